@@ -1,0 +1,45 @@
+"""The MMSE estimator of any prior under Gaussian noise, and the penalty that it minimises.
+
+After Gribonval and Machart (2013). This package loads neither Qt nor matplotlib.
+"""
+
+from priorscope.errors import InputError
+from priorscope.estimator import Estimator, Posterior
+from priorscope.priors.atoms import Atoms
+from priorscope.priors.base import Prior
+from priorscope.priors.cut import Cut
+from priorscope.priors.drawn import Drawn
+from priorscope.priors.exponential import Exponential
+from priorscope.priors.gaussian import Gaussian, MultivariateGaussian
+from priorscope.priors.generalized_gaussian import GeneralizedGaussian
+from priorscope.priors.horseshoe import Horseshoe
+from priorscope.priors.laplace import Laplace
+from priorscope.priors.mixture import Mixture
+from priorscope.priors.named import BernoulliGaussian, BernoulliLaplace, Binary, Levels
+from priorscope.priors.student_t import StudentT
+from priorscope.priors.uniform import Uniform
+from priorscope.scene_file import load
+
+__all__ = [
+    "Atoms",
+    "BernoulliGaussian",
+    "BernoulliLaplace",
+    "Binary",
+    "Cut",
+    "Drawn",
+    "Estimator",
+    "Exponential",
+    "Gaussian",
+    "GeneralizedGaussian",
+    "Horseshoe",
+    "InputError",
+    "Laplace",
+    "Levels",
+    "Mixture",
+    "MultivariateGaussian",
+    "Posterior",
+    "Prior",
+    "StudentT",
+    "Uniform",
+    "load",
+]

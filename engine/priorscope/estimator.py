@@ -1,0 +1,156 @@
+"""The MMSE estimator of one prior under one measurement: the public face of the engine."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from priorscope.arrays import Array, Interval, numbers
+from priorscope.errors import InputError
+from priorscope.kernels.moments import Moments
+from priorscope.line.problem import LineProblem
+from priorscope.line.profile import Profile
+from priorscope.observation import Observation
+from priorscope.priors.base import Prior
+from priorscope.priors.from_scipy import as_prior
+
+
+class Posterior(NamedTuple):
+    log_evidence: Array
+    mean: Array
+    cov: Array
+
+
+class Estimator:
+    """ψ(y) = E[Z | y] for y = Az + b with Gaussian noise b, and the penalty φ that it minimises:
+
+        ψ(y) = argmin ½‖y − Az‖²_Σ + φ(z)
+
+    With a 1-D prior and a scalar A every function works elementwise. Otherwise the last axis holds
+    the coordinates, and leading axes are kept.
+    """
+
+    def __init__(
+        self,
+        prior: Prior | Any,
+        noise_std: float | None = None,
+        *,
+        A: ArrayLike | None = None,
+        noise_cov: ArrayLike | None = None,
+    ) -> None:
+        self.prior = as_prior(prior)
+        self.observation = Observation(self.prior.dimension, A, noise_std, noise_cov)
+        self.origin = _origin(self.prior)
+        """All numerics run on z − origin, so that a prior far from zero keeps its digits."""
+        centred = self.prior.shifted(-self.origin) if self.origin.any() else self.prior
+        self.problem = LineProblem(centred, self.observation.gain)
+
+    def posterior(self, y: ArrayLike) -> Posterior:
+        """log p_Y(y), ψ(y) and the posterior covariance, in one pass."""
+        observation = self.observation
+        columns, shape = self._columns("y", y, observation.rows)
+        u, unexplained = observation.reduce(columns - self._seen_origin)
+        penalty, mean, cov = self.problem.kernel(u) if u.size else self._nothing()
+        residual = u - observation.gain.dot(mean)
+        misfit = np.einsum("rn,rn->n", residual, residual) + unexplained
+        return Posterior(
+            self._shaped(-observation.log_normaliser - penalty - misfit / 2, shape),
+            self._shaped(self._uncentred(mean), shape),
+            self._shaped(cov, shape),
+        )
+
+    def psi(self, y: ArrayLike) -> Array:
+        return self.posterior(y).mean
+
+    def log_evidence(self, y: ArrayLike) -> Array:
+        return self.posterior(y).log_evidence
+
+    def posterior_cov(self, y: ArrayLike) -> Array:
+        return self.posterior(y).cov
+
+    def psi_inverse(self, z: ArrayLike) -> Array:
+        """The y in the range of A with Aψ(y) = Az. NaN outside the image of ψ."""
+        u, _, shape = self._invert(z)
+        return self._shaped(self.observation.expand(u) + self._seen_origin, shape)
+
+    def phi(self, z: ArrayLike) -> Array:
+        """φ(z) = −½‖y − Az‖²_Σ − log p_Y(y) at y = ψ⁻¹(z), and +∞ outside the image of ψ."""
+        _, moments, shape = self._invert(z)
+        return self._shaped(moments.penalty + self.observation.log_normaliser, shape)
+
+    def grad_phi(self, z: ArrayLike) -> Array:
+        """AᵀΣ⁻¹(y − Az) at y = ψ⁻¹(z)."""
+        u, moments, shape = self._invert(z)
+        gain = self.observation.gain
+        return self._shaped(gain.T @ (u - gain @ moments.mean), shape)
+
+    def hess_phi(self, z: ArrayLike) -> Array:
+        """C⁻¹ − AᵀΣ⁻¹A, with C the posterior covariance at y = ψ⁻¹(z)."""
+        _, moments, shape = self._invert(z)
+        with np.errstate(divide="ignore"):
+            return self._shaped(1 / moments.cov - self.observation.gain.item() ** 2, shape)
+
+    def is_convex(self) -> bool:
+        """Whether φ is convex, which is whether p_Y is log-concave."""
+        return self.problem.is_convex()
+
+    def is_separable(self) -> bool:
+        """Whether φ is a sum of functions of one coordinate each."""
+        return self.problem.is_separable()
+
+    def nonconvex_intervals(self) -> list[Interval]:
+        """Every interval of y on which log p_Y curves upward, in order. Ends may be infinite."""
+        if self.observation.rows != 1:
+            raise InputError(f"intervals need a 1-D y, but this y has dimension {self.observation.rows}")
+        ends = self.observation.expand(self.problem.survey.failures.reshape(1, -1)) + self._seen_origin
+        return [(low, high) for low, high in np.sort(ends[0]).reshape(-1, 2).tolist()]
+
+    def critical_noise(self) -> float:
+        """The least noise that makes φ convex: a standard deviation for a 1-D y, else a factor on Σ^½."""
+        is_scalar = self.observation.rows == 1 and self.prior.dimension == 1
+        return self._critical_factor * (float(np.sqrt(self.observation.noise_cov.item())) if is_scalar else 1)
+
+    @cached_property
+    def _critical_factor(self) -> float:
+        return self.problem.critical_factor()
+
+    @cached_property
+    def _seen_origin(self) -> Array:
+        return self.observation.A @ self.origin[:, None]
+
+    def _uncentred(self, mean: Array) -> Array:
+        """Rounding must not carry ψ past the edge of its image."""
+        low, high = self.problem.profile.support
+        return np.minimum(np.maximum(mean, low), high) + self.origin[:, None]
+
+    def _invert(self, z: ArrayLike) -> tuple[Array, Moments, tuple[int, ...]]:
+        columns, shape = self._columns("z", z, self.prior.dimension)
+        return *self.problem.invert(columns - self.origin[:, None]), shape
+
+    def _nothing(self) -> Moments:
+        dimension = self.prior.dimension
+        return Moments(np.empty(0), np.empty((dimension, 0)), np.empty((dimension, dimension, 0)))
+
+    def _columns(self, name: str, points: ArrayLike, size: int) -> tuple[Array, tuple[int, ...]]:
+        """Users' points as columns, and the shape in which they came."""
+        array = numbers(name, points)
+        if self.observation.is_scalar:
+            return array.reshape(1, -1), array.shape
+        if array.shape[-1:] != (size,):
+            raise InputError(
+                f"the last axis of {name} must have length {size}, but its shape is {array.shape}"
+            )
+        return array.reshape(-1, size).T, array.shape[:-1]
+
+    def _shaped(self, columns: Array, shape: tuple[int, ...]) -> Array:
+        if self.observation.is_scalar:
+            return columns.reshape(shape)[()]
+        return np.moveaxis(columns, -1, 0).reshape(shape + columns.shape[:-1])[()]
+
+
+def _origin(prior: Prior) -> Array:
+    """Zero, unless the prior lies so far off that subtracting a point of it is exact."""
+    marks = Profile(prior).landmarks
+    middle = marks[len(marks) // 2]
+    return np.array([middle if abs(middle) > 4 * (marks[-1] - marks[0]) else 0.0])

@@ -1,0 +1,1 @@
+"""Ways to compute a posterior. All see the whitened problem u = Bz + n, with n standard normal."""

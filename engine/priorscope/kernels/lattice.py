@@ -1,0 +1,61 @@
+"""Makes a slow 1-D posterior fast, with no loss of accuracy, by adding the noise in two halves.
+
+Let W be Z plus half the noise variance. The posterior at u is the average, over W, of the posterior
+given W. For any prior that integrand is a mixture of Gaussians of width ½, which a lattice of step
+0.4 sums to 1e-13 relative, also in tails and gaps. So a few slow evaluations serve all u.
+"""
+
+import numpy as np
+
+from priorscope.arrays import Array, Interval
+from priorscope.kernels.moments import Kernel, Moments, Source, exponentiate, in_chunks
+
+_STEP = 0.4
+_MARGIN = 14.0
+_MOST_NODES = 800
+_CHUNK_ELEMENTS = 48_000
+
+
+def accelerated(slow: Source, gain: Array, bulk: Interval) -> Kernel:
+    """The kernel of `slow`, whose density only falls outside `bulk`."""
+    low, high = bulk[0] * gain.item(), bulk[1] * gain.item()
+    count = (high - low + 2 * _MARGIN + (high - low) / 2) / _STEP
+    if count > _MOST_NODES:
+        return slow.observed(gain)
+    return _Lattice(slow, gain, (low + high) / 2, int(count))
+
+
+class _Lattice:
+    def __init__(self, slow: Source, gain: Array, centre: float, count: int) -> None:
+        self._exact = slow.observed(gain)
+        self._gain = gain.item()
+        self._centre = centre
+        nodes = _STEP * (np.arange(count) - count // 2)
+        penalty, mean, cov = slow.observed(np.sqrt(2) * gain)(np.sqrt(2) * (centre + nodes)[None])
+        log_evidence = -penalty - (centre + nodes - self._gain * mean[0]) ** 2
+        log_weights = log_evidence + np.log(_STEP * np.sqrt(2 / np.pi))
+        self._terms = np.column_stack([log_weights - nodes**2, 2 * nodes])
+        self._origin = mean[0, count // 2]
+        offsets = mean[0] - self._origin
+        self._moments = np.array([np.ones(count), offsets, offsets**2 + cov[0, 0]])
+        self._reach = 2 * nodes[-1]
+        self._fast = in_chunks(self._average, _CHUNK_ELEMENTS // count)
+
+    def __call__(self, u: Array) -> Moments:
+        moments = self._fast(np.clip(u, self._centre - self._reach, self._centre + self._reach))
+        beyond = np.isnan(moments.penalty) | (np.abs(u[0] - self._centre) > self._reach)
+        if beyond.any():
+            moments.overwrite(beyond, self._exact(u[:, beyond]))
+        return moments
+
+    def _average(self, u: Array) -> Moments:
+        """The penalty is NaN where the average runs off the lattice."""
+        offset = u[0] - self._centre
+        weights = self._terms @ np.array([np.ones_like(offset), offset])
+        top = exponentiate(weights)
+        total, first, second = self._moments @ weights
+        first /= total
+        mean = self._origin + first
+        penalty = offset**2 - top - np.log(total) - (u[0] - self._gain * mean) ** 2 / 2
+        penalty[weights[0] + weights[-1] > 1e-15] = np.nan
+        return Moments.scalar(penalty, mean, second / total - first**2)

@@ -1,0 +1,77 @@
+"""A 1-D density cut into cells, on each of which its log is smooth and lies under a known line."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array, Indices, Mask
+from priorscope.kernels.legendre import NODES, TO_ENDS
+
+LogDensity = Callable[[Array], Array]
+LogRatio = Callable[[Array, Array], Array]
+"""log p(z + step) − log p(z), computed without subtracting the two."""
+
+# Unbounded densities are meshed out to this many of their widths.
+REACH = 1e30
+_GROWTH = 3.0
+# The rule's error is about the square of this interpolation error.
+_ROUGHNESS = 1e-6
+_MOST_CELLS = 20_000
+
+
+class Cells(NamedTuple):
+    """On each cell, log p(z) lies at most `slack` under ceiling + slope·(z − low)."""
+
+    low: Array
+    high: Array
+    ceiling: Array
+    slope: Array
+    slack: Array
+    values: Array  # log p at the cell's quadrature nodes
+
+    @classmethod
+    def of(cls, log_density: LogDensity, low: Array, high: Array) -> "Cells":
+        width = high - low
+        values = log_density(low[:, None] + width[:, None] * NODES)
+        with np.errstate(invalid="ignore"):
+            rise = (values[:, -1] - values[:, 0]) / (NODES[-1] - NODES[0])
+            rest = values - rise[:, None] * NODES
+            ceiling = rest.max(axis=1)
+            slack = ceiling - rest.min(axis=1)
+            # The margins cover what lies beyond the outermost nodes.
+            return cls(low, high, ceiling + slack / 10, rise / width, 1.3 * slack, values)
+
+    def take(self, which: Indices | Mask) -> "Cells":
+        return Cells(*(field[which] for field in self))
+
+    def with_mass(self) -> "Cells":
+        return self.take(np.isfinite(self.slack) & (self.ceiling > -1e200))
+
+
+def ladder(first: float, last: float = REACH) -> Array:
+    """Distances from `first` to `last` that grow about threefold at each step."""
+    return np.geomspace(first, last, int(np.ceil(np.log(last / first) / np.log(_GROWTH))) + 1)
+
+
+def about_zero(distances: Array) -> Array:
+    return np.concatenate([-distances[::-1], [0], distances])
+
+
+def fit_cells(log_density: LogDensity, edges: Array, finest: float) -> Cells:
+    """Halve the cells between `edges` until each is smooth, or as narrow as `finest`."""
+    low, high = edges[:-1], edges[1:]
+    done: list[Cells] = []
+    while len(low):
+        cells = Cells.of(log_density, low, high)
+        with np.errstate(invalid="ignore"):
+            misses = np.abs(cells.values @ TO_ENDS.T - log_density(np.column_stack([low, high])))
+            allowed = _ROUGHNESS * (1 + cells.slack) + 1e-13 * np.abs(cells.values).max(axis=1)
+            rough = ~(misses.max(axis=1) <= allowed) & np.isfinite(cells.values).any(axis=1)
+        rough &= high - low > np.maximum(finest, 1e-13 * np.abs(low))
+        rough &= len(low) < _MOST_CELLS
+        done.append(cells.take(~rough))
+        middle = (low[rough] + high[rough]) / 2
+        low, high = np.concatenate([low[rough], middle]), np.concatenate([middle, high[rough]])
+    cells = Cells(*map(np.concatenate, zip(*done, strict=True)))
+    return cells.take(np.argsort(cells.low)).with_mass()

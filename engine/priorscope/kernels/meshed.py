@@ -1,0 +1,61 @@
+"""A 1-D density that has no closed-form posterior."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array, Interval
+from priorscope.errors import InputError
+from priorscope.kernels.lattice import accelerated
+from priorscope.kernels.mesh import REACH, Cells, LogDensity, LogRatio
+from priorscope.kernels.moments import Kernel, Moments, in_chunks
+from priorscope.kernels.quadrature import integrate
+
+_CHUNK_PAIRS = 300_000
+
+
+class Meshed(NamedTuple):
+    """The law of loc + scale·T, where T has the given log density and cells, and only falls outside `bulk`."""
+
+    log_density: LogDensity
+    cells: Cells
+    bulk: Interval
+    loc: float = 0.0
+    scale: float = 1.0
+    log_ratio: LogRatio | None = None
+    log_factor: float = 0.0
+
+    def times(self, log_factor: float) -> "Meshed":
+        return self._replace(log_factor=self.log_factor + log_factor)
+
+    def within(self, intervals: Array) -> "Meshed":
+        """What lies inside the given sorted (low, high) rows of z."""
+        ends = np.sort((intervals - self.loc) / self.scale, axis=None).reshape(-1, 2)
+        low = np.maximum(self.cells.low[:, None], ends[:, 0])
+        high = np.minimum(self.cells.high[:, None], ends[:, 1])
+        cells = Cells.of(self.log_density, low[low < high], high[low < high])
+        marks = np.append(ends[np.isfinite(ends)], self.bulk)
+        return self._replace(cells=cells.with_mass(), bulk=(marks.min(), marks.max()))
+
+    def observed(self, gain: Array) -> Kernel:
+        low, high = sorted(self.loc + self.scale * end for end in self.bulk)
+        return accelerated(Direct(self), gain, (low, high))
+
+
+class Direct(NamedTuple):
+    """One quadrature for each observation."""
+
+    density: Meshed
+
+    def observed(self, gain: Array) -> Kernel:
+        log_density, cells, _, loc, scale, log_ratio, log_factor = self.density
+        noise = 1 / (gain.item() * abs(scale))
+
+        def kernel(u: Array) -> Moments:
+            x = (u[0] / gain.item() - loc) / scale
+            if np.abs(x).max() > REACH / 10:
+                raise InputError(f"y lies more than {REACH / 10:g} widths from the prior")
+            penalty, mean, cov = integrate(log_density, log_ratio, cells, x, noise)
+            return Moments(penalty - log_factor, loc + scale * mean, scale**2 * cov)
+
+        return in_chunks(kernel, _CHUNK_PAIRS // len(cells.low))

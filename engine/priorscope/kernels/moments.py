@@ -1,0 +1,109 @@
+"""The one answer that a prior gives, and how the answers of a mixture's parts combine."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from priorscope.arrays import Array, Mask
+from priorscope.progress import checkpoint
+
+# Weights below exp(-600) are raised to it: they change nothing, and denormal numbers are slow.
+LOG_NEGLIGIBLE = -600.0
+
+
+class Moments(NamedTuple):
+    """The posterior at N observations u. The last axis runs over them, which keeps NumPy's loops long.
+
+    `penalty` is −log E exp(−½‖u − BZ‖²) − ½‖u − B·mean‖²: φ at the mean, less the noise's normaliser.
+    It is carried in place of the log evidence, which follows from it without cancellation. The
+    reverse subtracts two huge numbers wherever φ rises to a wall.
+    """
+
+    penalty: Array  # (N,)
+    mean: Array  # (D, N)
+    cov: Array  # (D, D, N)
+
+    @classmethod
+    def scalar(cls, penalty: Array, mean: Array, variance: Array) -> "Moments":
+        return cls(penalty, mean[None], variance[None, None])
+
+    def overwrite(self, where: Mask, other: "Moments") -> None:
+        for mine, theirs in zip(self, other, strict=True):
+            mine[..., where] = theirs
+
+
+Kernel = Callable[[Array], Moments]
+"""Maps observations u, of shape (r, N), to their posteriors."""
+
+
+class Source(Protocol):
+    """A measure in the form that one of the numerical methods takes."""
+
+    def observed(self, gain: Array) -> Kernel:
+        """The kernel for u = gain·z + n. `gain` has full row rank; in one dimension it is positive."""
+        ...
+
+
+def in_chunks(kernel: Kernel, size: int) -> Kernel:
+    """Feed `kernel` at most `size` observations at a time, so that its tables stay in cache."""
+    size = max(size, 1)
+
+    def chunked(u: Array) -> Moments:
+        if u.shape[1] <= size:
+            return kernel(u)
+        chunks = []
+        for start in range(0, u.shape[1], size):
+            checkpoint()
+            chunks.append(kernel(u[:, start : start + size]))
+        return Moments(*(np.concatenate(field, axis=-1) for field in zip(*chunks, strict=True)))
+
+    return chunked
+
+
+def exponentiate(log_weights: Array) -> Array:
+    """Turn each column of logs, in place, into weights whose largest is 1. Returns the logs removed."""
+    top: Array = log_weights.max(axis=0)
+    log_weights -= top
+    np.maximum(log_weights, LOG_NEGLIGIBLE, out=log_weights)
+    np.exp(log_weights, out=log_weights)
+    return top
+
+
+def blend(u: Array, gain: Array, penalties: Array, means: Array, covs: Array) -> Moments:
+    """The posterior of a sum of K measures from theirs, which are stacked on a first axis.
+
+    Everything is measured from the leading part's mean, so nothing cancels far from the origin.
+    """
+    misfits = np.square(u - np.einsum("rd,kdn->krn", gain, means)).sum(axis=1)
+    leader = np.argmin(penalties + misfits / 2, axis=0)
+    anchor = means[leader, :, np.arange(u.shape[1])].T
+    residual = u - gain @ anchor
+    offsets = means - anchor
+    seen = np.einsum("rd,kdn->krn", gain, offsets)
+    weights = (seen * (residual - seen / 2)).sum(axis=1) - penalties
+    top = exponentiate(weights)
+    total = weights.sum(axis=0)
+    weights /= total
+    shift = np.einsum("kn,kdn->dn", weights, offsets)
+    offsets -= shift
+    cov = np.einsum("kn,kijn->ijn", weights, covs + offsets[:, :, None] * offsets[:, None])
+    seen_shift = gain @ shift
+    penalty = (seen_shift * (residual - seen_shift / 2)).sum(axis=0) - top - np.log(total)
+    return Moments(penalty, anchor + shift, cov)
+
+
+class Sum(NamedTuple):
+    """A weighted sum of measures."""
+
+    log_weights: Array
+    terms: Sequence[Source]
+
+    def observed(self, gain: Array) -> Kernel:
+        kernels = [term.observed(gain) for term in self.terms]
+
+        def kernel(u: Array) -> Moments:
+            penalties, means, covs = map(np.array, zip(*(each(u) for each in kernels), strict=True))
+            return blend(u, gain, penalties - self.log_weights[:, None], means, covs)
+
+        return kernel

@@ -1,0 +1,64 @@
+"""1-D densities whose log is piecewise quadratic. Their posteriors are truncated normals."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope.kernels.moments import Kernel, Moments, blend, in_chunks
+from priorscope.kernels.truncated_normal import truncated_normal
+
+_CHUNK_ELEMENTS = 16_000
+
+
+class Pieces(NamedTuple):
+    """On each [low, high], log p(z) = level + slope·(z − centre) − ½·curvature·(z − centre)²."""
+
+    low: Array
+    high: Array
+    centre: Array
+    level: Array
+    slope: Array
+    curvature: Array
+
+    @classmethod
+    def of(cls, *rows: tuple[float, float, float, float, float, float]) -> "Pieces":
+        return cls(*np.array(rows, float).T)
+
+    @classmethod
+    def join(cls, weighted: Sequence[tuple[float, "Pieces"]]) -> "Pieces":
+        return cls(*np.concatenate([each.times(log_weight) for log_weight, each in weighted], axis=1))
+
+    def times(self, log_factor: float) -> "Pieces":
+        return self._replace(level=self.level + log_factor)
+
+    def within(self, intervals: Array) -> "Pieces":
+        """What lies inside the given (low, high) rows."""
+        low = np.maximum(self.low[:, None], intervals[:, 0])
+        high = np.minimum(self.high[:, None], intervals[:, 1])
+        piece, interval = np.nonzero(low < high)
+        return Pieces(low[piece, interval], high[piece, interval], *(field[piece] for field in self[2:]))
+
+    def observed(self, gain: Array) -> Kernel:
+        noise = 1 / gain.item()
+        low, high, centre, level, slope, curvature = (field[:, None] for field in self)
+        variance = 1 / (curvature + noise**-2)
+        std = np.sqrt(variance)
+
+        def kernel(u: Array) -> Moments:
+            x = u * noise
+            peak = centre + variance * (slope + (x - centre) / noise**2)
+            anchor = np.clip(peak, low, high)
+            below, above = low - peak, peak - high
+            log_mass, inward, shrink = truncated_normal(np.maximum(below, above) / std, (high - low) / std)
+            shift = np.where(below >= above, std, -std) * inward
+            step = anchor - centre
+            log_density = level + step * (slope - curvature * step / 2)
+            penalties = shift * (x - anchor - shift / 2) / noise**2 - log_density - log_mass - np.log(std)
+            means, variances = anchor + shift, variance * shrink
+            if len(means) == 1:
+                return Moments.scalar(penalties[0], means[0], variances[0])
+            return blend(u, gain, penalties, means[:, None], variances[:, None, None])
+
+        return in_chunks(kernel, _CHUNK_ELEMENTS // len(low))

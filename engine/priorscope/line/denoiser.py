@@ -1,0 +1,70 @@
+"""The 1-D problem in units of the noise: u = x + n."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope.kernels.moments import Kernel
+from priorscope.line.profile import Profile
+from priorscope.progress import checkpoint
+
+_LADDER_GROWTH = 1.7
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Points on the graph of ψ."""
+
+    table: Array
+
+    @property
+    def u(self) -> Array:
+        return self.table[0, :]
+
+    @property
+    def mean(self) -> Array:
+        return self.table[1, :]
+
+    @property
+    def variance(self) -> Array:
+        """Also the slope of the mean."""
+        return self.table[2, :]
+
+    @property
+    def penalty(self) -> Array:
+        return self.table[3, :]
+
+    @property
+    def log_evidence(self) -> Array:
+        """Less the noise's normaliser, like the penalty."""
+        return -self.penalty - (self.u - self.mean) ** 2 / 2
+
+    def merged(self, other: "Samples") -> "Samples":
+        """Both, in order of u, without repeats."""
+        table = np.concatenate([self.table, other.table], axis=1)
+        return Samples(table.take(np.unique(table[0], return_index=True)[1], axis=1))
+
+
+@dataclass(frozen=True, eq=False)
+class Denoiser:
+    """x is `gain` times a draw from the prior that `profile` and `kernel` describe."""
+
+    profile: Profile
+    gain: float
+    kernel: Kernel
+
+    def at(self, u: Array) -> Samples:
+        if not len(u):
+            return Samples(np.empty((4, 0)))
+        checkpoint()
+        penalty, mean, cov = self.kernel(u[None])
+        return Samples(np.array([u, self.gain * mean[0], self.gain**2 * cov[0, 0], penalty]))
+
+    def seeds(self, reach: tuple[float, float]) -> Array:
+        """Observations at the prior's landmarks, and ever sparser to the given distances either side."""
+        marks = self.gain * self.profile.landmarks
+        marks = marks[np.unique(np.round(2 * marks), return_index=True)[1]]
+        middles = (marks[:-1] + marks[1:])[np.diff(marks) > 1] / 2
+        left, right = (_LADDER_GROWTH ** np.arange(-1, np.log(far) / np.log(_LADDER_GROWTH)) for far in reach)
+        return np.unique(np.concatenate([marks[0] - left, marks, middles, marks[-1] + right]))

@@ -1,0 +1,60 @@
+"""Any 1-D prior, seen as spikes plus a density."""
+
+from functools import cached_property
+
+import numpy as np
+
+from priorscope.arrays import Array, Interval
+from priorscope.priors.atoms import Atoms
+from priorscope.priors.base import Density, Prior
+
+
+class Profile:
+    def __init__(self, prior: Prior) -> None:
+        parts = list(prior.parts())
+        self.densities = [(weight, part) for weight, part in parts if isinstance(part, Density)]
+        atoms = [(weight, part) for weight, part in parts if isinstance(part, Atoms)]
+        points = np.concatenate([[], *(part.points for _, part in atoms)])
+        masses = np.concatenate([[], *(weight * part.weights / part.weights.sum() for weight, part in atoms)])
+        self.spikes, spike = np.unique(points[masses > 0], return_inverse=True)
+        self.masses: Array = np.bincount(spike, masses[masses > 0]).astype(float)
+
+    @cached_property
+    def support(self) -> Interval:
+        """The smallest interval that holds all the mass. Its interior is the image of ψ."""
+        ends = np.concatenate([self.spikes, *(part.support for _, part in self.densities)])
+        return float(ends.min()), float(ends.max())
+
+    @cached_property
+    def landmarks(self) -> Array:
+        return np.unique(np.concatenate([self.spikes, *(part.landmarks() for _, part in self.densities)]))
+
+    @property
+    def span(self) -> float:
+        return float(self.landmarks[-1] - self.landmarks[0])
+
+    @property
+    def is_single_atom(self) -> bool:
+        return not self.densities and len(self.spikes) == 1
+
+    @property
+    def is_log_concave(self) -> bool:
+        """True only where that is certain."""
+        if len(self.spikes):
+            return self.is_single_atom
+        return len(self.densities) == 1 and self.densities[0][1].is_log_concave
+
+    @cached_property
+    def heavy_tails(self) -> tuple[bool, bool]:
+        tails = [part.heavy_tails for _, part in self.densities]
+        return any(left for left, _ in tails), any(right for _, right in tails)
+
+    def log_density(self, z: Array) -> Array:
+        """Of the part that has a density; spikes are left out."""
+        total = np.full(z.shape, -np.inf)
+        for weight, part in self.densities:
+            total = np.logaddexp(total, np.log(weight) + part.log_density(z))
+        return total
+
+    def mass_at(self, z: float) -> float:
+        return float(self.masses[self.spikes == z].sum())

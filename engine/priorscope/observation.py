@@ -1,0 +1,85 @@
+"""The measurement y = Az + b, and its reduction to u = Bz + n with white noise and full row rank."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from priorscope.arrays import SMALLEST, Array, covariance_factor, frozen, numbers
+from priorscope.errors import InputError
+
+_RANK_TOLERANCE = 1e-13
+
+
+class Observation:
+    """A and Σ, checked. Methods take and return points as columns."""
+
+    def __init__(
+        self, dimension: int, A: ArrayLike | None, noise_std: float | None, noise_cov: ArrayLike | None
+    ) -> None:
+        matrix = numbers("A", 1.0 if A is None else A, 0, 2)
+        self.is_scalar = dimension == 1 and matrix.ndim == 0
+        self.A = frozen(matrix * np.eye(dimension) if matrix.ndim == 0 else matrix)
+        self.rows, columns = self.A.shape
+        if columns != dimension:
+            raise InputError(f"A has {columns} columns, but the prior has dimension {dimension}")
+        self._factor = _noise_factor(self.rows, noise_std, noise_cov)
+        if not self.A.any():
+            raise InputError("A is zero, so y is pure noise and says nothing about z")
+        self.noise_std = None if noise_std is None else float(noise_std)
+
+        whitened = self.whiten(self.A)
+        self._basis = _range_basis(whitened)
+        self.gain: Array = self._basis.T @ whitened
+        self.rank = len(self.gain)
+        if not SMALLEST < np.abs(self.gain).max() < 1 / SMALLEST:
+            raise InputError("A and the noise differ in size by more than the engine can represent")
+        stds = np.diag(self._factor) if self._factor.ndim else np.full(self.rows, self._factor)
+        self.log_normaliser = float(np.log(np.sqrt(2 * np.pi) * stds).sum())  # ½ log det 2πΣ
+
+    @property
+    def noise_cov(self) -> Array:
+        return self._factor @ self._factor.T if self._factor.ndim else self._factor**2 * np.eye(self.rows)
+
+    def whiten(self, y: Array) -> Array:
+        return np.linalg.solve(self._factor, y).astype(float) if self._factor.ndim else y / self._factor
+
+    def reduce(self, y: Array) -> tuple[Array, Array | float]:
+        """u, and the squared length of the part of y that no z explains."""
+        white = self.whiten(y)
+        u: Array = self._basis.T.dot(white)
+        return u, np.square(white - self._basis @ u).sum(axis=0) if self.rank < self.rows else 0.0
+
+    def expand(self, u: Array) -> Array:
+        """The y in the range of A that reduces to u."""
+        lift = self._factor @ self._basis if self._factor.ndim else self._factor * self._basis
+        with np.errstate(invalid="ignore"):
+            # An infinite u must leave at zero the rows that do not see it.
+            y: Array = np.where(lift[:, :, None] == 0, 0, lift[:, :, None] * u).sum(axis=1)
+        y[:, np.isnan(u).any(axis=0)] = np.nan
+        return y
+
+
+def _noise_factor(rows: int, noise_std: float | None, noise_cov: ArrayLike | None) -> Array:
+    """Σ^½. For white noise it is one number, so that a tall A never meets an n × n matrix."""
+    if (noise_std is None) == (noise_cov is None):
+        raise InputError("give the noise as exactly one of noise_std and noise_cov")
+    if noise_cov is None:
+        std = numbers("noise_std", noise_std, 0)
+        if std < SMALLEST:
+            raise InputError(f"noise_std must be positive, not {float(std):g}")
+        return std
+    cov = numbers("noise_cov", noise_cov, 0, 2)
+    factor = covariance_factor("noise_cov", cov * np.eye(rows) if cov.ndim == 0 else cov)
+    if len(factor) != rows:
+        raise InputError(f"noise_cov is {len(factor)} × {len(factor)}, but y has dimension {rows}")
+    return factor
+
+
+def _range_basis(matrix: Array) -> Array:
+    """Orthonormal columns that span the range. The units of z's coordinates do not affect the rank."""
+    lengths = np.linalg.norm(matrix, axis=0)
+    balanced: Array = matrix / np.where(lengths > 0, lengths, 1)
+    if matrix.shape[1] == 1:
+        return balanced
+    left, sizes, _ = np.linalg.svd(balanced, full_matrices=False)
+    rank = int((sizes > _RANK_TOLERANCE * sizes[0]).sum())
+    return np.eye(rank) if rank == len(matrix) else left[:, :rank]

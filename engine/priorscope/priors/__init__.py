@@ -1,0 +1,1 @@
+"""Priors: one family a file, behind the contract in `base`."""

@@ -1,0 +1,44 @@
+"""Point masses."""
+
+import numpy as np
+
+from priorscope.arrays import Array, frozen, numbers
+from priorscope.errors import InputError
+from priorscope.kernels.gaussians import GaussianSet
+from priorscope.priors.base import Prior
+from priorscope.priors.parameters import checked_weights
+
+
+class Atoms(Prior):
+    """Mass `weights[k]` at `points[k]`: a number in one dimension, a row in more."""
+
+    kind = "atoms"
+    title = "Spikes"
+
+    points: Array
+    weights: Array
+
+    def __post_init__(self) -> None:
+        points = numbers("points", self.points, 1, 2)
+        if not points.size:
+            raise InputError("points must hold at least one point")
+        self._set("points", frozen(points[:, 0] if points.shape[1:] == (1,) else points))
+        self._set("weights", checked_weights("weights", self.weights))
+        if len(self.weights) != len(points):
+            raise InputError(f"there are {len(points)} points but {len(self.weights)} weights")
+
+    @property
+    def dimension(self) -> int:
+        return self.points.size // len(self.points)
+
+    def source(self) -> GaussianSet:
+        present = self.weights > 0
+        points = self.points[present].reshape(-1, self.dimension)
+        log_weights = np.log(self.weights[present]) - np.log(self.weights.sum())
+        return GaussianSet(log_weights, points, np.zeros((*points.shape, self.dimension)))
+
+    def shifted(self, offset: Array) -> "Atoms":
+        return self.replace(points=self.points + offset)
+
+    def mirrored(self) -> "Atoms":
+        return self.replace(points=0 - self.points)

@@ -1,0 +1,125 @@
+"""The contract that every prior fulfils."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self, dataclass_transform
+
+import numpy as np
+
+from priorscope.arrays import Array, Interval
+from priorscope.kernels.meshed import Meshed
+from priorscope.kernels.moments import Source
+from priorscope.kernels.pieces import Pieces
+from priorscope.priors.parameters import Domain, Parameter
+
+
+@dataclass_transform(frozen_default=True, eq_default=False, kw_only_default=True)
+@dataclass(frozen=True, eq=False)
+class Prior(ABC):
+    """An immutable probability law. Every subclass is a dataclass whose fields are its keys in a file."""
+
+    kind: ClassVar[str]
+    title: ClassVar[str]
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, eq=False, kw_only=True)(cls)
+
+    def __post_init__(self) -> None:
+        for name, parameter in self.parameters().items():
+            self._set(name, parameter.checked(name, getattr(self, name)))
+
+    def _set(self, name: str, checked: object) -> None:
+        object.__setattr__(self, name, checked)
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        fields = dataclasses.fields(cls)
+        return {field.name: field.metadata["parameter"] for field in fields if "parameter" in field.metadata}
+
+    @property
+    def dimension(self) -> int:
+        return 1
+
+    @abstractmethod
+    def source(self) -> Source:
+        """The form in which a kernel takes this prior."""
+
+    @abstractmethod
+    def shifted(self, offset: Array) -> "Prior":
+        """The law of Z + offset."""
+
+    @abstractmethod
+    def mirrored(self) -> "Prior":
+        """The law of −Z."""
+
+    def parts(self) -> Iterator[tuple[float, "Prior"]]:
+        """The simple priors that this one mixes, with their positive probabilities."""
+        yield 1.0, self
+
+    def replace(self, **changes: Any) -> Self:
+        return dataclasses.replace(self, **changes)
+
+    def to_dict(self) -> dict[str, Any]:
+        values = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        return {"kind": self.kind} | {name: _plain(value) for name, value in values.items()}
+
+    def __eq__(self, other: object) -> bool:
+        if self is other or not isinstance(other, Prior) or type(self) is not type(other):
+            return self is other
+        pairs = ((getattr(self, each.name), getattr(other, each.name)) for each in dataclasses.fields(self))
+        return all(np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b for a, b in pairs)
+
+    def __hash__(self) -> int:
+        return hash((self.kind, *(getattr(self, name) for name in self.parameters())))
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Prior):
+        return value.to_dict()
+    if isinstance(value, tuple):
+        return [_plain(each) for each in value]
+    return value.tolist() if isinstance(value, np.ndarray) else value
+
+
+class Density(Prior):
+    """A 1-D prior that has a density."""
+
+    @abstractmethod
+    def log_density(self, z: Array) -> Array: ...
+
+    @abstractmethod
+    def landmarks(self) -> Array:
+        """Sorted points that span the bulk, and include every kink and jump."""
+
+    @abstractmethod
+    def divisible(self) -> Pieces | Meshed:
+        """The density in a form from which intervals can be cut."""
+
+    def source(self) -> Source:
+        return self.divisible()
+
+    @property
+    def support(self) -> Interval:
+        return -np.inf, np.inf
+
+    @property
+    def is_log_concave(self) -> bool:
+        """True only where that is certain."""
+        return False
+
+    @property
+    def heavy_tails(self) -> tuple[bool, bool]:
+        """Whether the left and the right tail fall more slowly than any exponential."""
+        return False, False
+
+    def shifted(self, offset: Array) -> "Density":
+        return self.replace(**{name: value + offset.item() for name, value in self._locations().items()})
+
+    def mirrored(self) -> "Density":
+        return self.replace(**{name: 0 - value for name, value in self._locations().items()})
+
+    def _locations(self) -> dict[str, float]:
+        declared = self.parameters().items()
+        return {name: getattr(self, name) for name, each in declared if each.domain is Domain.LOCATION}

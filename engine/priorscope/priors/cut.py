@@ -1,0 +1,92 @@
+"""A density with intervals taken out: what is left of a named family once it is drawn over."""
+
+from functools import cached_property
+
+import numpy as np
+
+from priorscope.arrays import Array, Interval, frozen, numbers
+from priorscope.errors import InputError
+from priorscope.kernels.meshed import Direct, Meshed
+from priorscope.kernels.pieces import Pieces
+from priorscope.priors.base import Density
+
+
+class Cut(Density):
+    """`prior`, given that z lies in none of the (low, high) rows of `gaps`."""
+
+    kind = "cut"
+    title = "Cut"
+
+    prior: Density
+    gaps: Array
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.prior, Density):
+            raise InputError("only a single 1-D density can be cut, not spikes or a mixture")
+        gaps = numbers("gaps", self.gaps, 2)
+        if gaps.shape[1] != 2 or not len(gaps) or (gaps[:, 0] >= gaps[:, 1]).any():
+            raise InputError("gaps must be rows of [low, high], each with low less than high")
+        if isinstance(self.prior, Cut):
+            gaps = np.concatenate([self.prior.gaps, gaps])
+            self._set("prior", self.prior.prior)
+        self._set("gaps", frozen(_union(gaps)))
+        if not np.isfinite(self.log_kept):
+            raise InputError("the gaps leave nothing of the prior")
+
+    @cached_property
+    def log_kept(self) -> float:
+        """The log of the probability that the gaps leave."""
+        remainder = self._remainder
+        if not len((remainder if isinstance(remainder, Pieces) else remainder.cells).low):
+            return -np.inf
+        # Under overwhelming noise the evidence measures only the mass.
+        gain = np.array([[1e-35 / np.ptp(self.prior.landmarks())]])
+        source = remainder if isinstance(remainder, Pieces) else Direct(remainder)
+        return -float(source.observed(gain)(np.zeros((1, 1))).penalty[0])
+
+    @cached_property
+    def _kept(self) -> Array:
+        ends = np.concatenate([[-np.inf], self.gaps.ravel(), [np.inf]])
+        intervals: Array = np.clip(ends, *self.prior.support).reshape(-1, 2)
+        return intervals[intervals[:, 0] < intervals[:, 1]]
+
+    @cached_property
+    def _remainder(self) -> Pieces | Meshed:
+        return self.prior.divisible().within(self._kept)
+
+    @property
+    def support(self) -> Interval:
+        return float(self._kept[0, 0]), float(self._kept[-1, 1])
+
+    @property
+    def is_log_concave(self) -> bool:
+        return self.prior.is_log_concave and len(self._kept) == 1
+
+    @property
+    def heavy_tails(self) -> tuple[bool, bool]:
+        return self.prior.heavy_tails
+
+    def log_density(self, z: Array) -> Array:
+        in_gap = np.searchsorted(self.gaps.ravel(), z) % 2 == 1
+        return np.where(in_gap, -np.inf, self.prior.log_density(z) - self.log_kept)
+
+    def landmarks(self) -> Array:
+        marks = self.prior.landmarks()
+        outside = np.searchsorted(self.gaps.ravel(), marks) % 2 == 0
+        return np.union1d(marks[outside], self._kept[np.isfinite(self._kept)])
+
+    def divisible(self) -> Pieces | Meshed:
+        return self._remainder.times(-self.log_kept)
+
+    def shifted(self, offset: Array) -> "Cut":
+        return Cut(prior=self.prior.shifted(offset), gaps=self.gaps + offset)
+
+    def mirrored(self) -> "Cut":
+        return Cut(prior=self.prior.mirrored(), gaps=0 - self.gaps[:, ::-1])
+
+
+def _union(intervals: Array) -> Array:
+    low, high = intervals[np.argsort(intervals[:, 0])].T
+    high = np.maximum.accumulate(high)
+    apart = low[1:] > high[:-1]
+    return np.column_stack([low[np.append(True, apart)], high[np.append(apart, True)]])

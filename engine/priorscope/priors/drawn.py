@@ -1,0 +1,75 @@
+"""A density given by straight lines between knots."""
+
+from functools import cached_property
+
+import numpy as np
+
+from priorscope.arrays import Array, Interval, frozen, numbers
+from priorscope.errors import InputError
+from priorscope.kernels.mesh import Cells
+from priorscope.kernels.meshed import Meshed
+from priorscope.priors.base import Density
+from priorscope.priors.parameters import checked_weights
+
+
+class Drawn(Density):
+    """Straight lines through (z, density), and zero outside them. A repeated z is a jump."""
+
+    kind = "drawn"
+    title = "Drawing"
+
+    z: Array
+    density: Array
+
+    def __post_init__(self) -> None:
+        self._set("z", frozen(numbers("z", self.z, 1)))
+        self._set("density", checked_weights("density", self.density))
+        if len(self.z) != len(self.density):
+            raise InputError(f"z has {len(self.z)} values but density has {len(self.density)}")
+        if (backward := np.flatnonzero(np.diff(self.z) < 0)).size:
+            before, after = self.z[backward[0] : backward[0] + 2]
+            raise InputError(f"z must not decrease, but {after:g} follows {before:g}")
+        if not self.area > 0:
+            raise InputError("the drawing is empty: it encloses no area")
+
+    @cached_property
+    def area(self) -> float:
+        return float(np.trapezoid(self.density, self.z))
+
+    @cached_property
+    def _segments(self) -> Array:
+        """Rows: start, end, and the density at each, of the segments that hold mass."""
+        segments = np.array([self.z[:-1], self.z[1:], self.density[:-1], self.density[1:]])
+        return segments[:, (segments[0] < segments[1]) & (segments[2] + segments[3] > 0)]
+
+    @property
+    def support(self) -> Interval:
+        return float(self._segments[0, 0]), float(self._segments[1, -1])
+
+    @property
+    def is_log_concave(self) -> bool:
+        start, end, first, last = self._segments
+        unbroken = (start[1:] == end[:-1]).all() and (first[1:] == last[:-1]).all()
+        return bool(unbroken and (np.diff((last - first) / (end - start)) <= 0).all())
+
+    def log_density(self, z: Array) -> Array:
+        with np.errstate(divide="ignore"):
+            return np.log(np.interp(z, self.z, self.density / self.area, left=0, right=0))
+
+    def landmarks(self) -> Array:
+        return np.unique(self._segments[:2])
+
+    def divisible(self) -> Meshed:
+        heights = self.density / self.area
+
+        def log_density(z: Array) -> Array:
+            # Nodes can round onto a knot where the density ends.
+            return np.log(np.maximum(np.interp(z, self.z, heights), 1e-300))
+
+        return Meshed(log_density, Cells.of(log_density, self._segments[0], self._segments[1]), self.support)
+
+    def shifted(self, offset: Array) -> "Drawn":
+        return self.replace(z=self.z + offset)
+
+    def mirrored(self) -> "Drawn":
+        return self.replace(z=0 - self.z[::-1], density=self.density[::-1])

@@ -1,0 +1,77 @@
+"""The Gaussian prior, whose estimator is ridge."""
+
+from typing import Any
+
+import numpy as np
+
+from priorscope.arrays import Array, covariance_factor, frozen, numbers
+from priorscope.errors import InputError
+from priorscope.kernels.gaussians import GaussianSet
+from priorscope.kernels.pieces import Pieces
+from priorscope.priors.base import Density, Prior
+from priorscope.priors.parameters import location, width
+
+
+class Gaussian(Density):
+    """N(mean, std²). Given `cov` in place of `std`, this makes a `MultivariateGaussian`."""
+
+    kind = "gaussian"
+    title = "Gaussian"
+
+    mean: float = location("Mean")
+    std: float = width("Width")
+
+    def __new__(cls, **fields: Any) -> Any:
+        return MultivariateGaussian(**fields) if "cov" in fields else super().__new__(cls)
+
+    @property
+    def is_log_concave(self) -> bool:
+        return True
+
+    def log_density(self, z: Array) -> Array:
+        return self._log_peak - np.square((z - self.mean) / self.std) / 2
+
+    def landmarks(self) -> Array:
+        return self.mean + self.std * np.arange(-3.0, 4.0)
+
+    def source(self) -> GaussianSet:
+        return GaussianSet(np.zeros(1), np.array([[self.mean]]), np.array([[[self.std]]]))
+
+    def divisible(self) -> Pieces:
+        return Pieces.of((-np.inf, np.inf, self.mean, self._log_peak, 0, self.std**-2))
+
+    @property
+    def _log_peak(self) -> float:
+        return -float(np.log(np.sqrt(2 * np.pi) * self.std))
+
+
+class MultivariateGaussian(Prior):
+    """N(mean, cov) in two or more dimensions."""
+
+    kind = "gaussian"
+    title = "Gaussian"
+
+    mean: Array
+    cov: Array
+
+    def __post_init__(self) -> None:
+        self._set("mean", frozen(numbers("mean", self.mean, 1)))
+        self._set("cov", frozen(numbers("cov", self.cov, 2)))
+        size = len(covariance_factor("cov", self.cov))
+        if size != len(self.mean):
+            raise InputError(f"cov is {size} × {size}, but mean has {len(self.mean)} coordinates")
+        if size == 1:
+            raise InputError("a 1-D Gaussian takes a number for mean, and std in place of cov")
+
+    @property
+    def dimension(self) -> int:
+        return len(self.mean)
+
+    def source(self) -> GaussianSet:
+        return GaussianSet(np.zeros(1), self.mean[None], np.linalg.cholesky(self.cov).astype(float)[None])
+
+    def shifted(self, offset: Array) -> "MultivariateGaussian":
+        return self.replace(mean=self.mean + offset)
+
+    def mirrored(self) -> "MultivariateGaussian":
+        return self.replace(mean=-self.mean)

@@ -1,0 +1,45 @@
+"""The horseshoe: a pole at the centre, and Cauchy tails."""
+
+import numpy as np
+from scipy.special import exp1
+
+from priorscope.arrays import Array
+from priorscope.kernels.mesh import ladder
+from priorscope.priors.scaled import ScaledDensity
+
+_FRACTION_FROM = 4.0
+_FRACTION_DEPTH = 24
+
+
+class Horseshoe(ScaledDensity):
+    """N(0, λ²) with λ half-Cauchy: p(t) = exp(t²/2)·E₁(t²/2) / √(2π³)."""
+
+    kind = "horseshoe"
+    title = "Horseshoe"
+
+    @property
+    def heavy_tails(self) -> tuple[bool, bool]:
+        return True, True
+
+    @property
+    def standard_extent(self) -> float:
+        return 6.0
+
+    def standard_log_density(self, t: Array) -> Array:
+        return np.log(_scaled_exp1(t * t / 2) / float(np.sqrt(2 * np.pi**3)))
+
+    def standard_edges(self) -> Array:
+        return ladder(1e-15)
+
+
+def _scaled_exp1(x: Array) -> Array:
+    """exp(x)·E₁(x). For large x the factors overflow, and a continued fraction takes over."""
+    result = np.empty_like(x)
+    near = x < _FRACTION_FROM
+    result[near] = np.exp(x[near]) * exp1(x[near])
+    far = x[~near]
+    rest = np.zeros_like(far)
+    for depth in range(_FRACTION_DEPTH, 0, -1):
+        rest = depth**2 / (far + (2 * depth + 1) - rest)
+    result[~near] = 1 / (far + 1 - rest)
+    return result

@@ -1,0 +1,35 @@
+"""The Laplace prior, whose MAP estimate is the lasso."""
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope.kernels.pieces import Pieces
+from priorscope.priors.base import Density
+from priorscope.priors.parameters import location, width
+
+
+class Laplace(Density):
+    """p(z) ∝ exp(−|z − loc| / scale)."""
+
+    kind = "laplace"
+    title = "Laplace"
+
+    loc: float = location()
+    scale: float = width()
+
+    @property
+    def is_log_concave(self) -> bool:
+        return True
+
+    def log_density(self, z: Array) -> Array:
+        return -np.abs(z - self.loc) / self.scale - float(np.log(2 * self.scale))
+
+    def landmarks(self) -> Array:
+        return self.loc + self.scale * np.array([-5, -3, -1.5, -0.5, 0, 0.5, 1.5, 3, 5])
+
+    def divisible(self) -> Pieces:
+        level = -np.log(2 * self.scale)
+        return Pieces.of(
+            (-np.inf, self.loc, self.loc, level, 1 / self.scale, 0),
+            (self.loc, np.inf, self.loc, level, -1 / self.scale, 0),
+        )

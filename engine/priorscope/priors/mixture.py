@@ -1,0 +1,67 @@
+"""Mixtures of any priors."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope.errors import InputError
+from priorscope.kernels.gaussians import GaussianSet
+from priorscope.kernels.moments import Source, Sum
+from priorscope.kernels.pieces import Pieces
+from priorscope.priors.base import Prior
+from priorscope.priors.from_scipy import as_prior
+from priorscope.priors.parameters import checked_weights
+
+
+class Mixture(Prior):
+    """`components[k]` with probability proportional to `weights[k]`."""
+
+    kind = "mixture"
+    title = "Mixture"
+
+    weights: Array
+    components: Sequence[Prior]
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.components, list | tuple) or not self.components:
+            raise InputError("components must be a list of at least one prior")
+        self._set("components", tuple(map(as_prior, self.components)))
+        self._set("weights", checked_weights("weights", self.weights))
+        if len(self.weights) != len(self.components):
+            raise InputError(f"there are {len(self.components)} components but {len(self.weights)} weights")
+        dimensions = sorted({each.dimension for each in self.components})
+        if len(dimensions) > 1:
+            raise InputError(f"components must share one dimension, but theirs are {dimensions}")
+
+    @classmethod
+    def of(cls, parts: Sequence[tuple[float, Prior]]) -> "Mixture":
+        return cls(weights=np.array([weight for weight, _ in parts]), components=[part for _, part in parts])
+
+    @property
+    def dimension(self) -> int:
+        return self.components[0].dimension
+
+    def parts(self) -> Iterator[tuple[float, Prior]]:
+        for weight, component in zip(self.weights / self.weights.sum(), self.components, strict=True):
+            for share, part in component.parts():
+                if weight * share > 0:
+                    yield float(weight * share), part
+
+    def source(self) -> Source:
+        """Parts that share a closed form are computed together."""
+        weighted = [(float(np.log(weight)), part.source()) for weight, part in self.parts()]
+        terms = [each for each in weighted if not isinstance(each[1], GaussianSet | Pieces)]
+        if gaussians := [(level, each) for level, each in weighted if isinstance(each, GaussianSet)]:
+            terms.append((0.0, GaussianSet.join(gaussians)))
+        if pieces := [(level, each) for level, each in weighted if isinstance(each, Pieces)]:
+            terms.append((0.0, Pieces.join(pieces)))
+        if len(terms) == 1:
+            return terms[0][1]
+        return Sum(np.array([level for level, _ in terms]), [term for _, term in terms])
+
+    def shifted(self, offset: Array) -> "Mixture":
+        return self.replace(components=[each.shifted(offset) for each in self.components])
+
+    def mirrored(self) -> "Mixture":
+        return self.replace(components=[each.mirrored() for each in self.components])

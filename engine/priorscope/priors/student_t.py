@@ -1,0 +1,33 @@
+"""Student's t, and with one degree of freedom the Cauchy prior."""
+
+import numpy as np
+from scipy.special import betaln, stdtrit
+
+from priorscope.arrays import Array
+from priorscope.kernels.mesh import ladder
+from priorscope.priors.parameters import Domain, Parameter, declare
+from priorscope.priors.scaled import ScaledDensity
+
+
+class StudentT(ScaledDensity):
+    """p(t) ∝ (1 + t²/df)^(−(df + 1)/2)."""
+
+    kind = "student_t"
+    title = "Student t"
+
+    df: float = declare(Parameter("Degrees of freedom", Domain.POSITIVE, (0.5, 30), limits=(0.01, 1e6)))
+
+    @property
+    def heavy_tails(self) -> tuple[bool, bool]:
+        return True, True
+
+    @property
+    def standard_extent(self) -> float:
+        return min(float(stdtrit(self.df, 0.995)), 8)
+
+    def standard_log_density(self, t: Array) -> Array:
+        log_normaliser = float(betaln(self.df / 2, 0.5) + np.log(self.df) / 2)
+        return -(self.df + 1) / 2 * np.log1p(t * t / self.df) - log_normaliser
+
+    def standard_edges(self) -> Array:
+        return ladder(min(np.sqrt(self.df), 2) / 2)

@@ -1,0 +1,36 @@
+"""Lets a caller follow long work, and stop it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Watcher = Callable[[float | None], None]
+"""Called often during long work, at times with the share that is done. It stops the work by raising."""
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+class Cancelled(Exception):
+    """What a watcher raises."""
+
+
+@contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def checkpoint(done: float | None = None) -> None:
+    if watcher := _watcher.get():
+        watcher(done)
+
+
+def tracked(items: Sequence[Item]) -> Iterator[Item]:
+    for index, item in enumerate(items):
+        checkpoint(index / len(items))
+        yield item
