@@ -1,0 +1,1 @@
+"""The Priorscope window and command line."""

@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 from scipy import special, stats
-from timing import side_by_side, table
 
 import priorscope as ps
+from timing import side_by_side, table
 
 Y = np.linspace(-8, 8, 2048)
 

@@ -1,9 +1,9 @@
 import numpy as np
-import oracle
 import pytest
-from families import FAMILIES, PRIORS
 
+import oracle
 import priorscope as ps
+from families import FAMILIES, PRIORS
 
 CASES = [(1e-3, 0.7512), (1e-3, -3.0), (0.4, -0.3), (0.4, 60.0), (1e3, 4e6)]
 

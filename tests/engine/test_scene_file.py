@@ -4,9 +4,9 @@ import sys
 
 import numpy as np
 import pytest
-from families import PRIORS
 
 import priorscope as ps
+from families import PRIORS
 
 LAPLACE = {"kind": "laplace", "scale": 1}
 

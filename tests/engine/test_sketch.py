@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from families import PRIORS
 
 import priorscope as ps
+from families import PRIORS
 from priorscope.line.profile import Profile
 from priorscope.line.sketch import Polyline, Sketch
 

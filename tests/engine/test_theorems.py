@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from families import HEAVY, LOG_CONCAVE, PRIORS
 from scipy import integrate, optimize, stats
 
 import priorscope as ps
+from families import HEAVY, LOG_CONCAVE, PRIORS
 
 NOISE = 0.6
 

@@ -53,6 +53,13 @@ class Polyline:
         height = np.concatenate([self.height[before], left[:1], stroke.height, right[1:], self.height[after]])
         return Polyline(z, height).tidied()
 
+    def traced(self, start: tuple[float, float], end: tuple[float, float]) -> "Polyline":
+        """This stroke, carried on from `start` to `end` over whatever it held there."""
+        fresh = dict([start, end])
+        kept = (self.z < min(fresh)) | (self.z > max(fresh))
+        z, height = np.append(self.z[kept], list(fresh)), np.append(self.height[kept], list(fresh.values()))
+        return Polyline(np.sort(z), height[np.argsort(z)])
+
     def tidied(self) -> "Polyline":
         """Without repeated knots, or zeros between zeros."""
         fresh = np.append(True, (np.diff(self.z) != 0) | (np.diff(self.height) != 0))[: len(self.z)]

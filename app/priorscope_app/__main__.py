@@ -1,0 +1,3 @@
+from priorscope_app.cli import main
+
+raise SystemExit(main())

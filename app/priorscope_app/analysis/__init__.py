@@ -1,0 +1,1 @@
+"""Scene to Frame: sampling the estimator for one view."""

@@ -1,0 +1,1 @@
+"""The immutable Scene, the pure edits of it, and its file."""

@@ -1,0 +1,94 @@
+"""The sidebar as data. The window builds widgets from it, and sweeps drive the same sliders."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from priorscope.arrays import Interval
+from priorscope_app.document.scene import Scene
+
+Edit = Callable[[Scene], Scene]
+
+
+@dataclass(frozen=True)
+class Control:
+    key: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Heading(Control):
+    remove: Edit | None = None
+    minor: bool = False
+
+
+@dataclass(frozen=True)
+class Slider(Control):
+    value: float
+    span: Interval
+    apply: Callable[[Scene, float], Scene]
+    scale: Literal["linear", "log", "whole"] = "linear"
+    hint: str = ""
+
+    @property
+    def reach(self) -> Interval:
+        """The span, widened to hold a value that was typed."""
+        if self.scale == "log" and self.value <= 0:
+            return self.span
+        return min(self.span[0], self.value), max(self.span[1], self.value)
+
+    @property
+    def digits(self) -> int:
+        """Enough to show the value, also far from zero."""
+        return 4 + int(np.log10(max(abs(self.value) / np.ptp(self.span), 1)))
+
+    def at(self, fraction: float) -> float:
+        """The value at a place along the slider, rounded to what the field beside it shows."""
+        low, high = self.reach
+        if self.scale == "log":
+            return float(f"{low * (high / low) ** fraction:.3g}")
+        digits = 0 if self.scale == "whole" else 2 - int(np.floor(np.log10((high - low) / 2)))
+        return round(low + (high - low) * fraction, digits) + 0.0
+
+    def fraction(self, value: float) -> float:
+        low, high = self.reach
+        if self.scale == "log":
+            return float(np.log(max(value, 1e-300) / low) / np.log(high / low))
+        return (value - low) / (high - low)
+
+
+@dataclass(frozen=True)
+class Menu(Control):
+    """A button that offers edits by name."""
+
+    entries: Mapping[str, Edit]
+
+
+@dataclass(frozen=True)
+class Choice(Control):
+    selected: str
+    entries: Mapping[str, Edit]
+
+
+@dataclass(frozen=True)
+class Toggle(Control):
+    checked: bool
+    apply: Callable[[Scene, bool], Scene]
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Note(Control):
+    pass
+
+
+@dataclass(frozen=True)
+class Gallery(Control):
+    """The thumbnails of the mode named by `label`."""
+
+
+@dataclass(frozen=True)
+class Readout(Control):
+    """The place for the numbers that a frame reports under this key."""

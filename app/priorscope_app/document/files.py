@@ -1,0 +1,83 @@
+"""Scenes on disk. The engine reads the same files, and ignores `view`."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from priorscope import InputError
+from priorscope.arrays import numbers
+from priorscope.observation import Observation
+from priorscope.priors.catalogue import prior_from_dict
+from priorscope.scene_file import VERSION, read_scene
+from priorscope_app.document.atomic import write_atomically
+from priorscope_app.document.navigation import is_showable
+from priorscope_app.document.records import from_json, to_json
+from priorscope_app.document.scene import Matrix, Problem, Scene, View
+from priorscope_resources import named
+
+
+def locate(name: str) -> Path:
+    """A file, or else the bundled scene of that name."""
+    path, bundled = Path(name), named("scenes")
+    if path.is_file() or (name not in bundled and (path.suffix or path.exists())):
+        return path
+    if name not in bundled:
+        raise InputError(f"no such file, and no bundled scene; those are {', '.join(bundled)}")
+    return bundled[name]
+
+
+def open_scene(path: Path) -> Scene:
+    return scene_from_json(read_scene(path))
+
+
+def save_scene(scene: Scene, path: Path) -> None:
+    write_atomically(path, dumps(scene_to_json(scene)).encode())
+
+
+def scene_from_json(data: dict[str, Any]) -> Scene:
+    view = from_json(View, data.get("view", {}), "view")
+    for name, span in view.ranges.items():
+        if not is_showable(span):
+            raise InputError(f"view.ranges.{name} must be [low, high], with low clearly less than high")
+    if not 1 <= len(view.panels) <= 12:
+        raise InputError("view.panels must name 1 to 12 panels")
+    return Scene(_problem_from_json(data), view)
+
+
+def _problem_from_json(data: dict[str, Any]) -> Problem:
+    prior = None if data["prior"] is None else prior_from_dict(data["prior"])
+    A = numbers("A", 1.0 if data.get("A") is None else data["A"], 0, 2)
+    dimension = prior.dimension if prior else (A.shape[1] if A.ndim else 1)
+    # A zero A is a state that the window can be in, so only the shape of A is checked here.
+    noise_cov = Observation(
+        dimension, np.ones(A.shape), data.get("noise_std"), data.get("noise_cov")
+    ).noise_cov
+    if dimension == 1 and A.size == 1:
+        return Problem(prior, float(data.get("noise_std") or np.sqrt(noise_cov.item())), A.item())
+    if np.ndim(data.get("noise_cov")) == 2:
+        noise_cov = np.array(data["noise_cov"], float)
+    return Problem(prior, as_matrix(noise_cov), as_matrix(A if A.ndim else A * np.eye(dimension)))
+
+
+def as_matrix(array: np.typing.ArrayLike) -> Matrix:
+    return tuple(map(tuple, np.asarray(array, float).tolist()))
+
+
+def scene_to_json(scene: Scene) -> dict[str, Any]:
+    problem = scene.problem
+    noise_key = "noise_cov" if isinstance(problem.noise, tuple) else "noise_std"
+    entries = {"version": VERSION, "prior": problem.prior, "A": problem.A, noise_key: problem.noise}
+    return {key: to_json(value) for key, value in (entries | {"view": scene.view}).items()}
+
+
+def dumps(value: Any, indent: str = "") -> str:
+    """JSON with one key a line, and each list of plain values on a single line."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        lines = [f"{inner}{dumps(key, inner)}: {dumps(each, inner)}" for key, each in value.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}" + ("" if indent else "\n")
+    if isinstance(value, list) and value and isinstance(value[0], dict | list):
+        return "[\n" + ",\n".join(inner + dumps(each, inner) for each in value) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False)

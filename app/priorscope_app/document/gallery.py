@@ -1,0 +1,35 @@
+"""The priors on offer."""
+
+import json
+from functools import cache
+from typing import NamedTuple
+
+from priorscope_app.document.files import open_scene
+from priorscope_app.document.scene import Scene
+from priorscope_resources import resource
+
+
+class Entry(NamedTuple):
+    name: str
+    title: str
+    scene: Scene
+
+
+@cache
+def gallery(mode: str) -> tuple[Entry, ...]:
+    titles = json.loads(resource("gallery.json").read_bytes()).get(mode, {})
+    return tuple(Entry(name, title, bundled(name)) for name, title in titles.items())
+
+
+def bundled(name: str) -> Scene:
+    return open_scene(resource("scenes", f"{name}.json"))
+
+
+def is_bundled(scene: Scene) -> bool:
+    """Whether one click in the gallery brings the scene back."""
+    return any(scene.work() == entry.scene.work() for entry in gallery(scene.mode))
+
+
+def chosen(scene: Scene, entry: Entry) -> Scene:
+    """The entry's prior, noise and probe, seen through the present panels."""
+    return Scene(entry.scene.problem, scene.view).with_view(ranges={}, probe=entry.scene.view.probe)

@@ -1,0 +1,87 @@
+"""The sidebar of a 1-D scene."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+import priorscope as ps
+from priorscope.line.profile import Profile
+from priorscope_app.document.controls import Control, Gallery, Heading, Menu, Readout, Slider
+from priorscope_app.document.prior_controls import Yardstick, prior_controls
+from priorscope_app.document.prior_edits import with_added
+from priorscope_app.document.scene import Problem, Scene
+
+_COMPONENTS: dict[str, Callable[[float, float], ps.Prior]] = {
+    "Gaussian": lambda at, size: ps.Gaussian(mean=at, std=size),
+    "Laplace": lambda at, size: ps.Laplace(loc=at, scale=size),
+    "Student t": lambda at, size: ps.StudentT(df=3, loc=at, scale=size),
+    "Generalized Gaussian": lambda at, size: ps.GeneralizedGaussian(shape=4, loc=at, scale=size),
+    "Horseshoe": lambda at, size: ps.Horseshoe(loc=at, scale=size),
+    "Exponential": lambda at, size: ps.Exponential(loc=at, scale=size),
+    "Uniform": lambda at, size: ps.Uniform(low=at - size, high=at + size),
+    "Spike": lambda at, _: ps.Atoms(points=np.array([at]), weights=np.ones(1)),
+}
+
+
+def scalars(problem: Problem) -> tuple[float, float]:
+    """a and σ."""
+    if isinstance(problem.A, tuple) or isinstance(problem.noise, tuple):
+        raise ps.InputError("panels show a 1-D prior under one measurement only; use the report or Python")
+    return problem.A, problem.noise
+
+
+def probe_of(scene: Scene) -> float:
+    if scene.view.probe and len(scene.view.probe) == 1:
+        return scene.view.probe[0]
+    a, _ = scalars(scene.problem)
+    marks = Profile(scene.problem.prior).landmarks if scene.problem.prior else np.zeros(1)
+    return a * float(marks[0] + 0.65 * (marks[-1] - marks[0]))
+
+
+def controls(scene: Scene) -> Iterator[Control]:
+    prior = scene.problem.prior
+    yield Heading("choose", "Choose a prior")
+    yield Gallery("gallery", "1-D")
+    if isinstance(scene.problem.A, tuple):
+        return
+    a, noise = scalars(scene.problem)
+    marks = Profile(prior).landmarks if prior else np.array([-4.0, 4.0])
+    yardstick = Yardstick.of(marks[0], marks[-1], noise)
+    unit = yardstick.unit * (1 if 0.01 < abs(a) < 100 or not a else 10.0 ** round(np.log10(abs(a))))
+
+    yield Heading("observation", "Observation  y = a z + b")
+    hint = "The standard deviation of the noise b. From σ* upward, φ is convex."
+    yield Slider("noise", "Noise σ", noise, (0.01 * unit, 30 * unit), with_noise, "log", hint)
+    yield Slider(
+        "gain", "Gain a", a, (-3, 3), lambda scene, value: scene.with_problem(A=value), hint="y = a z + b"
+    )
+
+    yield Heading("prior", f"Prior: {prior.title if prior else 'blank'}")
+    if prior:
+        yield from prior_controls(prior, yardstick)
+    at = round(marks[-1] / yardstick.unit) * yardstick.unit
+    add = partial(_with_new_component, at=at, size=yardstick.unit / 2)
+    yield Menu("add", "Add a component", {name: partial(add, family=name) for name in _COMPONENTS})
+
+    yield Heading("probe", "Probe")
+    centre = a * yardstick.centre
+    yield Slider(
+        "probe.y",
+        "Observed y",
+        probe_of(scene),
+        (centre - 10 * unit, centre + 10 * unit),
+        lambda scene, value: scene.with_view(probe=(value,)),
+        hint="Or drag in any panel but the prior's",
+    )
+    yield Readout("probe.values", "At the probe")
+
+
+def with_noise(scene: Scene, noise: float) -> Scene:
+    if noise <= 0:
+        raise ps.InputError(f"the noise must be positive, not {noise:g}")
+    return scene.with_problem(noise=noise)
+
+
+def _with_new_component(scene: Scene, family: str, at: float, size: float) -> Scene:
+    return with_added(scene, _COMPONENTS[family](at, size))

@@ -1,0 +1,55 @@
+"""Zoom, pan, fit and maximise."""
+
+from collections.abc import Iterable, Mapping
+
+from priorscope.arrays import LARGEST, Interval
+from priorscope_app.document.gesture import Gesture, Pointer, Stage, Step
+from priorscope_app.document.scene import Scene
+
+# Axes that start at zero by their nature.
+_GROUNDED = ("density",)
+
+
+def is_showable(span: Interval) -> bool:
+    """Whether floats can tell the pixels of this range apart."""
+    size = max(abs(span[0]), abs(span[1]), 1 / LARGEST)
+    return size < LARGEST and span[1] - span[0] > 1e-12 * size
+
+
+def zoomed(stage: Stage, at: Pointer, factors: tuple[float, float]) -> Scene:
+    ranges = {}
+    for axis, centre, factor in zip(stage.axes, at, factors, strict=True):
+        # Several turns of the wheel can arrive before the next frame does.
+        low, high = stage.scene.view.ranges.get(axis, stage.ranges[axis])
+        pivot = 0 if axis in _GROUNDED else centre
+        if factor != 1:
+            ranges[axis] = (pivot + (low - pivot) * factor, pivot + (high - pivot) * factor)
+    return _showing(stage.scene, ranges)
+
+
+def pan(stage: Stage, start: Pointer) -> Gesture:
+    def move(to: Pointer) -> Step:
+        ranges = {
+            axis: (stage.ranges[axis][0] + before - now, stage.ranges[axis][1] + before - now)
+            for axis, before, now in zip(stage.axes, start, to, strict=True)
+            if axis not in _GROUNDED
+        }
+        return Step(_showing(stage.scene, ranges))
+
+    return Gesture("Pan", move)
+
+
+def fitted(scene: Scene, axes: Iterable[str]) -> Scene:
+    freed = set(axes)
+    return scene.with_view(
+        ranges={axis: span for axis, span in scene.view.ranges.items() if axis not in freed}
+    )
+
+
+def maximised(scene: Scene, panel: str) -> Scene:
+    """Or restored, if a panel is maximised already."""
+    return scene.with_view(maximised=None if scene.view.maximised else panel)
+
+
+def _showing(scene: Scene, ranges: Mapping[str, Interval]) -> Scene:
+    return scene.with_ranges(ranges) if all(map(is_showable, ranges.values())) else scene

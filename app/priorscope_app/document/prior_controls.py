@@ -1,0 +1,110 @@
+"""Sliders for every parameter of a prior, however nested."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from priorscope import Atoms, Cut, Drawn, Mixture, Prior
+from priorscope.arrays import Interval
+from priorscope.priors.parameters import Domain, Parameter
+from priorscope_app.document.controls import Control, Heading, Note, Slider
+from priorscope_app.document.prior_edits import Path, children, edited, with_share, without_component
+from priorscope_app.document.scene import Scene
+
+_MOST_LISTED = 12
+
+
+@dataclass(frozen=True)
+class Yardstick:
+    """Where a prior lies and in what unit, so that sliders suit microvolts as well as metres."""
+
+    centre: float = 0.0
+    unit: float = 1.0
+
+    @classmethod
+    def of(cls, low: float, high: float, noise: float) -> "Yardstick":
+        size = (high - low) / 8 or noise
+        unit = 1.0 if 0.01 < size < 50 else 10.0 ** round(np.log10(size))
+        middle = (low + high) / 2
+        return cls(round(middle / unit) * unit if abs(middle) > 30 * unit else 0.0, unit)
+
+    def widths(self, low: float, high: float) -> Interval:
+        return low * self.unit, high * self.unit
+
+    def places(self, low: float, high: float) -> Interval:
+        return self.centre + low * self.unit, self.centre + high * self.unit
+
+
+def prior_controls(prior: Prior, yardstick: Yardstick, path: Path = ()) -> Iterator[Control]:
+    key = ".".join(["prior", *map(str, path)])
+    for name, parameter in prior.parameters().items():
+        yield _parameter_slider(f"{key}.{name}", prior, name, parameter, yardstick, path)
+    if isinstance(prior, Atoms):
+        yield from _atom_controls(key, prior, yardstick, path)
+    if isinstance(prior, Drawn):
+        yield Note(f"{key}.knots", "Used exactly as drawn.")
+    if len(children(prior)) > _MOST_LISTED:
+        yield Note(f"{key}.many", f"{len(children(prior))} components: too many to list.")
+        return
+    for k, child in enumerate(children(prior)):
+        below = (*path, k)
+        if isinstance(prior, Mixture) and len(prior.components) > 1:
+            yield Heading(f"{key}.{k}", _title(child), partial(without_component, path=below), minor=True)
+            share = float(prior.weights[k] / prior.weights.sum())
+            apply = partial(lambda scene, value, below: with_share(scene, below, value), below=below)
+            yield Slider(
+                f"{key}.{k}.weight", "Weight", share, (0, 1), apply, hint="The probability of this component"
+            )
+        yield from prior_controls(child, yardstick, below)
+
+
+def _title(prior: Prior) -> str:
+    return f"Rest of the {prior.prior.title}" if isinstance(prior, Cut) else prior.title
+
+
+def _parameter_slider(
+    key: str, prior: Prior, name: str, parameter: Parameter, yardstick: Yardstick, path: Path
+) -> Slider:
+    def apply(scene: Scene, value: float) -> Scene:
+        return edited(scene, path, lambda part: part.replace(**{name: value}))
+
+    slider = partial(Slider, key, parameter.label, getattr(prior, name), apply=apply)
+    match parameter.domain:
+        case Domain.LOCATION:
+            return slider(yardstick.places(*parameter.typical))
+        case Domain.WIDTH:
+            return slider(yardstick.widths(*parameter.typical), scale="log")
+        case Domain.POSITIVE:
+            return slider(parameter.typical, scale="log")
+        case Domain.COUNT:
+            return slider(parameter.typical, scale="whole")
+        case Domain.SHARE | Domain.ANGLE:
+            return slider(parameter.typical)
+
+
+def _atom_controls(key: str, atoms: Atoms, yardstick: Yardstick, path: Path) -> Iterator[Control]:
+    if len(atoms.points) > _MOST_LISTED:
+        yield Note(f"{key}.many", f"{len(atoms.points)} spikes: drag them in the prior's panel.")
+        return
+
+    def apply(scene: Scene, value: float, field: str, index: tuple[int, ...]) -> Scene:
+        def change(part: Prior) -> Prior:
+            values = getattr(part, field).copy()
+            values[index] = value
+            return part.replace(**{field: values})
+
+        return edited(scene, path, change)
+
+    several = len(atoms.points) > 1
+    for index, value in np.ndenumerate(atoms.points):
+        name = f"Spike {index[0] + 1}" if several else "Spike"
+        label = f"{name}, z{'₁₂'[index[1]]}" if atoms.dimension == 2 else f"{name} at"
+        move = partial(apply, field="points", index=index)
+        yield Slider(f"{key}.at{index}", label, float(value), yardstick.places(-6, 6), move)
+    for k, weight in enumerate(atoms.weights if several else []):
+        weigh = partial(apply, field="weights", index=(k,))
+        yield Slider(
+            f"{key}.mass{k}", f"Spike {k + 1} weight", float(weight), (0, max(1, atoms.weights.max())), weigh
+        )

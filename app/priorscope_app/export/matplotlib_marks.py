@@ -1,0 +1,118 @@
+"""Marks on a matplotlib Axes."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+
+from priorscope_app.figures.geometry import clipped
+from priorscope_app.figures.layout import SMALL_SIZE
+from priorscope_app.figures.marks import (
+    DASHES,
+    DOT_RADIUS,
+    LINE_WIDTH,
+    Area,
+    Bands,
+    Curve,
+    Dots,
+    Label,
+    Mark,
+    Panel,
+    is_maths,
+)
+from priorscope_app.figures.theme import Theme
+
+_MARKERS = {"dot": "o", "ring": "o", "up": "^", "left": "<", "right": ">", "square": "s", "diamond": "d"}
+
+
+class MarkDrawer:
+    def __init__(self, axes: Axes, panel: Panel, theme: Theme, em: float) -> None:
+        self._axes, self._panel, self._theme, self._em = axes, panel, theme, em
+        self._line = 0.85 * LINE_WIDTH * em * theme.line_weight
+        self._order = 0.0
+
+    def draw(self, mark: Mark) -> None:
+        self._order += 0.01
+        match mark:
+            case Curve():
+                self._curve(mark)
+            case Area():
+                self._area(mark)
+            case Bands():
+                self._bands(mark)
+            case Dots() if not mark.is_handle:
+                self._dots(mark)
+            case Label():
+                self._label(mark)
+
+    def _curve(self, curve: Curve) -> None:
+        x, y = clipped(curve.x, curve.y, self._panel.x.span, self._panel.y.span)
+        if len(x):
+            self._axes.plot(
+                x,
+                y,
+                color=self._theme[curve.role],
+                linewidth=self._line * curve.weight,
+                dashes=DASHES[curve.dash] or (None, None),
+                solid_capstyle="round",
+                zorder=self._order,
+            )
+
+    def _area(self, area: Area) -> None:
+        colour = self._theme[area.role]
+        self._axes.fill_between(
+            area.x, area.y, color=colour, alpha=area.opacity, linewidth=0, zorder=self._order
+        )
+
+    def _bands(self, bands: Bands) -> None:
+        x, y = self._panel.x, self._panel.y
+        seen = bands.intervals[(bands.intervals[:, 1] >= x.span[0]) & (bands.intervals[:, 0] <= x.span[1])]
+        bottom, top = y.at(-0.1), y.at(1.1)
+        strips = [
+            [(low, bottom), (high, bottom), (high, top), (low, top)]
+            for low, high in np.clip(seen, x.at(-0.1), x.at(1.1))
+        ]
+        if strips:
+            fails = bands.role == "failure"
+            # The outline keeps a strip visible however narrow it is.
+            collection = PolyCollection(
+                strips,
+                facecolor=self._theme[f"{bands.role}_field"],
+                edgecolor=self._theme["hatch" if fails else "guide"],
+                linewidth=self._line / 3,
+                hatch="////" if fails else None,
+                zorder=self._order,
+            )
+            self._axes.add_collection(collection, autolim=False)
+
+    def _dots(self, dots: Dots) -> None:
+        seen = self._panel.holds(dots.x, dots.y)
+        colour, paper = self._theme[dots.role], self._theme["paper"]
+        self._axes.plot(
+            dots.x[seen],
+            dots.y[seen],
+            linestyle="none",
+            marker=_MARKERS[dots.shape],
+            markersize=1.9 * DOT_RADIUS * self._em * dots.size,
+            markerfacecolor=paper if dots.shape == "ring" else colour,
+            markeredgecolor=colour if dots.shape == "ring" else paper,
+            markeredgewidth=self._line / 2.5 if dots.size > 0.6 else 0,
+            clip_on=False,
+            zorder=3 + self._order,
+        )
+
+    def _label(self, label: Label) -> None:
+        self._axes.text(
+            label.x,
+            label.y,
+            label.text,
+            color=self._theme[label.role],
+            fontsize=SMALL_SIZE * self._em,
+            horizontalalignment=("left", "center", "right")[round(2 * label.anchor[0])],
+            verticalalignment=("bottom", "center", "top")[round(2 * label.anchor[1])],
+            parse_math=is_maths(label.text),
+            bbox={"facecolor": self._theme["paper"], "alpha": 0.85, "lw": 0, "pad": 1}
+            if label.backed
+            else None,
+            clip_on=True,
+            zorder=4 + self._order,
+        )

@@ -1,0 +1,49 @@
+"""The choices that shape an exported figure."""
+
+from dataclasses import dataclass
+
+from priorscope_app.analysis.request import Request
+from priorscope_app.document.scene import Scene
+from priorscope_app.figures.layout import grid_shape, plot_box
+
+POINTS_PER_MM = 72 / 25.4
+_PANEL_WIDTH_MM = 75
+_PANEL_ASPECT = 0.85
+_TITLE_HEIGHT = 2.2
+
+
+@dataclass(frozen=True)
+class Options:
+    panels: tuple[str, ...] = ()
+    """None named means those that the scene shows."""
+    columns: int | None = None
+    width_mm: float | None = None
+    height_mm: float | None = None
+    dpi: float = 300
+    font_size: float = 9
+    theme: str = "light"
+    transparent: bool = False
+    title: str = ""
+
+
+class Page:
+    """The options, worked out for one scene. Lengths are in points."""
+
+    def __init__(self, scene: Scene, options: Options) -> None:
+        self.options = options
+        keys = options.panels or scene.view.shown
+        self.scene = scene.with_view(panels=keys, maximised=None)
+        self.columns = min(options.columns or grid_shape(len(keys))[1], len(keys))
+        self.rows = -(-len(keys) // self.columns)
+        self.em = options.font_size
+        self.header = _TITLE_HEIGHT * self.em if options.title else 0
+        self.width = POINTS_PER_MM * (options.width_mm or max(_PANEL_WIDTH_MM * self.columns, 100))
+        natural = self.rows * _PANEL_ASPECT * self.width / self.columns + self.header
+        self.height = POINTS_PER_MM * options.height_mm if options.height_mm else natural
+        self.cell = (self.width / self.columns, (self.height - self.header) / self.rows)
+
+    def request(self) -> Request:
+        """A frame at the output's resolution."""
+        box = plot_box(None, self.cell[0] / self.em, self.cell[1] / self.em)
+        em = self.em * max(self.options.dpi, 200) / 72
+        return Request(self.scene, (box.width * em, box.height * em), em)

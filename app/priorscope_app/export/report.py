@@ -1,0 +1,62 @@
+"""The verdicts and figures of a scene, as data and as text."""
+
+import json
+from typing import Any
+
+import numpy as np
+
+from priorscope.line.graph import Graph
+from priorscope_app.document.scene import Scene
+
+
+def report(scene: Scene) -> dict[str, Any]:
+    estimator = scene.problem.estimator()
+    facts: dict[str, Any] = {"prior": estimator.prior.title, "convex": estimator.is_convex()}
+    if estimator.observation.is_scalar:
+        graph = Graph(estimator)
+        failures = graph.failure_intervals(graph.failures())
+        facts["nonconvex_intervals"] = failures["y"].tolist()
+        facts["nonconvex_intervals_z"] = failures["z"].tolist()
+        facts["image"] = [end + graph.origin for end in graph.problem.profile.support]
+    facts["critical_noise"] = estimator.critical_noise()
+    return facts
+
+
+_LABELS = {
+    "prior": "Prior",
+    "convex": "Convex penalty",
+    "nonconvex_intervals": "Fails for y in",
+    "nonconvex_intervals_z": "Fails for z in",
+    "image": "Image of psi",
+    "critical_noise": "Critical noise",
+}
+
+
+def as_text(facts: dict[str, Any]) -> str:
+    rows = [(_LABELS.get(key, key), _shown(value)) for key, value in facts.items()]
+    width = max(len(label) for label, _ in rows)
+    return "\n".join(f"{label:{width}}  {value}" for label, value in rows)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        inner = ", ".join(map(_shown, value))
+        return "none" if not value else inner if isinstance(value[0], list) else f"({inner})"
+    return f"{value:.9g}" if isinstance(value, float) else str(value)
+
+
+def as_json(facts: dict[str, Any]) -> str:
+    return json.dumps(_strict(facts), indent=2)
+
+
+def _strict(value: Any) -> Any:
+    """JSON has no infinity, so it becomes the string "inf" or "-inf"."""
+    if isinstance(value, dict):
+        return {key: _strict(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(each) for each in value]
+    if isinstance(value, float) and not np.isfinite(value):
+        return None if np.isnan(value) else str(float(value))
+    return value

@@ -1,0 +1,1 @@
+"""Frame to marks, which the screen and every export draw alike."""

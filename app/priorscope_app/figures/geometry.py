@@ -1,0 +1,64 @@
+"""Making curves safe and cheap to draw."""
+
+import numpy as np
+
+from priorscope.arrays import Array, Interval, Mask
+
+_MARGIN = 0.05
+
+
+def broken(x: Array, y: Array, keep: Mask) -> tuple[Array, Array]:
+    """Only the steps flagged in `keep`, with NaN between their runs."""
+    edges = np.flatnonzero(np.diff(keep, prepend=False, append=False))
+    used = np.append(keep, False) | np.append(False, keep)
+    gaps = np.cumsum(used)[edges[1:-1:2]]
+    return np.insert(x[used], gaps, np.nan), np.insert(y[used], gaps, np.nan)
+
+
+def clipped(x: Array, y: Array, across: Interval, up: Interval) -> tuple[Array, Array]:
+    """The part of a polyline in and just around the view. One huge value can make a whole line vanish."""
+    points = np.array([x, y])
+    spans = np.array([across, up])
+    margin = _MARGIN * (spans[:, 1:] - spans[:, :1])
+    low, high = spans[:, :1] - margin, spans[:, 1:] + margin
+    if not ((points < low) | (points > high)).any():
+        return x, y
+    start, end = points[:, :-1], points[:, 1:]
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+        step = end - start
+        to_low, to_high = (low - start) / step, (high - start) / step
+        enter = np.maximum(np.minimum(to_low, to_high).max(axis=0), 0)
+        leave = np.minimum(np.maximum(to_low, to_high).min(axis=0), 1)
+        seen = np.flatnonzero(enter <= leave)
+        first = start[:, seen] + enter[seen] * step[:, seen]
+        last = start[:, seen] + leave[seen] * step[:, seen]
+    # Each step that does not carry on from the one before gets a break and its own first point.
+    fresh = np.append(True, (np.diff(seen) > 1) | (enter[seen[1:]] > 0))[: len(seen)]
+    slots = np.cumsum(1 + 2 * fresh) - 1
+    result = np.full((2, slots[-1] + 1 if len(seen) else 0), np.nan)
+    result[:, slots] = last
+    result[:, slots[fresh] - 1] = first[:, fresh]
+    np.clip(result, low, high, out=result)
+    return result[0, 1:], result[1, 1:]
+
+
+def thinned(x: Array, y: Array, tolerance: float) -> tuple[Array, Array]:
+    """Without the points that lie within about `tolerance` of the line through their neighbours."""
+    points = x + 1j * y
+    for _ in range(5):
+        if len(points) < 24:
+            break
+        before, middle, after = points[:-2:2], points[1:-1:2], points[2::2]
+        detour = np.abs(middle - before) + np.abs(after - middle)
+        chord = np.abs(after - before)
+        keep = np.ones(len(points), bool)
+        keep[1:-1:2] = ~(detour * detour - chord * chord < tolerance**2)
+        points = points[keep]
+    return points.real, points.imag
+
+
+def segments(x0: Array, y0: Array, x1: Array, y1: Array) -> tuple[Array, Array]:
+    """Separate straight lines as one polyline."""
+    x0, y0, x1, y1 = np.broadcast_arrays(x0, y0, x1, y1)
+    gap = np.full(x0.shape, np.nan)
+    return np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()

@@ -1,0 +1,65 @@
+"""Where a panel's parts go, on screen and on paper. Lengths are in units of the text's height."""
+
+from typing import NamedTuple
+
+from priorscope_app.figures.marks import Axis, Panel, is_maths
+from priorscope_app.figures.numerals import Ticks, ticks
+
+TITLE_SIZE = 1.4
+SMALL_SIZE = 0.92
+# From the plot's edge to each baseline.
+TITLE_GAP = 0.75
+X_LABEL_GAP = 2.6
+
+
+class Margins(NamedTuple):
+    left: float = 4.7
+    right: float = 1.1
+    top: float = 2.5
+    bottom: float = 3.2
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+def plot_box(panel: Panel | None, width: float, height: float) -> Box:
+    """The plotting area within a panel of the given size."""
+    margins = Margins()
+    across, up = max(width - margins.left - margins.right, 1), max(height - margins.top - margins.bottom, 1)
+    return Box(margins.left, margins.top, across, up)
+
+
+def grid_shape(count: int) -> tuple[int, int]:
+    """Rows and columns."""
+    columns = count if count <= 3 else 2 if count == 4 else 3 if count <= 9 else 4
+    return -(-count // columns), columns
+
+
+def axis_ticks(panel: Panel, box: Box) -> tuple[Ticks, Ticks]:
+    return ticks(panel.x.span, int(min(box.width / 3.2, 10))), ticks(
+        panel.y.span, int(min(box.height / 2.2, 9))
+    )
+
+
+def axis_label(axis: Axis, axis_ticks: Ticks) -> str:
+    if not axis_ticks.note:
+        return axis.label
+    return type(axis.label)(f"{axis.label}   {axis_ticks.note}")
+
+
+def y_label_gap(up: Ticks) -> float:
+    return min(1.15 + max(map(text_width, up.labels)), 3.7)
+
+
+def label_size(text: str) -> float:
+    """The maths face is smaller than the text face."""
+    return 1.2 if is_maths(text) else SMALL_SIZE
+
+
+def text_width(text: str) -> float:
+    """A generous estimate, for keeping labels apart before any font is chosen."""
+    return 0.6 * SMALL_SIZE * len(text)

@@ -1,0 +1,151 @@
+"""The panels that are drawn from the graph of ψ."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope_app.analysis.line_frame import CURVES, Curves, LineFrame
+from priorscope_app.figures.geometry import broken, segments
+from priorscope_app.figures.marks import Axis, Bands, Curve, Dots, Label, Mark, Maths, Panel
+from priorscope_app.figures.numerals import digits_for, number
+
+
+class Heading(NamedTuple):
+    title: str
+    caption: str
+    up: str
+    hint: str
+
+
+HEADINGS = {
+    "log_evidence": Heading(
+        r"$\log\,p_Y$",
+        "evidence",
+        r"$\log\,p_Y(y)$",
+        "The log density of the observation. φ fails to be convex where this curves upward.",
+    ),
+    "psi": Heading(
+        r"$\psi(y) = \mathrm{E}[Z\,|\,y]$",
+        "estimate",
+        "$z$",
+        "The MMSE estimator: the posterior mean. φ fails to be convex where it is steeper than 1/a.",
+    ),
+    "psi_inverse": Heading(r"$\psi^{-1}$", "inverse", "$y$", "The observation that gives each estimate."),
+    "phi": Heading(
+        r"$\varphi - \min\,\varphi$",
+        "penalty",
+        r"$\varphi(z)$",
+        "The penalty that ψ minimises. It is not minus the log of the prior.",
+    ),
+    "objective": Heading(
+        r"$(y - az)^2/2\sigma^2 + \varphi(z)$",
+        "one minimum, at ψ(y)",
+        "objective",
+        "Misfit plus penalty at the probe's y, less min φ. It is convex even where φ is not.",
+    ),
+}
+
+
+def curve_panel(frame: LineFrame, key: str) -> Panel:
+    across, up = CURVES[key]
+    heading = HEADINGS[key]
+    x = Axis(across, frame.ranges[across], Maths(f"${across}$"))
+    y = Axis(up, frame.ranges.get(up, (0, 1)), Maths(heading.up))
+    marks = list(_marks(frame, frame.curves, key, x, y)) if frame.curves else []
+    return Panel(key, Maths(heading.title), heading.caption, x, y, marks, heading.hint)
+
+
+def _marks(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iterator[Mark]:
+    across, up = curves.values[x.name], curves.values[y.name]
+    if x.name == "z":
+        yield from _walls(curves, x, y)
+    if key == "objective":
+        yield from _terms(frame, curves, x, y)
+        yield Curve(across, up, "estimate", name=key)
+    else:
+        failures = curves.failures[x.name]
+        yield Bands(failures, "failure")
+        if {x.name, y.name} == {"y", "z"}:
+            ends = np.array(x.span)
+            yield Curve(ends, ends / frame.a if x.name == "y" else ends * frame.a, "guide", weight=0.35)
+        yield Curve(*broken(across, up, ~curves.failing), "estimate", name=key)
+        yield Curve(*broken(across, up, curves.failing), "failure", name=key)
+        yield from _arrows(frame, failures, x, y)
+    if x.name == "z":
+        yield from _edges(curves, key, x, y)
+    yield from _probe(frame, curves, key, x, y)
+
+
+def _walls(curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]:
+    low, high = curves.image
+    for start, end in ((x.span[0], min(low, x.span[1])), (max(high, x.span[0]), x.span[1])):
+        if start < end:
+            yield Bands(np.array([[start, end]]), "wall")
+            if y.name in ("phi", "objective") and end - start > x.size / 12:
+                yield Label((start + end) / 2, y.at(0.62), "+∞", "wall", (0.5, 0.5))
+
+
+def _edges(curves: Curves, key: str, x: Axis, y: Axis) -> Iterator[Mark]:
+    """The samples stop within a pixel of an edge of the image. These strokes finish the curve."""
+    for edge, last, outward in zip(curves.image, (0, -1), (-1, 1), strict=True):
+        if not x.span[0] <= edge <= x.span[1]:
+            continue
+        z, start = np.array([curves.values["z"][last], edge]), curves.values[y.name][last]
+        height = curves.wall_height(edge) + (curves.misfit(z)[1] if key == "objective" else 0)
+        if key in ("phi", "objective") and np.isfinite(height):
+            yield Curve(z, np.array([start, height]), "estimate")
+            yield Curve(np.full(2, edge), np.array([height, max(y.at(2), height)]), "estimate", 0.5, "dotted")
+            yield Dots(z[1:], np.array([height]), "estimate", size=0.8)
+        elif key in ("phi", "objective", "psi_inverse"):
+            upward = key != "psi_inverse" or outward * curves.graph.a > 0
+            end = max(y.at(2), start) if upward else min(y.at(-1), start)
+            yield Curve(z, np.array([start, end]), "estimate")
+
+
+def _terms(frame: LineFrame, curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]:
+    """The two parts of the objective."""
+    reach = np.sqrt(2 * max(y.at(1.1), 0)) * frame.noise / abs(frame.a)
+    z = np.linspace(*np.clip(curves.probe["y"] / frame.a + np.array([-reach, reach]), *x.span), 65)
+    yield Curve(z, curves.misfit(z), "muted", 0.45, "dotted", name="misfit")
+    yield Curve(curves.values["z"], curves.values["phi"], "muted", 0.35)
+
+
+def _arrows(frame: LineFrame, failures: Array, x: Axis, y: Axis) -> Iterator[Mark]:
+    """Point to failures that lie wholly off screen."""
+    em = x.size * frame.request.em / frame.request.size[0]
+    before, beyond = failures[failures[:, 1] <= x.span[0], 1], failures[failures[:, 0] >= x.span[1], 0]
+    for nearest, side in ((before[-1:], 0), (beyond[:1], 1)):
+        if len(nearest):
+            edge, inward = x.span[side], em * (1 - 2 * side)
+            yield Dots(
+                np.array([edge + 0.7 * inward]),
+                np.array([y.at(0.5)]),
+                "failure",
+                ("left", "right")[side],
+                1.2,
+            )
+            text = number(nearest[0], digits_for(nearest[0], x.size / 10))
+            yield Label(edge + 1.4 * inward, y.at(0.5), text, "failure", (side, 0.5), backed=True)
+
+
+def _probe(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iterator[Mark]:
+    across, up = np.array([curves.probe[x.name]]), np.array([curves.probe[y.name]])
+    yield Curve(*segments(across, np.minimum(y.span[0], up), across, up), "guide", 0.35)
+    yield Dots(across, up, "ink")
+    if key == "objective":
+        side = float(curves.probe["z"] < x.at(0.5))
+        line = y.size * 1.3 * frame.request.em / frame.request.size[1]
+        for row, (name, axis) in enumerate((("y", "y"), ("ψ(y)", "z"))):
+            value = number(
+                curves.probe[axis], digits_for(curves.probe[axis], np.ptp(frame.ranges[axis]) / 10)
+            )
+            yield Label(
+                x.at(0.02 + 0.96 * side),
+                y.at(0.99) - row * line,
+                f"{name} = {value}",
+                "ink",
+                (side, 1),
+                backed=True,
+            )

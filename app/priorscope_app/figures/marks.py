@@ -1,0 +1,132 @@
+"""What a panel is made of. Colours are named by their role in a theme, and sizes are relative."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from priorscope.arrays import Array, Interval, Mask
+
+Dash = Literal["solid", "dashed", "dotted", "dash-dot"]
+Shape = Literal["dot", "ring", "up", "left", "right", "square", "diamond"]
+
+# In units of the line's width.
+DASHES: dict[Dash, tuple[float, ...]] = {
+    "solid": (),
+    "dashed": (4, 2.2),
+    "dotted": (1.2, 2),
+    "dash-dot": (5, 2, 1.2, 2),
+}
+# In units of the text's height.
+LINE_WIDTH = 0.21
+DOT_RADIUS = 0.4
+
+
+class Maths(str):
+    """Our own text, in which $...$ is TeX. Any other string is shown letter for letter."""
+
+
+def is_maths(text: str) -> bool:
+    return isinstance(text, Maths) and "$" in text
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A line through the points, broken at NaN."""
+
+    x: Array
+    y: Array
+    role: str
+    weight: float = 1.0
+    dash: Dash = "solid"
+    name: str = ""
+    """Curves that carry data have a name, under which tables list them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Area:
+    """The region between the points and zero."""
+
+    x: Array
+    y: Array
+    role: str
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Bands:
+    """Upright strips, as (low, high) rows. Failures are hatched; walls are where φ is +∞."""
+
+    intervals: Array
+    role: Literal["failure", "wall"]
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    x: Array
+    y: Array
+    role: str
+    shape: Shape = "dot"
+    size: float = 1.0
+    is_handle: bool = False
+    """Handles are for the pointer, and stay out of exports."""
+
+
+@dataclass(frozen=True)
+class Label:
+    x: float
+    y: float
+    text: str
+    role: str = "muted"
+    anchor: tuple[float, float] = (0.0, 0.0)
+    """The point of the text's box that sits on (x, y): (0, 0) is bottom left, and (1, 1) top right."""
+    backed: bool = False
+    """On a patch of paper, for where curves may pass."""
+
+
+Mark = Curve | Area | Bands | Dots | Label
+
+
+class Axis(NamedTuple):
+    name: str
+    span: Interval
+    label: str = ""
+
+    def at(self, share: float) -> float:
+        return self.span[0] + share * (self.span[1] - self.span[0])
+
+    @property
+    def size(self) -> float:
+        return self.span[1] - self.span[0]
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    key: str
+    title: str
+    caption: str
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    hint: str = ""
+
+    def holds(self, x: Array, y: Array) -> Mask:
+        return (self.x.span[0] <= x) & (x <= self.x.span[1]) & (self.y.span[0] <= y) & (y <= self.y.span[1])
+
+
+class Verdict(NamedTuple):
+    tone: Literal["convex", "failure", "notice"]
+    headline: str
+    detail: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """All that the window shows of one frame."""
+
+    panels: Sequence[Panel]
+    verdict: Verdict
+    ranges: Mapping[str, Interval]
+    readouts: Mapping[str, Sequence[tuple[str, ...]]] = field(default_factory=dict)
+    """Rows of text, by the key of their place in the sidebar."""
+    slider_marks: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """Named values, by the key of their slider."""

@@ -1,0 +1,66 @@
+"""Numbers as text: in sentences, and along axes."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Interval
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 3) -> str:
+    if np.isnan(value):
+        return "undefined"
+    if np.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if value == 0:
+        return "0"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    if -4 <= int(exponent) < max(digits, 5):
+        return f"{value:.{max(digits - 1 - int(exponent), 0)}f}".replace("-", "−")
+    return mantissa.replace("-", "−") + _power_of_ten(int(exponent))
+
+
+def digits_for(value: float, resolution: float) -> int:
+    """Enough significant digits to show a difference of `resolution`, and at least three."""
+    if not (np.isfinite(value) and value and 0 < resolution < np.inf):
+        return 3
+    return int(np.clip(np.ceil(np.log10(abs(value) / resolution)) + 1, 3, 15))
+
+
+def _power_of_ten(exponent: int) -> str:
+    return f"×10{str(exponent).translate(_SUPERSCRIPTS)}"
+
+
+class Ticks(NamedTuple):
+    values: tuple[float, ...]
+    labels: tuple[str, ...]
+    note: str = ""
+    """What to multiply the labels by and add to them, when they would otherwise be long."""
+
+
+@lru_cache(maxsize=64)
+def ticks(span: Interval, most: int) -> Ticks:
+    low, high = span
+    least_step = (high - low) / max(most, 2)
+    power = int(np.floor(np.log10(least_step)))
+    multiple = next(each for each in (1, 2, 5, 10) if each * 10.0**power >= least_step * 0.999)
+    if multiple == 10:
+        multiple, power = 1, power + 1
+    step = multiple * 10.0**power
+    counts = np.arange(np.ceil(low / step - 1e-6), np.floor(high / step + 1e-6) + 1) * multiple
+    values = tuple((counts * 10.0**power).tolist())
+
+    notes = []
+    offset = 100 * np.floor(counts[0] / 100) if np.abs(counts).max() >= 2000 else 0
+    exponent = 0 if -3 <= power <= 2 else power
+    if exponent:
+        notes.append(_power_of_ten(exponent))
+    if offset:
+        digits = digits_for(offset / 100, 1)
+        notes.append(("+ " if offset > 0 else "− ") + number(abs(offset) * 10.0**power, digits))
+    shown = (counts - offset) * 10.0 ** (power - exponent) + 0.0
+    labels = tuple(f"{each:.{max(exponent - power, 0)}f}".replace("-", "−") for each in shown)
+    return Ticks(values, labels, " ".join(notes))

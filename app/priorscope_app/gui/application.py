@@ -1,0 +1,36 @@
+"""Starting and ending the process that shows the window."""
+
+import gc
+import signal
+import sys
+
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
+
+from priorscope_app.gui.window import Window
+from priorscope_resources import resource
+
+
+def create_application() -> QApplication:
+    application = QApplication(sys.argv[:1])
+    application.setStyle("Fusion")
+    application.setApplicationName("Priorscope")
+    application.setOrganizationName("Priorscope")
+    application.setWindowIcon(QIcon(str(resource("icons", "priorscope.svg"))))
+    # A second BLAS thread only fights the window for a core.
+    threadpool_limits(1)
+    # The window waits this long for the interpreter each time that the worker has it.
+    sys.setswitchinterval(0.001)
+    return application
+
+
+def run(scene: str | None) -> int:
+    application = create_application()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = Window()
+    if scene:
+        window.documents.open_named(scene)
+    window.show()
+    gc.freeze()
+    return application.exec()

@@ -1,0 +1,82 @@
+"""The sentence above the panels."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from priorscope_app.figures.marks import Verdict
+from priorscope_app.gui.look import Look
+
+_WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+
+
+class Banner(QWidget):
+    """Painted by hand: a label would lay the window out again for each new sentence, and would parse HTML."""
+
+    def __init__(self, look: Look) -> None:
+        super().__init__()
+        self._verdict = Verdict("notice", "")
+        self._message: Verdict | None = None
+        self._progress: float | None = None
+        self.setAccessibleName("Verdict")
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.set_look(look)
+
+    @property
+    def shown(self) -> Verdict:
+        return self._message or self._verdict
+
+    def set_look(self, look: Look) -> None:
+        self._look = look
+        self.setFixedHeight(round(3.9 * look.em))
+        self.update()
+
+    def show_verdict(self, verdict: Verdict) -> None:
+        if verdict != self._verdict or self._progress is not None:
+            self._verdict, self._progress = verdict, None
+            self._refresh()
+
+    def show_message(self, headline: str, detail: str) -> None:
+        """It covers the verdict until it is dismissed."""
+        self._message = Verdict("notice", headline, detail)
+        self._refresh()
+
+    def show_progress(self, done: float) -> None:
+        self._progress = done
+        self.update()
+
+    def dismiss(self) -> None:
+        if self._message:
+            self._message = None
+            self._refresh()
+
+    def mousePressEvent(self, _: object) -> None:
+        self.dismiss()
+
+    def _refresh(self) -> None:
+        self.setAccessibleDescription(f"{self.shown.headline} {self.shown.detail}")
+        self.update()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        look, em = self._look, self._look.em
+        tone, headline, detail = self.shown
+        box = QRectF(self.rect()).adjusted(em, 0.6 * em, -em, -0.2 * em)
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), look.colour("paper"))
+            accent = look.colour("ink" if tone == "notice" else tone)
+            painter.fillRect(box, look.colour(f"{tone}_field"))
+            painter.fillRect(box.adjusted(0, 0, 0.25 * em - box.width(), 0), accent)
+            if self._progress is not None:
+                bar = QRectF(box.left(), box.bottom() - 3, box.width() * self._progress, 3)
+                painter.fillRect(bar, look.colour("estimate"))
+            painter.setPen(accent)
+            painter.setFont(look.font(1.2, bold=True))
+            box.adjust(1.1 * em, 0, -0.5 * em, 0)
+            painter.drawText(box, _WRAPPED, headline)
+            box.adjust(painter.fontMetrics().horizontalAdvance(headline) + 0.7 * em, 0, 0, 0)
+            for size in (1.05, 0.92, 0.78):
+                if QFontMetrics(look.font(size)).averageCharWidth() * len(detail) < 1.85 * box.width():
+                    break
+            painter.setPen(look.colour("ink"))
+            painter.setFont(look.font(size))
+            painter.drawText(box, _WRAPPED, detail)

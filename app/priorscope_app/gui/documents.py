@@ -1,0 +1,121 @@
+"""Open, save and recent files, and asking before work is discarded."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from priorscope import InputError
+from priorscope_app.document.atomic import reason
+from priorscope_app.document.files import locate, open_scene, save_scene
+from priorscope_app.document.gallery import is_bundled
+from priorscope_app.document.scene import Scene
+from priorscope_app.figures.modes import check_panels
+from priorscope_app.gui.session import Session
+from priorscope_resources import resource
+
+_MOST_RECENT = 8
+_FILTER = "Scenes (*.json);;All files (*)"
+
+
+class Documents(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self._session, self._window = session, window
+        self.path: Path | None = None
+        self._saved = session.scene
+
+    @property
+    def is_modified(self) -> bool:
+        scene = self._session.scene
+        return scene.work() != self._saved.work() and (self.path is not None or not is_bundled(scene))
+
+    @property
+    def recent(self) -> list[Path]:
+        stored = QSettings().value("recent", [], list)
+        return [Path(each) for each in stored] if isinstance(stored, list) else []
+
+    @property
+    def folder(self) -> Path:
+        return self.path.parent if self.path else Path.cwd()
+
+    def new(self, scene: Scene) -> None:
+        if self.may_discard():
+            self._adopt(scene, None)
+
+    def choose_and_open(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self._window, "Open a scene", str(self.folder), _FILTER)
+        if name:
+            self.open_named(name)
+
+    def open_named(self, name: str) -> None:
+        try:
+            path = locate(name)
+            scene = open_scene(path)
+            check_panels(scene)
+        except (InputError, OSError) as error:
+            self._session.refused.emit("The file was not opened", f"{Path(name).name}: {reason(error)}")
+            return
+        if self.may_discard():
+            self._adopt(scene, None if path.is_relative_to(resource()) else path.absolute())
+
+    def save(self) -> bool:
+        return self._save_to(self.path) if self.path else self.save_as()
+
+    def save_as(self) -> bool:
+        path = ask_where(
+            self._window, "Save the scene", self.path or self.folder / "scene.json", "Scenes (*.json)"
+        )
+        return path is not None and self._save_to(path)
+
+    def may_discard(self) -> bool:
+        if not self.is_modified:
+            return True
+        buttons = QMessageBox.StandardButton
+        box = QMessageBox(
+            QMessageBox.Icon.Question,
+            "Priorscope",
+            "Save the changes to this scene first?",
+            buttons.Save | buttons.Discard | buttons.Cancel,
+            self._window,
+        )
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        answer = box.exec()
+        return self.save() if answer == buttons.Save else answer == buttons.Discard
+
+    def _save_to(self, path: Path) -> bool:
+        try:
+            save_scene(self._session.scene, path)
+        except OSError as error:
+            self._session.refused.emit(
+                "The scene was not saved", f"{path.name}: {reason(error)}. Nothing was lost."
+            )
+            return False
+        self._remember(self._session.scene, path)
+        return True
+
+    def _adopt(self, scene: Scene, path: Path | None) -> None:
+        self._session.start_over(scene)
+        self._remember(scene, path)
+
+    def _remember(self, scene: Scene, path: Path | None) -> None:
+        self._saved, self.path = scene, path
+        if path:
+            others = [each for each in self.recent if each != path]
+            QSettings().setValue("recent", [str(each) for each in (path, *others)][:_MOST_RECENT])
+        self.changed.emit()
+
+
+def ask_where(parent: QWidget, title: str, suggestion: Path, filters: str) -> Path | None:
+    """The dialog adds the suffix itself, so that its question about overwriting covers the real name."""
+    dialog = QFileDialog(parent, title, str(suggestion), filters)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggestion.suffix)
+    dialog.filterSelected.connect(
+        lambda chosen: dialog.setDefaultSuffix(chosen.rpartition(".")[2].rstrip(")"))
+    )
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path

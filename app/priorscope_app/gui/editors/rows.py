@@ -1,0 +1,164 @@
+"""The simple rows of the sidebar, one for each kind of control."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QMenu,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+from priorscope_app.document.controls import Choice, Control, Heading, Menu, Note, Readout, Toggle
+from priorscope_app.gui.look import Look
+from priorscope_app.gui.session import Session
+
+Shown = TypeVar("Shown", bound=Control)
+
+
+def plain_label(text: str, name: str = "") -> QLabel:
+    """A label that never parses HTML, and never widens the sidebar."""
+    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, objectName=name)
+    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    return label
+
+
+class Row(QWidget, Generic[Shown]):
+    def __init__(self, control: Shown, session: Session, look: Look) -> None:
+        super().__init__()
+        self.control, self.session, self.look = control, session, look
+
+    def refresh(self, control: Shown) -> None:
+        """The control has the same key and label, but may hold another value."""
+        self.control = control
+
+    def _hold(self, *widgets: QWidget, above: int = 0) -> None:
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, above, 0, 0)
+        for widget in widgets:
+            row.addWidget(widget, int(not isinstance(widget, QToolButton)))
+
+
+class HeadingRow(Row[Heading]):
+    def __init__(self, control: Heading, session: Session, look: Look) -> None:
+        super().__init__(control, session, look)
+        widgets: list[QWidget] = [plain_label(control.label, "minor" if control.minor else "heading")]
+        if control.remove:
+            name = f"Remove {control.label}"
+            self.button = QToolButton(
+                objectName="small", icon=look.icon("x"), toolTip="Remove", accessibleName=name
+            )
+            self.button.clicked.connect(self._remove)
+            widgets.append(self.button)
+        self._hold(*widgets, above=3 if control.minor else 10)
+
+    def _remove(self) -> None:
+        assert self.control.remove
+        self.session.edit("Remove", self.control.remove)
+
+
+class NoteRow(Row[Note]):
+    def __init__(self, control: Note, session: Session, look: Look) -> None:
+        super().__init__(control, session, look)
+        label = plain_label(control.label, "note")
+        label.setWordWrap(True)
+        self._hold(label)
+
+
+class MenuRow(Row[Menu]):
+    def __init__(self, control: Menu, session: Session, look: Look) -> None:
+        super().__init__(control, session, look)
+        self.menu = QMenu(self)
+        for name in control.entries:
+            self.menu.addAction(name, partial(self._choose, name))
+        button = QToolButton(objectName="outlined", text=f"{control.label}  ▾", accessibleName=control.label)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        button.setMenu(self.menu)
+        self._hold(button, above=3)
+
+    def _choose(self, name: str) -> None:
+        self.session.edit(self.control.label, self.control.entries[name])
+
+
+class ChoiceRow(Row[Choice]):
+    def __init__(self, control: Choice, session: Session, look: Look) -> None:
+        super().__init__(control, session, look)
+        self.box = QComboBox(accessibleName=control.label)
+        self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.box.textActivated.connect(self._choose)
+        self._hold(plain_label(control.label), self.box)
+        self.refresh(control)
+
+    def refresh(self, control: Choice) -> None:
+        self.control = control
+        if [self.box.itemText(k) for k in range(self.box.count())] != list(control.entries):
+            self.box.clear()
+            self.box.addItems(list(control.entries))
+        self.box.setCurrentIndex(self.box.findText(control.selected, Qt.MatchFlag.MatchCaseSensitive))
+
+    def _choose(self, name: str) -> None:
+        self.session.edit(self.control.label, self.control.entries[name])
+        self.refresh(self.control)
+
+
+class ToggleRow(Row[Toggle]):
+    def __init__(self, control: Toggle, session: Session, look: Look) -> None:
+        super().__init__(control, session, look)
+        self.box = QCheckBox(control.label.replace("&", "&&"), toolTip=control.hint, checked=control.checked)
+        self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.box.clicked.connect(self._toggle)
+        self._hold(self.box)
+
+    def refresh(self, control: Toggle) -> None:
+        self.control = control
+        self.box.setChecked(control.checked)
+
+    def _toggle(self, checked: bool) -> None:
+        self.session.edit(self.control.label, lambda scene: self.control.apply(scene, checked))
+        self.refresh(self.control)
+
+
+class ReadoutRow(Row[Readout]):
+    """A small table that is painted by hand, so that new numbers cause no new layout."""
+
+    _COLUMN = 62
+
+    def __init__(self, control: Readout, session: Session, look: Look) -> None:
+        super().__init__(control, session, look)
+        self.rows: Sequence[tuple[str, ...]] = []
+        self.setAccessibleName(control.label)
+        self.setFixedHeight(0)
+
+    def show_rows(self, rows: Sequence[tuple[str, ...]]) -> None:
+        if rows != self.rows:
+            self.rows = rows
+            self.setFixedHeight(max(self.height(), len(rows) * self._line_height()))
+            self.setAccessibleDescription("; ".join(" ".join(row) for row in rows))
+            self.update()
+
+    def _line_height(self) -> int:
+        return self.fontMetrics().height() + 4
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        metrics = self.fontMetrics()
+        with QPainter(self) as painter:
+            for index, (name, *values) in enumerate(self.rows):
+                baseline = index * self._line_height() + metrics.ascent() + 2
+                left = float(self.width())
+                painter.setPen(self.look.colour("ink" if name else "muted"))
+                for column, value in enumerate(reversed(values)):
+                    left = self.width() - column * self._COLUMN - metrics.horizontalAdvance(value)
+                    painter.drawText(QPointF(left, baseline), value)
+                painter.setPen(self.look.colour("muted"))
+                painter.drawText(
+                    QPointF(0, baseline), metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(left) - 4)
+                )

@@ -1,0 +1,90 @@
+"""Keeps one row of widgets for each control that the scene has."""
+
+from itertools import pairwise
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
+
+from priorscope_app.document import controls
+from priorscope_app.figures.marks import Picture
+from priorscope_app.figures.modes import MODES
+from priorscope_app.gui.editors import rows
+from priorscope_app.gui.editors.gallery import GalleryRow
+from priorscope_app.gui.editors.slider import SliderRow
+from priorscope_app.gui.look import Look
+from priorscope_app.gui.session import Session
+
+_WIDTH = 284
+_ROWS: dict[type[controls.Control], type[rows.Row[Any]]] = {
+    controls.Choice: rows.ChoiceRow,
+    controls.Gallery: GalleryRow,
+    controls.Heading: rows.HeadingRow,
+    controls.Menu: rows.MenuRow,
+    controls.Note: rows.NoteRow,
+    controls.Readout: rows.ReadoutRow,
+    controls.Slider: SliderRow,
+    controls.Toggle: rows.ToggleRow,
+}
+
+
+class Sidebar(QScrollArea):
+    def __init__(self, session: Session, look: Look) -> None:
+        super().__init__(objectName="sidebar", widgetResizable=True)
+        self._session, self._look = session, look
+        self.rows: dict[str, rows.Row[Any]] = {}
+        self.setFixedWidth(_WIDTH)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        content = QWidget()
+        self._column = QVBoxLayout(content)
+        self._column.setContentsMargins(12, 2, 12, 12)
+        self._column.setSpacing(4)
+        self._column.addStretch()
+        self.setWidget(content)
+        self.refresh()
+
+    def set_look(self, look: Look) -> None:
+        self._look = look
+        self._rebuild([])
+        self.refresh()
+
+    def refresh(self) -> None:
+        scene = self._session.scene
+        wanted = list(MODES[scene.mode].controls(scene))
+        if list(map(_identity, wanted)) != [_identity(row.control) for row in self.rows.values()]:
+            self._rebuild(wanted)
+        for control in wanted:
+            self.rows[control.key].refresh(control)
+
+    def present(self, picture: Picture) -> None:
+        for key, row in self.rows.items():
+            if isinstance(row, rows.ReadoutRow):
+                row.show_rows(picture.readouts.get(key, []))
+            elif isinstance(row, SliderRow) and key in picture.slider_marks:
+                row.show_marks(picture.slider_marks[key])
+
+    def _rebuild(self, wanted: list[controls.Control]) -> None:
+        """Rows that stay keep their widgets, and with them the focus and any drag."""
+        old = {_identity(row.control): row for row in self.rows.values()}
+        self.rows = {}
+        for index, control in enumerate(wanted):
+            row = old.pop(_identity(control), None) or _ROWS[type(control)](
+                control, self._session, self._look
+            )
+            if self._column.indexOf(row) != index:
+                self._column.removeWidget(row)
+                self._column.insertWidget(index, row)
+            self.rows[control.key] = row
+        for row in old.values():
+            self._column.removeWidget(row)
+            row.hide()
+            row.deleteLater()
+        children = (child for row in self.rows.values() for child in row.findChildren(QWidget))
+        stops = (each for each in children if each.focusPolicy() & Qt.FocusPolicy.TabFocus)
+        for first, second in pairwise(each for each in stops if each.window() is self.window()):
+            QWidget.setTabOrder(first, second)
+
+
+def _identity(control: controls.Control) -> tuple[type, str, str]:
+    return type(control), control.key, control.label

@@ -1,0 +1,141 @@
+"""A slider with a typed field, and named marks along it."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider
+
+from priorscope import InputError
+from priorscope.arrays import numbers
+from priorscope_app.document.controls import Slider
+from priorscope_app.document.scene import Scene
+from priorscope_app.gui.editors.rows import Row, plain_label
+from priorscope_app.gui.look import Look
+from priorscope_app.gui.session import Session
+
+_STEPS = 1000
+_HANDLE = 14
+_MARK_ROOM = 13
+
+
+def typed_number(text: str) -> float:
+    cleaned = text.strip().replace("−", "-")
+    whole, _, rest = cleaned.lstrip("+-").partition(",")
+    if len(rest) == 3 and rest.isdigit() and whole.strip("0"):
+        raise InputError(
+            f"{text!r} could have a decimal comma or a thousands separator; use a point, or neither"
+        )
+    try:
+        value = float(cleaned.replace(",", "."))
+    except ValueError:
+        raise InputError(f"{text!r} is not a number") from None
+    return float(numbers("the value", value))
+
+
+class Track(QSlider):
+    def __init__(self, look: Look) -> None:
+        super().__init__(Qt.Orientation.Horizontal, maximum=_STEPS, singleStep=10, pageStep=100)
+        self._look = look
+        self._marks: Mapping[str, float] = {}
+        self.setFixedHeight(_HANDLE + 4)
+
+    def set_marks(self, fractions: Mapping[str, float]) -> None:
+        self.setFixedHeight(_HANDLE + 4 + 2 * _MARK_ROOM)
+        if fractions != self._marks:
+            self._marks = fractions
+            self.update()
+
+    def x_of(self, fraction: float) -> float:
+        return _HANDLE / 2 + fraction * (self.width() - _HANDLE)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A press anywhere takes the handle there, where Qt would step towards it."""
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            if abs(event.position().x() - self.x_of(self.value() / self.maximum())) > _HANDLE / 2:
+                self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            self.setValue(
+                round(self.maximum() * (event.position().x() - _HANDLE / 2) / (self.width() - _HANDLE))
+            )
+
+    def mouseReleaseEvent(self, _: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling the sidebar must not change the scene."""
+        event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            middle = self.height() / 2
+            for index, (name, fraction) in enumerate(self._marks.items()):
+                x = self.x_of(min(max(fraction, 0), 1))
+                colour = self._look.colour("failure" if name.startswith("σ*") else "ink")
+                text = f"‹ {name}" if fraction < 0 else f"{name} ›" if fraction > 1 else name
+                if 0 <= fraction <= 1:
+                    painter.fillRect(QRectF(x - 1, middle - 8, 2, 16), colour)
+                width = painter.fontMetrics().horizontalAdvance(text)
+                left = min(max(x - width / 2, 0), self.width() - width)
+                painter.setPen(colour)
+                painter.drawText(QPointF(left, middle - 11 if index % 2 else self.height() - 2), text)
+        super().paintEvent(event)
+
+
+class SliderRow(Row[Slider]):
+    def __init__(self, control: Slider, session: Session, look: Look) -> None:
+        super().__init__(control, session, look)
+        self.track = Track(look)
+        self.field = QLineEdit(objectName="number", alignment=Qt.AlignmentFlag.AlignRight)
+        self.field.setFixedWidth(76)
+        self._label = plain_label(control.label)
+        self.grid = QGridLayout(self)
+        self.grid.setContentsMargins(0, 0, 0, 0)
+        self.grid.setSpacing(1)
+        self.grid.addWidget(self._label, 0, 0)
+        self.grid.addWidget(self.field, 0, 2)
+        self.grid.addWidget(self.track, 1, 0, 1, 3)
+        self.grid.setColumnStretch(0, 1)
+        if control.scale == "whole":
+            self.track.setSingleStep(round(_STEPS / (control.span[1] - control.span[0])))
+        for widget in (self.track, self.field):
+            widget.setAccessibleName(control.label)
+        self.setToolTip(control.hint)
+        self.track.sliderPressed.connect(session.begin_gesture)
+        self.track.sliderReleased.connect(session.end_gesture)
+        self.track.valueChanged.connect(self._slid)
+        self.field.editingFinished.connect(self._typed)
+        self.refresh(control)
+
+    def refresh(self, control: Slider) -> None:
+        # The span may follow the scene, but not while the handle is held.
+        if not self.track.isSliderDown():
+            self.control = control
+            self.track.blockSignals(True)
+            self.track.setValue(round(_STEPS * control.fraction(control.value)))
+            self.track.blockSignals(False)
+        text = f"{control.value:.{control.digits}g}"
+        if text != self.field.text():
+            self.field.setText(text)
+            self.field.setCursorPosition(0)
+
+    def show_marks(self, marks: Mapping[str, float]) -> None:
+        self.track.set_marks({name: self.control.fraction(value) for name, value in marks.items()})
+
+    def _slid(self, step: int) -> None:
+        control = self.control
+        self.session.edit(control.label, lambda scene: control.apply(scene, control.at(step / _STEPS)))
+
+    def _typed(self) -> None:
+        if not self.field.isModified():
+            return
+        self.field.setModified(False)
+
+        def change(scene: Scene) -> Scene:
+            return self.control.apply(scene, typed_number(self.field.text()))
+
+        self.session.edit(self.control.label, change)
+        self.refresh(self.control)

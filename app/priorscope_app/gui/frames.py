@@ -1,0 +1,74 @@
+"""Keeps the picture in step with the scene: a quick frame at once, and a full one at rest."""
+
+import gc
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from priorscope.arrays import Interval
+from priorscope_app.analysis.request import Request
+from priorscope_app.document.scene import Scene
+from priorscope_app.figures.marks import Picture
+from priorscope_app.gui.session import Session
+from priorscope_app.gui.worker import Worker
+
+_REST_MS = 110
+_COLLECT_AFTER = 20_000
+
+
+class Frames(QObject):
+    ready = Signal(object, bool)
+    """A Picture, and whether it is the full one."""
+    failed = Signal(str)
+
+    def __init__(self, session: Session, plot_size: Callable[[], tuple[tuple[float, float], float]]) -> None:
+        super().__init__(session)
+        self.picture: Picture | None = None
+        self.scene: Scene | None = None
+        """The scene that the picture shows."""
+        self.ranges: Mapping[str, Interval] = {}
+        self.is_settled = False
+        self._session, self._plot_size = session, plot_size
+        self._latest: Request | None = None
+        self._refitting = False
+        self.worker = Worker(self)
+        self.worker.finished.connect(self._receive)
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._rest.timeout.connect(lambda: self._request(at_rest=True))
+        session.changed.connect(self.refresh)
+        session.refit.connect(self._forget_ranges)
+
+    def refresh(self) -> None:
+        self._request(at_rest=False)
+
+    def stop(self) -> None:
+        self._rest.stop()
+        self.worker.stop()
+
+    def _forget_ranges(self) -> None:
+        self._refitting = True
+
+    def _request(self, at_rest: bool) -> None:
+        self._rest.stop()
+        session = self._session
+        previous = {} if self._refitting else self.ranges
+        self.is_settled = False
+        self._latest = Request(
+            session.scene, *self._plot_size(), at_rest, previous, session.is_dragging, session.ink
+        )
+        self.worker.submit(self._latest)
+
+    def _receive(self, request: Request, result: Picture | Exception) -> None:
+        is_latest = request is self._latest
+        if isinstance(result, Picture):
+            self.picture, self.scene, self.ranges = result, request.scene, result.ranges
+            self._refitting &= bool(request.previous) or not is_latest
+            self.ready.emit(result, request.at_rest)
+        elif is_latest:
+            self.failed.emit(str(result))
+        if is_latest:
+            self.is_settled = request.at_rest or not isinstance(result, Picture)
+            if not self.is_settled:
+                self._rest.start()
+        if self.is_settled or gc.get_count()[0] > _COLLECT_AFTER:
+            gc.collect(2 if gc.get_count()[2] > 20 else 1)

@@ -1,0 +1,127 @@
+"""The panels, side by side."""
+
+from functools import partial
+
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+
+from priorscope_app.document import navigation
+from priorscope_app.figures.layout import grid_shape, plot_box
+from priorscope_app.figures.marks import Picture
+from priorscope_app.gui.look import Look
+from priorscope_app.gui.plots.panel_view import PanelView, Workbench
+
+
+class PanelGrid(QWidget):
+    resized = Signal()
+    menu_requested = Signal(QPoint)
+
+    def __init__(self, bench: Workbench, look: Look) -> None:
+        super().__init__()
+        self._bench, self._look = bench, look
+        self._pool: list[PanelView] = []
+        self._current: PanelView | None = None
+        self.views: list[PanelView] = []
+        self.setMinimumSize(420, 300)
+        self.setAutoFillBackground(True)
+        self._corner = self._corner_buttons()
+        self.set_look(look)
+
+    @property
+    def current(self) -> PanelView | None:
+        """The panel that commands act on: under the pointer, else with the focus, else last visited."""
+        pointed = [view for view in self.views if view.underMouse()]
+        focused = [view for view in self.views if view.hasFocus()]
+        visited = [view for view in self.views if view is self._current]
+        return next(iter(pointed or focused or visited or self.views), None)
+
+    def view(self, key: str) -> PanelView:
+        return next(view for view in self.views if view.panel and view.panel.key == key)
+
+    def plot_size(self) -> tuple[tuple[float, float], float]:
+        rows, columns = grid_shape(len(self._bench.session.scene.view.shown))
+        em = self._look.em
+        box = plot_box(None, self.width() / columns / em, self.height() / rows / em)
+        return (max(box.width * em, 100), max(box.height * em, 100)), em
+
+    def set_look(self, look: Look) -> None:
+        self._look = look
+        palette = look.palette()
+        palette.setColor(self.backgroundRole(), look.colour("paper"))
+        self.setPalette(palette)
+        for button in self._corner.findChildren(QToolButton):
+            button.setIcon(look.icon(button.property("glyph")))
+        for view in self._pool:
+            view.set_look(look)
+
+    def present(self, picture: Picture, at_rest: bool) -> None:
+        if len(picture.panels) != len(self.views):
+            self._show(len(picture.panels))
+        for view, panel in zip(self.views, picture.panels, strict=True):
+            if view.panel is None or view.panel.key != panel.key:
+                view.setAccessibleName(f"Panel: {panel.key.replace('_', ' ')}")
+                view.setAccessibleDescription(panel.hint)
+            view.present(panel, quick=not at_rest and self._bench.session.is_dragging)
+
+    def fit(self, view: PanelView | None) -> None:
+        """One panel, or with None all."""
+        session = self._bench.session
+        panel = view.panel if view else None
+        axes = (panel.x.name, panel.y.name, "mass") if panel else tuple(session.scene.view.ranges)
+        session.edit("Fit", lambda scene: navigation.fitted(scene, axes), refit=True)
+
+    def maximise(self, view: PanelView | None) -> None:
+        if view and (panel := view.panel):
+            self._bench.session.edit("Maximise", lambda scene: navigation.maximised(scene, panel.key))
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._arrange()
+        self.resized.emit()
+
+    def _show(self, count: int) -> None:
+        while len(self._pool) < count:
+            view = PanelView(self._bench, self._look)
+            view.setParent(self)
+            view.hovered.connect(partial(self._hover, view))
+            view.menu_requested.connect(self.menu_requested)
+            view.maximise_requested.connect(partial(self.maximise, view))
+            self._pool.append(view)
+        self.views = self._pool[:count]
+        self._corner.hide()
+        self._arrange()
+        for index, view in enumerate(self._pool):
+            view.setVisible(index < count)
+
+    def _arrange(self) -> None:
+        rows, columns = grid_shape(max(len(self.views), 1))
+        width, height = self.width() // columns, self.height() // rows
+        for index, view in enumerate(self.views):
+            view.setGeometry(index % columns * width, index // columns * height, width, height)
+
+    def _corner_buttons(self) -> QWidget:
+        corner = QWidget(self)
+        row = QHBoxLayout(corner)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.setSpacing(0)
+        for name, glyph, act in (
+            ("Fit this panel", "frame-corners", lambda: self.fit(self._current)),
+            ("Maximise or restore this panel", "arrows-out-simple", lambda: self.maximise(self._current)),
+        ):
+            button = QToolButton(toolTip=name, accessibleName=name, objectName="small")
+            button.setProperty("glyph", glyph)
+            button.clicked.connect(act)
+            row.addWidget(button)
+        corner.hide()
+        return corner
+
+    def _hover(self, view: PanelView, inside: bool) -> None:
+        if inside:
+            self._current = view
+            self._corner.setParent(view)
+            self._corner.adjustSize()
+            self._corner.move(
+                max(round(view.area.left()) - self._corner.width() - 6, 0), round(0.4 * self._look.em)
+            )
+        if self._corner.parent() is view:
+            self._corner.setVisible(inside)

@@ -1,0 +1,171 @@
+"""A plot that answers the pointer: tools, the probe, handles, zoom and pan."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+
+from priorscope_app.document import navigation
+from priorscope_app.document.gesture import Gesture, Handle, Pointer, Stage, Toolbox, nearest
+from priorscope_app.figures.modes import MODES
+from priorscope_app.gui.frames import Frames
+from priorscope_app.gui.look import Look
+from priorscope_app.gui.plots.cursors import tool_cursor
+from priorscope_app.gui.plots.plot import Plot
+from priorscope_app.gui.session import Session
+
+_ZOOM_A_NOTCH = 1.2
+_WHEEL_PAUSE_MS = 350
+
+
+class Workbench(NamedTuple):
+    session: Session
+    frames: Frames
+    toolbox: Callable[[], Toolbox]
+
+
+class _Drag(NamedTuple):
+    gesture: Gesture
+    pointer_at: Callable[[QPointF], Pointer]
+    button: Qt.MouseButton
+
+
+class PanelView(Plot):
+    menu_requested = Signal(QPoint)
+    maximise_requested = Signal()
+    hovered = Signal(bool)
+
+    def __init__(self, bench: Workbench, look: Look) -> None:
+        super().__init__(look)
+        self._bench = bench
+        self._drag: _Drag | None = None
+        self._wheel_pause = QTimer(self, singleShot=True, interval=_WHEEL_PAUSE_MS)
+        self._wheel_pause.timeout.connect(bench.session.end_gesture)
+        self.setAcceptDrops(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def stage(self) -> Stage | None:
+        """None while the picture is of a scene that the pointer can no longer edit."""
+        panel, frames, scene = self.panel, self._bench.frames, self._bench.session.scene
+        if panel is None or frames.scene is None or frames.scene.mode != scene.mode:
+            return None
+        pixel = (panel.x.size / self.area.width(), panel.y.size / self.area.height())
+        # A stroke rescales some ranges, and the next stroke can start before that frame arrives.
+        ranges = {**frames.ranges, **scene.view.ranges}
+        return Stage(scene, panel.key, (panel.x.name, panel.y.name), ranges, pixel, self._bench.toolbox())
+
+    def zoom(self, factors: tuple[float, float], about: QPointF | None = None) -> None:
+        if stage := self.stage():
+            at = self._mapping(stage)(about or self.area.center())
+            self._bench.session.edit("Zoom", lambda _: navigation.zoomed(stage, at, factors))
+
+    def nudge(self, across: float, up: float) -> None:
+        """Pan by shares of the plot."""
+        if stage := self.stage():
+            pointer_at, centre = self._mapping(stage), self.area.center()
+            to = centre + QPointF(-across * self.area.width(), up * self.area.height())
+            self._bench.session.edit(
+                "Pan", lambda _: navigation.pan(stage, pointer_at(centre)).move(pointer_at(to))
+            )
+
+    def _mapping(self, stage: Stage) -> Callable[[QPointF], Pointer]:
+        """Fixed for the whole of a drag, whatever happens to the ranges meanwhile."""
+        assert self.panel
+        area = QRectF(self.area)
+        x, y = (
+            axis._replace(span=stage.ranges.get(axis.name, axis.span))
+            for axis in (self.panel.x, self.panel.y)
+        )
+        return lambda at: Pointer(
+            x.at((at.x() - area.left()) / area.width()), y.at((area.bottom() - at.y()) / area.height())
+        )
+
+    def _handle_at(self, stage: Stage, at: Pointer) -> Handle | None:
+        if stage.panel == "prior" and stage.toolbox.tool in ("erase", "smooth"):
+            return None
+        return nearest(MODES[stage.scene.mode].handles(stage.scene, stage.panel, stage.ranges), stage, at)
+
+    def _is_on_plot(self, at: QPointF) -> bool:
+        reach = self.look.em * 0.7
+        return self.area.adjusted(-reach, -reach / 2, reach, reach).contains(at)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        stage, session = self.stage(), self._bench.session
+        if stage is None or self._drag:
+            return
+        pointer_at = self._mapping(stage)
+        at, button = pointer_at(event.position()), event.button()
+        handle = self._handle_at(stage, at)
+        if button == Qt.MouseButton.RightButton:
+            if handle and (removed := handle.removed):
+                session.edit("Delete", lambda _: removed(stage))
+            else:
+                self.menu_requested.emit(event.globalPosition().toPoint())
+            return
+        if button == Qt.MouseButton.MiddleButton or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            gesture: Gesture | None = navigation.pan(stage, at)
+        elif self._is_on_plot(event.position()):
+            gesture = handle.grab(stage) if handle else MODES[stage.scene.mode].begin(stage, at)
+            gesture = gesture or navigation.pan(stage, at)
+        else:
+            gesture = navigation.pan(stage, at) if event.position().y() > self.area.top() else None
+        if gesture:
+            self._wheel_pause.stop()
+            self._drag = _Drag(gesture, pointer_at, button)
+            session.begin_gesture()
+            if not handle and gesture.label != "Pan":
+                self._follow(event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._drag:
+            self._follow(event.position())
+        elif stage := self.stage():
+            on_plot = self._is_on_plot(event.position())
+            if on_plot and self._handle_at(stage, self._mapping(stage)(event.position())):
+                self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+            else:
+                self.viewport().setCursor(
+                    tool_cursor(stage, self.look) if on_plot else Qt.CursorShape.ArrowCursor
+                )
+            assert self.panel
+            self.setToolTip(self.panel.hint if event.position().y() < self.area.top() else "")
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._drag and event.button() == self._drag.button:
+            self._drag = None
+            self._bench.session.end_gesture()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.position().y() < self.area.top():
+            self.maximise_requested.emit()
+        else:
+            self.mousePressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self._drag:
+            return
+        turn = event.angleDelta()
+        factor = _ZOOM_A_NOTCH ** (-(turn.y() or turn.x()) / 120)
+        at, modifiers = event.position(), event.modifiers()
+        only_across = at.y() > self.area.bottom() or modifiers & Qt.KeyboardModifier.ShiftModifier
+        only_up = at.x() < self.area.left() or modifiers & Qt.KeyboardModifier.ControlModifier
+        if not self._wheel_pause.isActive():
+            self._bench.session.begin_gesture()
+        self._wheel_pause.start()
+        self.zoom((1 if only_up else factor, 1 if only_across else factor), at)
+
+    def enterEvent(self, _: QEvent) -> None:
+        self.hovered.emit(True)
+
+    def leaveEvent(self, _: QEvent) -> None:
+        self.hovered.emit(False)
+
+    def keyPressEvent(self, event: QEvent) -> None:
+        event.ignore()
+
+    def _follow(self, position: QPointF) -> None:
+        drag, session = self._drag, self._bench.session
+        # Undo, or opening a file, ends a gesture while the button is still down.
+        if drag and session.is_dragging:
+            session.edit(drag.gesture.label, lambda _: drag.gesture.move(drag.pointer_at(position)))

@@ -1,0 +1,101 @@
+"""The present scene and its history: the one door for edits."""
+
+import itertools
+from collections.abc import Callable
+from typing import cast
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from priorscope import InputError
+from priorscope_app.document.gesture import Step
+from priorscope_app.document.scene import Scene
+
+_UNDO_STEPS = 1000
+
+
+class _Change(QUndoCommand):
+    def __init__(
+        self, show: Callable[[Scene], None], before: Scene, after: Scene, label: str, gesture: int
+    ) -> None:
+        super().__init__(label)
+        self._show, self._before, self._after, self._gesture = show, before, after, gesture
+
+    def id(self) -> int:
+        return self._gesture
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        self._after = cast(_Change, other)._after
+        return True
+
+    def undo(self) -> None:
+        self._show(self._before)
+
+    def redo(self) -> None:
+        self._show(self._after)
+
+
+class Session(QObject):
+    changed = Signal()
+    refit = Signal()
+    """The next scene is unrelated to the last, so the axes should be fitted afresh."""
+    refused = Signal(str, str)
+    """A headline and a cause."""
+
+    def __init__(self, scene: Scene, parent: QObject) -> None:
+        super().__init__(parent)
+        self.scene = scene
+        self.ink = 1.0
+        self.history = QUndoStack(self)
+        self.history.setUndoLimit(_UNDO_STEPS)
+        self._gestures = itertools.count()
+        self._gesture: int | None = None
+
+    @property
+    def is_dragging(self) -> bool:
+        return self._gesture is not None
+
+    def begin_gesture(self) -> None:
+        """Until the gesture ends, all edits make one step of the history, and the axes hold still."""
+        self._gesture = next(self._gestures)
+
+    def end_gesture(self) -> None:
+        if self.is_dragging:
+            self._gesture, self.ink = None, 1.0
+            self.changed.emit()
+
+    def edit(self, label: str, change: Callable[[Scene], Scene | Step], refit: bool = False) -> bool:
+        """Apply `change`, unless the engine refuses it. Returns whether it was accepted."""
+        try:
+            result = change(self.scene)
+        except InputError as error:
+            self.refused.emit("Nothing was changed", str(error))
+            return False
+        scene, ink = result if isinstance(result, Step) else Step(result)
+        if refit:
+            self.refit.emit()
+        if scene != self.scene:
+            self.ink = ink
+            gesture = -1 if self._gesture is None else self._gesture
+            self.history.push(_Change(self._show, self.scene, scene, label, gesture))
+        elif refit:
+            self.changed.emit()
+        return True
+
+    def undo(self) -> None:
+        self.end_gesture()
+        self.history.undo()
+
+    def redo(self) -> None:
+        self.end_gesture()
+        self.history.redo()
+
+    def start_over(self, scene: Scene) -> None:
+        self._gesture, self.ink = None, 1.0
+        self.history.clear()
+        self.refit.emit()
+        self._show(scene)
+
+    def _show(self, scene: Scene) -> None:
+        self.scene = scene
+        self.changed.emit()

@@ -1,0 +1,81 @@
+"""Long work on its own thread, with progress and a way to cancel."""
+
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from priorscope import InputError
+from priorscope.progress import Cancelled, watched_by
+from priorscope_app.document.atomic import reason
+
+_STEPS = 1000
+_PATIENCE_MS = 700
+
+
+class Task(QObject):
+    """Starts at once. Exactly one of `done` and `failed` is called on the window's thread, unless it is cancelled."""
+
+    _progressed = Signal(float)
+    _ended = Signal(object)
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        work: Callable[[], Any],
+        done: Callable[[Any], None],
+        failed: Callable[[str], None],
+    ) -> None:
+        super().__init__(parent)
+        self._done, self._failed = done, failed
+        self._cancelled = threading.Event()
+        self._dialog = QProgressDialog(
+            title, "Cancel", 0, 0, parent, minimumDuration=_PATIENCE_MS, autoReset=False
+        )
+        self._dialog.setWindowTitle("Priorscope")
+        self._dialog.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self._dialog.setValue(0)
+        self._dialog.canceled.connect(self._cancelled.set)
+        self._progressed.connect(self._show_progress)
+        self._ended.connect(self._end)
+        self._thread = threading.Thread(target=self._run, args=(work,), name=title)
+        self._thread.start()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+        self._thread.join()
+
+    def _run(self, work: Callable[[], Any]) -> None:
+        try:
+            with watched_by(self._watch):
+                outcome = work()
+        except Exception as error:
+            if not isinstance(error, Cancelled | InputError | OSError):
+                sys.excepthook(type(error), error, error.__traceback__)
+            outcome = error
+        self._ended.emit([outcome])
+
+    def _watch(self, done: float | None) -> None:
+        if self._cancelled.is_set():
+            raise Cancelled
+        if done is not None:
+            self._progressed.emit(done)
+
+    def _show_progress(self, done: float) -> None:
+        self._dialog.setMaximum(_STEPS)
+        self._dialog.setValue(round(done * _STEPS))
+
+    def _end(self, boxed: list[Any]) -> None:
+        self._thread.join()
+        self._dialog.reset()
+        self._dialog.deleteLater()
+        self.deleteLater()
+        [outcome] = boxed
+        if not isinstance(outcome, Exception):
+            self._done(outcome)
+        elif not isinstance(outcome, Cancelled):
+            self._failed(reason(outcome))

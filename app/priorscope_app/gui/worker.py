@@ -1,0 +1,67 @@
+"""Computes frames off the window's thread: one job running, and at most one waiting."""
+
+import gc
+import sys
+import threading
+
+from PySide6.QtCore import QObject, Signal
+
+from priorscope import InputError
+from priorscope.progress import Cancelled, watched_by
+from priorscope_app.analysis.request import Request
+from priorscope_app.figures.modes import picture
+
+
+class Worker(QObject):
+    """A live frame always runs to its end and is shown. Work at rest gives way to any new request."""
+
+    finished = Signal(object, object)
+    """The request, and its Picture or the exception that it raised."""
+    progressed = Signal(float)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._waiting: Request | None = None
+        self._running: Request | None = None
+        self._stopping = False
+        self._wake = threading.Condition()
+        # A collection on this thread could free a Qt object, which crashes. The window collects instead.
+        gc.disable()
+        self._thread = threading.Thread(target=self._serve, name="frames", daemon=True)
+        self._thread.start()
+
+    def submit(self, request: Request) -> None:
+        with self._wake:
+            self._waiting = request
+            self._wake.notify()
+
+    def stop(self) -> None:
+        with self._wake:
+            self._stopping = True
+            self._wake.notify()
+        self._thread.join()
+
+    def _serve(self) -> None:
+        while request := self._next():
+            try:
+                with watched_by(self._watch):
+                    self.finished.emit(request, picture(request))
+            except Cancelled:
+                continue
+            except Exception as error:
+                if not isinstance(error, InputError):
+                    sys.excepthook(type(error), error, error.__traceback__)
+                self.finished.emit(request, error)
+
+    def _next(self) -> Request | None:
+        with self._wake:
+            self._wake.wait_for(lambda: self._waiting or self._stopping)
+            self._running, self._waiting = self._waiting, None
+            return None if self._stopping else self._running
+
+    def _watch(self, done: float | None) -> None:
+        at_rest = self._running is not None and self._running.at_rest
+        if self._stopping or (self._waiting and at_rest):
+            raise Cancelled
+        if at_rest and done is not None:
+            self.progressed.emit(done)

@@ -1,0 +1,105 @@
+"""Times the window from pointer event to finished paint, and matplotlib on the same marks."""
+
+import os
+import resource
+import sys
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+
+os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if os.environ.get("DISPLAY") else "offscreen")
+sys.path.append(str(Path(__file__).parents[1] / "app"))
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QPoint, QSettings
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from driver import LEFT, PLAIN, Driver
+from priorscope_app.export.matplotlib_figure import build_figure
+from priorscope_app.export.options import Options, Page
+from priorscope_app.gui.application import create_application
+from priorscope_app.gui.window import Window
+
+
+@cache
+def driver():
+    create_application()
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, tempfile.mkdtemp())
+    return Driver(Window(), size=(1920, 1080))
+
+
+def show(scene):
+    driver().window.session.start_over(scene)
+    driver().settle()
+
+
+def drag_times(widget, points):
+    """Milliseconds from each move of the pointer until its frame is painted."""
+    window = driver().window
+    times = []
+    QTest.mousePress(widget, LEFT, PLAIN, points[0])
+    QTest.mouseMove(widget, points[1])
+    driver().settle()
+    for point in points[2:]:
+        before = window.session.scene
+        start = time.perf_counter()
+        QTest.mouseMove(widget, point)
+        if window.session.scene is before:
+            continue
+        while window.frames.scene is not window.session.scene:
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+        # One pass marks the items dirty, and the next paints them.
+        QApplication.processEvents()
+        QApplication.processEvents()
+        times.append(1e3 * (time.perf_counter() - start))
+    QTest.mouseRelease(widget, LEFT, PLAIN, points[-1])
+    driver().settle()
+    return times
+
+
+def panel_drag(key, shares):
+    view = driver().window.grid.view(key)
+    points = [view.to_pixel(view.panel.x.at(x), view.panel.y.at(y)).toPoint() for x, y in shares]
+    return drag_times(view.viewport(), points)
+
+
+def slider_drag(key, start, end, steps=50):
+    track = driver().row(key).track
+    return drag_times(
+        track, [QPoint(round(track.x_of(f)), track.height() // 2) for f in np.linspace(start, end, steps)]
+    )
+
+
+def matplotlib_rivals():
+    """Functions that redraw, and that blit, the panels now on screen at the same size."""
+    window = driver().window
+    mm = 25.4 / 72
+    size = {"width_mm": window.grid.width() * mm, "height_mm": window.grid.height() * mm}
+    page = Page(window.session.scene, Options(font_size=window.look.em, **size))
+    figure = build_figure(page, window.frames.picture.panels)
+    figure.set_dpi(72)
+    moving = [
+        each
+        for axes in figure.axes
+        for each in (*axes.images, *axes.collections, *axes.patches, *axes.lines, *axes.texts)
+    ]
+    for each in moving:
+        each.set_visible(False)
+    figure.canvas.draw()
+    background = figure.canvas.copy_from_bbox(figure.bbox)
+    for each in moving:
+        each.set_visible(True)
+
+    def blit():
+        figure.canvas.restore_region(background)
+        for each in moving:
+            figure.draw_artist(each)
+
+    return figure.canvas.draw, blit
+
+
+def peak_megabytes():
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
