@@ -151,6 +151,6 @@ class Estimator:
 
 def _origin(prior: Prior) -> Array:
     """Zero, unless the prior lies so far off that subtracting a point of it is exact."""
-    marks = Profile(prior).landmarks
+    marks = Profile.of(prior).landmarks
     middle = marks[len(marks) // 2]
     return np.array([middle if abs(middle) > 4 * (marks[-1] - marks[0]) else 0.0])

@@ -1,5 +1,7 @@
 """The polylines that are drawn lie on the true curves, between their points too."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from scipy.spatial import KDTree
@@ -26,7 +28,7 @@ def dense_ink(panel):
     for curve in panel.marks:
         if isinstance(curve, Curve) and curve.role in ("estimate", "failure"):
             points = pixels(panel, *clipped(curve.x, curve.y, panel.x.span, panel.y.span))
-            for start, end in zip(points[:-1], points[1:], strict=True):
+            for start, end in pairwise(points):
                 if np.isfinite([start, end]).all():
                     ink.append(np.linspace(start, end, 2 + int(10 * np.hypot(*(end - start)))))
     return KDTree(np.concatenate(ink))

@@ -34,7 +34,7 @@ class LineFrame:
         self.scene = request.scene
         problem = self.scene.problem
         self.a, self.noise = scalars(problem)
-        self.profile = Profile(problem.prior) if problem.prior else None
+        self.profile = Profile.of(problem.prior) if problem.prior else None
         self.ranges = Ranges(request)
         self.ranges.settle(
             "z", lambda: line_prior.ideal_z_range(self.profile, self.noise / (abs(self.a) or 1))

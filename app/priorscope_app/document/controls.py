@@ -1,10 +1,9 @@
 """The sidebar as data. The window builds widgets from it, and sweeps drive the same sliders."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
-
-import numpy as np
 
 from priorscope.arrays import Interval
 from priorscope_app.document.scene import Scene
@@ -42,20 +41,20 @@ class Slider(Control):
     @property
     def digits(self) -> int:
         """Enough to show the value, also far from zero."""
-        return 4 + int(np.log10(max(abs(self.value) / np.ptp(self.span), 1)))
+        return 4 + int(math.log10(max(abs(self.value) / (self.span[1] - self.span[0]), 1)))
 
     def at(self, fraction: float) -> float:
         """The value at a place along the slider, rounded to what the field beside it shows."""
         low, high = self.reach
         if self.scale == "log":
             return float(f"{low * (high / low) ** fraction:.3g}")
-        digits = 0 if self.scale == "whole" else 2 - int(np.floor(np.log10((high - low) / 2)))
+        digits = 0 if self.scale == "whole" else 2 - math.floor(math.log10((high - low) / 2))
         return round(low + (high - low) * fraction, digits) + 0.0
 
     def fraction(self, value: float) -> float:
         low, high = self.reach
         if self.scale == "log":
-            return float(np.log(max(value, 1e-300) / low) / np.log(high / low))
+            return math.log(max(value, 1e-250) / low) / math.log(high / low)
         return (value - low) / (high - low)
 
 

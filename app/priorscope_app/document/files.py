@@ -56,7 +56,7 @@ def _problem_from_json(data: dict[str, Any]) -> Problem:
     ).noise_cov
     if dimension == 1 and A.size == 1:
         return Problem(prior, float(data.get("noise_std") or np.sqrt(noise_cov.item())), A.item())
-    if np.ndim(data.get("noise_cov")) == 2:
+    if isinstance(data.get("noise_cov"), list):
         noise_cov = np.array(data["noise_cov"], float)
     return Problem(prior, as_matrix(noise_cov), as_matrix(A if A.ndim else A * np.eye(dimension)))
 

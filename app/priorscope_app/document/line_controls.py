@@ -35,7 +35,7 @@ def probe_of(scene: Scene) -> float:
     if scene.view.probe and len(scene.view.probe) == 1:
         return scene.view.probe[0]
     a, _ = scalars(scene.problem)
-    marks = Profile(scene.problem.prior).landmarks if scene.problem.prior else np.zeros(1)
+    marks = Profile.of(scene.problem.prior).landmarks if scene.problem.prior else np.zeros(1)
     return a * float(marks[0] + 0.65 * (marks[-1] - marks[0]))
 
 
@@ -46,7 +46,7 @@ def controls(scene: Scene) -> Iterator[Control]:
     if isinstance(scene.problem.A, tuple):
         return
     a, noise = scalars(scene.problem)
-    marks = Profile(prior).landmarks if prior else np.array([-4.0, 4.0])
+    marks = Profile.of(prior).landmarks if prior else np.array([-4.0, 4.0])
     yardstick = Yardstick.of(marks[0], marks[-1], noise)
     unit = yardstick.unit * (1 if 0.01 < abs(a) < 100 or not a else 10.0 ** round(np.log10(abs(a))))
 

@@ -36,7 +36,7 @@ def handles(scene: Scene, panel: str, ranges: Mapping[str, Interval]) -> list[Ha
     prior = scene.problem.prior
     if panel != "prior" or prior is None:
         return []
-    profile, top = Profile(prior), ranges["density"][1]
+    profile, top = Profile.of(prior), ranges["density"][1]
     found = [
         Handle(
             Pointer(z, min(mass / ranges["mass"][1], 0.97) * top),
@@ -175,7 +175,7 @@ def _drag_component(stage: Stage, index: int, start: Pointer) -> Gesture:
 
 def _probe_at_z(stage: Stage, to: Pointer) -> Step:
     estimator = stage.scene.problem.estimator()
-    low, high = Profile(estimator.prior).support
+    low, high = Profile.of(estimator.prior).support
     inset = min(stage.pixel[0] / 4, (high - low) / 4)
     y = float(estimator.psi_inverse(np.clip(to.x, low + inset, high - inset)))
     return Step(stage.scene.with_view(probe=(y,)) if np.isfinite(y) else stage.scene)

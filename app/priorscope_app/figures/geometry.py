@@ -9,10 +9,18 @@ _MARGIN = 0.05
 
 def broken(x: Array, y: Array, keep: Mask) -> tuple[Array, Array]:
     """Only the steps flagged in `keep`, with NaN between their runs."""
-    edges = np.flatnonzero(np.diff(keep, prepend=False, append=False))
-    used = np.append(keep, False) | np.append(False, keep)
-    gaps = np.cumsum(used)[edges[1:-1:2]]
-    return np.insert(x[used], gaps, np.nan), np.insert(y[used], gaps, np.nan)
+    padded = np.concatenate([[False], keep, [False]])
+    used = np.flatnonzero(padded[:-1] | padded[1:])
+    ends_run = ~padded[used + 1]
+    points = np.array([x, y]).take(np.repeat(used, 1 + ends_run), axis=1)
+    points[:, np.flatnonzero(ends_run) + np.arange(1, np.count_nonzero(ends_run) + 1)] = np.nan
+    return points[0, :-1], points[1, :-1]
+
+
+def steps_in_view(x: Array, y: Array, across: Interval, up: Interval) -> Mask:
+    """False for the steps of a polyline that lie wholly past one side of the view."""
+    sides = (x < across[0]) + 2 * (x > across[1]) + 4 * (y < up[0]) + 8 * (y > up[1])
+    return np.equal(sides[:-1] & sides[1:], 0)
 
 
 def clipped(x: Array, y: Array, across: Interval, up: Interval) -> tuple[Array, Array]:
@@ -59,6 +67,5 @@ def thinned(x: Array, y: Array, tolerance: float) -> tuple[Array, Array]:
 
 def segments(x0: Array, y0: Array, x1: Array, y1: Array) -> tuple[Array, Array]:
     """Separate straight lines as one polyline."""
-    x0, y0, x1, y1 = np.broadcast_arrays(x0, y0, x1, y1)
-    gap = np.full(x0.shape, np.nan)
-    return np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()
+    gap = np.full(len(x0), np.nan)
+    return np.array([x0, x1, gap]).T.ravel()[:-1], np.array([y0, y1, gap]).T.ravel()[:-1]

@@ -7,7 +7,7 @@ import numpy as np
 
 from priorscope.arrays import Array
 from priorscope_app.analysis.line_frame import CURVES, Curves, LineFrame
-from priorscope_app.figures.geometry import broken, segments
+from priorscope_app.figures.geometry import broken, segments, steps_in_view
 from priorscope_app.figures.marks import Axis, Bands, Curve, Dots, Label, Mark, Maths, Panel
 from priorscope_app.figures.numerals import digits_for, number
 
@@ -59,19 +59,20 @@ def curve_panel(frame: LineFrame, key: str) -> Panel:
 
 def _marks(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iterator[Mark]:
     across, up = curves.values[x.name], curves.values[y.name]
+    seen = steps_in_view(across, up, x.span, y.span)
     if x.name == "z":
         yield from _walls(curves, x, y)
     if key == "objective":
         yield from _terms(frame, curves, x, y)
-        yield Curve(across, up, "estimate", name=key)
+        yield Curve(*broken(across, up, seen), "estimate", name=key)
     else:
         failures = curves.failures[x.name]
         yield Bands(failures, "failure")
         if {x.name, y.name} == {"y", "z"}:
             ends = np.array(x.span)
             yield Curve(ends, ends / frame.a if x.name == "y" else ends * frame.a, "guide", weight=0.35)
-        yield Curve(*broken(across, up, ~curves.failing), "estimate", name=key)
-        yield Curve(*broken(across, up, curves.failing), "failure", name=key)
+        yield Curve(*broken(across, up, seen & ~curves.failing), "estimate", name=key)
+        yield Curve(*broken(across, up, seen & curves.failing), "failure", name=key)
         yield from _arrows(frame, failures, x, y)
     if x.name == "z":
         yield from _edges(curves, key, x, y)
@@ -107,9 +108,11 @@ def _edges(curves: Curves, key: str, x: Axis, y: Axis) -> Iterator[Mark]:
 def _terms(frame: LineFrame, curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]:
     """The two parts of the objective."""
     reach = np.sqrt(2 * max(y.at(1.1), 0)) * frame.noise / abs(frame.a)
-    z = np.linspace(*np.clip(curves.probe["y"] / frame.a + np.array([-reach, reach]), *x.span), 65)
+    low, high = np.clip(curves.probe["y"] / frame.a + np.array([-reach, reach]), *x.span)
+    z = np.linspace(low, high, 65)
     yield Curve(z, curves.misfit(z), "muted", 0.45, "dotted", name="misfit")
-    yield Curve(curves.values["z"], curves.values["phi"], "muted", 0.35)
+    z, phi = curves.values["z"], curves.values["phi"]
+    yield Curve(*broken(z, phi, steps_in_view(z, phi, x.span, y.span)), "muted", 0.35)
 
 
 def _arrows(frame: LineFrame, failures: Array, x: Axis, y: Axis) -> Iterator[Mark]:

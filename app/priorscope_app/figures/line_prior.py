@@ -41,7 +41,7 @@ def thumbnail(scene: Scene) -> Panel:
         return Panel(
             "prior", "", "", x, Axis("", (0, 1)), [Curve(np.array(x.span), np.full(2, 0.05), "guide")]
         )
-    profile = Profile(scene.problem.prior)
+    profile = Profile.of(scene.problem.prior)
     x = Axis("z", ideal_z_range(profile, 1))
     prior = sample_prior(profile, x.span, 120)
     y = Axis("", ideal_density_range(profile, prior))

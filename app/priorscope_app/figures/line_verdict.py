@@ -1,5 +1,7 @@
 """The sentence above a 1-D scene."""
 
+import math
+
 import numpy as np
 
 from priorscope.arrays import Array
@@ -51,8 +53,10 @@ def notice(headline: str, cause: str) -> Verdict:
 def describe(name: str, intervals: Array) -> str:
     """Such as "for 0.51 < |z| < 3.83"."""
     count = len(intervals)
-    finite = np.abs(intervals[np.isfinite(intervals)])
-    if np.allclose(intervals, -intervals[::-1, ::-1], rtol=1e-4, atol=1e-7 * finite.max(initial=0)):
+    ends = intervals.ravel().tolist()
+    if all(
+        math.isclose(end, -mirror, rel_tol=1e-4) for end, mirror in zip(ends, reversed(ends), strict=True)
+    ):
         name, intervals = f"|{name}|", intervals[count // 2 :].copy()
         intervals[0, 0] = -np.inf if count % 2 else intervals[0, 0]
     if len(intervals) > _MOST_NAMED:

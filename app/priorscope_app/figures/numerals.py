@@ -1,5 +1,6 @@
 """Numbers as text: in sentences, and along axes."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,9 +12,9 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def number(value: float, digits: int = 3) -> str:
-    if np.isnan(value):
+    if math.isnan(value):
         return "undefined"
-    if np.isinf(value):
+    if math.isinf(value):
         return "∞" if value > 0 else "−∞"
     if value == 0:
         return "0"
@@ -25,9 +26,9 @@ def number(value: float, digits: int = 3) -> str:
 
 def digits_for(value: float, resolution: float) -> int:
     """Enough significant digits to show a difference of `resolution`, and at least three."""
-    if not (np.isfinite(value) and value and 0 < resolution < np.inf):
+    if not (math.isfinite(value) and value and 0 < resolution < np.inf):
         return 3
-    return int(np.clip(np.ceil(np.log10(abs(value) / resolution)) + 1, 3, 15))
+    return min(max(math.ceil(math.log10(abs(value)) - math.log10(resolution)) + 1, 3), 15)
 
 
 def _power_of_ten(exponent: int) -> str:

@@ -17,7 +17,7 @@ _PATIENCE_MS = 700
 
 
 class Task(QObject):
-    """Starts at once. Exactly one of `done` and `failed` is called on the window's thread, unless it is cancelled."""
+    """Starts at once. Unless it is cancelled, `done` or `failed` is called on the window's thread."""
 
     _progressed = Signal(float)
     _ended = Signal(object)

@@ -15,7 +15,7 @@ _CHUNK_PAIRS = 300_000
 
 
 class Meshed(NamedTuple):
-    """The law of loc + scale·T, where T has the given log density and cells, and only falls outside `bulk`."""
+    """The law of loc + scale·T, for a T with this log density, which only falls outside `bulk`."""
 
     log_density: LogDensity
     cells: Cells

@@ -17,7 +17,7 @@ _BOUNDED_REACH = 500.0
 _MOST_ROUNDS = 40
 _MOST_SAMPLES = 200_000
 _END_PRECISION = 1e-5
-_ABOUT_GUESS = np.array([-0.1, -1e-2, -1e-3, -1e-4, 1e-4, 1e-3, 1e-2, 0.1])
+_ABOUT_GUESS = np.concatenate([-np.geomspace(0.2, 1e-3, 7), np.geomspace(1e-3, 0.2, 7)])
 
 
 class Survey(NamedTuple):
@@ -78,8 +78,8 @@ def _resolve(denoiser: Denoiser, stop_at_failure: bool = False) -> Samples:
         # One component taking over from another lifts the excess by a quarter of its jump squared.
         allowed = np.minimum(step * margin / 4, np.sqrt(margin) / 5)
         allowed += threshold[1:] / 100 + 1e-14 * np.abs(u[1:])
-        open_ = ((mismatch > allowed) | _may_touch_zero(excess, threshold)) & (step > 1e-13 * np.abs(u[1:]))
-        open_ = np.flatnonzero(open_)
+        unsure = ((mismatch > allowed) | _may_touch_zero(excess, threshold)) & (step > 1e-13 * np.abs(u[1:]))
+        open_ = np.flatnonzero(unsure)
         if not open_.size:
             break
         pieces = np.minimum(3 + 2 * np.sqrt(mismatch[open_] / allowed[open_]), 16).astype(np.intp)
@@ -150,7 +150,11 @@ def _narrow(denoiser: Denoiser, u: Array, excess: Array, level: Array) -> tuple[
     """Shrink all brackets at once, by a cluster of points about each secant estimate."""
     u, excess = u.copy(), excess.copy()
     for _ in range(_MOST_ROUNDS):
-        wide = np.flatnonzero(np.abs(u[1] - u[0]) > _END_PRECISION + 1e-14 * np.abs(u[0]))
+        # A straight line through the last bracket then misses by about its width squared.
+        width = np.abs(u[1] - u[0])
+        wide = np.flatnonzero(
+            (width * np.maximum(width, excess[0] - excess[1]) > 1e-6) & (width > 1e-14 * np.abs(u[0]))
+        )
         if not wide.size:
             break
         guess = _fraction(excess[:, wide], level[wide])

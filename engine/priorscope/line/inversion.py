@@ -17,7 +17,7 @@ def invert(denoiser: Denoiser, z: Array) -> Samples:
     table = np.array([np.full_like(z, np.nan), x, np.full_like(z, np.nan), np.full_like(z, np.inf)])
     for edge, u in ((low, -np.inf), (high, np.inf)):
         mass = profile.mass_at(edge)
-        table[:, z == edge] = [[u], [denoiser.gain * edge], [0], [-np.log(mass) if mass else np.inf]]
+        table[:, z == edge] = np.array([[u, denoiser.gain * edge, 0, -np.log(mass) if mass else np.inf]]).T
     if profile.is_single_atom:
         table[0] = np.nan  # every u gives the atom
     inside = (low < z) & (z < high)

@@ -18,7 +18,7 @@ class LineProblem:
     """The whitened problem u = gain·z + n, for z on the line."""
 
     def __init__(self, prior: Prior, gain: Array) -> None:
-        self.profile = Profile(prior)
+        self.profile = Profile.of(prior)
         self._source = prior.source()
         self.kernel: Kernel = self._source.observed(gain)
         self.denoiser = Denoiser(self.profile, gain.item(), self.kernel)

@@ -1,6 +1,6 @@
 """Any 1-D prior, seen as spikes plus a density."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -18,6 +18,12 @@ class Profile:
         masses = np.concatenate([[], *(weight * part.weights / part.weights.sum() for weight, part in atoms)])
         self.spikes, spike = np.unique(points[masses > 0], return_inverse=True)
         self.masses: Array = np.bincount(spike, masses[masses > 0]).astype(float)
+
+    @staticmethod
+    @lru_cache(maxsize=8)
+    def of(prior: Prior) -> "Profile":
+        """Many steps of one frame ask for the same profile."""
+        return Profile(prior)
 
     @cached_property
     def support(self) -> Interval:

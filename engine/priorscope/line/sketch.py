@@ -95,7 +95,7 @@ class Sketch:
     def of(cls, prior: Prior | None) -> "Sketch":
         if prior is None:
             return cls()
-        profile = Profile(prior)
+        profile = Profile.of(prior)
         line, named = Polyline(), []
         for weight, part in profile.densities:
             if isinstance(part, Drawn):

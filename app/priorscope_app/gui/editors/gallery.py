@@ -13,6 +13,7 @@ from priorscope_app.gui.editors.rows import Row
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.painter import MarkPainter
 from priorscope_app.gui.session import Session
+from priorscope_app.gui.widgets import configured
 
 _COLUMNS = 5
 _SIZE = QSize(42, 32)
@@ -26,7 +27,9 @@ class GalleryRow(Row[Gallery]):
         grid.setSpacing(2)
         self.buttons: dict[str, QToolButton] = {}
         for index, entry in enumerate(gallery(control.label)):
-            button = QToolButton(objectName="thumbnail", toolTip=entry.title, accessibleName=entry.title)
+            button = configured(
+                QToolButton(), objectName="thumbnail", toolTip=entry.title, accessibleName=entry.title
+            )
             button.setIcon(_thumbnail(control.label, index, Look(look.theme, 7)))
             button.setIconSize(_SIZE)
             button.setFixedSize(_SIZE + QSize(5, 6))
@@ -40,7 +43,7 @@ class GalleryRow(Row[Gallery]):
 
 @lru_cache(maxsize=128)
 def _thumbnail(mode: str, index: int, look: Look) -> QIcon:
-    picture = QPixmap(2 * _SIZE)
+    picture = QPixmap(_SIZE * 2)
     picture.setDevicePixelRatio(2)
     picture.fill(look.colour("paper"))
     with QPainter(picture) as painter:

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QHBoxLayout,
-    QLabel,
     QMenu,
     QSizePolicy,
     QToolButton,
@@ -20,15 +19,9 @@ from PySide6.QtWidgets import (
 from priorscope_app.document.controls import Choice, Control, Heading, Menu, Note, Readout, Toggle
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.session import Session
+from priorscope_app.gui.widgets import configured, plain_label
 
 Shown = TypeVar("Shown", bound=Control)
-
-
-def plain_label(text: str, name: str = "") -> QLabel:
-    """A label that never parses HTML, and never widens the sidebar."""
-    label = QLabel(text, textFormat=Qt.TextFormat.PlainText, objectName=name)
-    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-    return label
 
 
 class Row(QWidget, Generic[Shown]):
@@ -53,8 +46,8 @@ class HeadingRow(Row[Heading]):
         widgets: list[QWidget] = [plain_label(control.label, "minor" if control.minor else "heading")]
         if control.remove:
             name = f"Remove {control.label}"
-            self.button = QToolButton(
-                objectName="small", icon=look.icon("x"), toolTip="Remove", accessibleName=name
+            self.button = configured(
+                QToolButton(), objectName="small", icon=look.icon("x"), toolTip="Remove", accessibleName=name
             )
             self.button.clicked.connect(self._remove)
             widgets.append(self.button)
@@ -79,7 +72,9 @@ class MenuRow(Row[Menu]):
         self.menu = QMenu(self)
         for name in control.entries:
             self.menu.addAction(name, partial(self._choose, name))
-        button = QToolButton(objectName="outlined", text=f"{control.label}  ▾", accessibleName=control.label)
+        button = configured(
+            QToolButton(), objectName="outlined", text=f"{control.label}  ▾", accessibleName=control.label
+        )
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         button.setMenu(self.menu)
@@ -92,7 +87,7 @@ class MenuRow(Row[Menu]):
 class ChoiceRow(Row[Choice]):
     def __init__(self, control: Choice, session: Session, look: Look) -> None:
         super().__init__(control, session, look)
-        self.box = QComboBox(accessibleName=control.label)
+        self.box = configured(QComboBox(), accessibleName=control.label)
         self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.box.textActivated.connect(self._choose)
         self._hold(plain_label(control.label), self.box)
@@ -113,7 +108,9 @@ class ChoiceRow(Row[Choice]):
 class ToggleRow(Row[Toggle]):
     def __init__(self, control: Toggle, session: Session, look: Look) -> None:
         super().__init__(control, session, look)
-        self.box = QCheckBox(control.label.replace("&", "&&"), toolTip=control.hint, checked=control.checked)
+        self.box = configured(
+            QCheckBox(control.label.replace("&", "&&")), toolTip=control.hint, checked=control.checked
+        )
         self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.box.clicked.connect(self._toggle)
         self._hold(self.box)

@@ -30,7 +30,8 @@ _ROWS: dict[type[controls.Control], type[rows.Row[Any]]] = {
 
 class Sidebar(QScrollArea):
     def __init__(self, session: Session, look: Look) -> None:
-        super().__init__(objectName="sidebar", widgetResizable=True)
+        super().__init__(widgetResizable=True)
+        self.setObjectName("sidebar")
         self._session, self._look = session, look
         self.rows: dict[str, rows.Row[Any]] = {}
         self.setFixedWidth(_WIDTH)

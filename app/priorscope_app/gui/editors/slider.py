@@ -10,9 +10,10 @@ from priorscope import InputError
 from priorscope.arrays import numbers
 from priorscope_app.document.controls import Slider
 from priorscope_app.document.scene import Scene
-from priorscope_app.gui.editors.rows import Row, plain_label
+from priorscope_app.gui.editors.rows import Row
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.session import Session
+from priorscope_app.gui.widgets import configured, plain_label
 
 _STEPS = 1000
 _HANDLE = 14
@@ -35,7 +36,8 @@ def typed_number(text: str) -> float:
 
 class Track(QSlider):
     def __init__(self, look: Look) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=_STEPS, singleStep=10, pageStep=100)
+        super().__init__(Qt.Orientation.Horizontal)
+        configured(self, maximum=_STEPS, singleStep=10, pageStep=100)
         self._look = look
         self._marks: Mapping[str, float] = {}
         self.setFixedHeight(_HANDLE + 4)
@@ -89,7 +91,7 @@ class SliderRow(Row[Slider]):
     def __init__(self, control: Slider, session: Session, look: Look) -> None:
         super().__init__(control, session, look)
         self.track = Track(look)
-        self.field = QLineEdit(objectName="number", alignment=Qt.AlignmentFlag.AlignRight)
+        self.field = configured(QLineEdit(alignment=Qt.AlignmentFlag.AlignRight), objectName="number")
         self.field.setFixedWidth(76)
         self._label = plain_label(control.label)
         self.grid = QGridLayout(self)
@@ -118,7 +120,7 @@ class SliderRow(Row[Slider]):
             self.track.setValue(round(_STEPS * control.fraction(control.value)))
             self.track.blockSignals(False)
         text = f"{control.value:.{control.digits}g}"
-        if text != self.field.text():
+        if text != self.field.text() and not self.field.isModified():
             self.field.setText(text)
             self.field.setCursorPosition(0)
 

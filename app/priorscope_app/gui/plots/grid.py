@@ -11,6 +11,7 @@ from priorscope_app.figures.layout import grid_shape, plot_box
 from priorscope_app.figures.marks import Picture
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.panel_view import PanelView, Workbench
+from priorscope_app.gui.widgets import configured
 
 
 class PanelGrid(QWidget):
@@ -108,7 +109,7 @@ class PanelGrid(QWidget):
             ("Fit this panel", "frame-corners", lambda: self.fit(self._current)),
             ("Maximise or restore this panel", "arrows-out-simple", lambda: self.maximise(self._current)),
         ):
-            button = QToolButton(toolTip=name, accessibleName=name, objectName="small")
+            button = configured(QToolButton(), toolTip=name, accessibleName=name, objectName="small")
             button.setProperty("glyph", glyph)
             button.clicked.connect(act)
             row.addWidget(button)

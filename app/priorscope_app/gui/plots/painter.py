@@ -26,6 +26,7 @@ from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.text import draw_text, text_width
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
+_FARTHEST_PIXEL = 8000
 _WIDEST_STAMPED = 5.5
 _CORNERS: dict[Shape, list[tuple[float, float]]] = {
     "up": [(0, -1.1), (1, 0.8), (-1, 0.8)],
@@ -76,10 +77,12 @@ class MarkPainter:
         return self._corner[1] + (y - self._panel.y.span[0]) * self._scale[1]
 
     def _curve(self, curve: Curve) -> None:
-        x, y = clipped(curve.x, curve.y, self._panel.x.span, self._panel.y.span)
-        if len(x) < 2:
+        if len(curve.x) < 2:
             return
-        x, y = self._x(x), self._y(y)
+        x, y = self._x(curve.x), self._y(curve.y)
+        if not np.fmax.reduce(np.abs(x) + np.abs(y)) < _FARTHEST_PIXEL:
+            x, y = clipped(curve.x, curve.y, self._panel.x.span, self._panel.y.span)
+            x, y = self._x(x), self._y(y)
         painter, colour = self._painter, self._look.colour(curve.role)
         painter.setRenderHint(_SMOOTH)
         width = max(self._line * curve.weight, 1 / self._ratio)
@@ -153,7 +156,14 @@ class MarkPainter:
 
 
 def _path(x: Array, y: Array) -> QPainterPath:
-    path: QPainterPath = pg.arrayToQPath(x, y, "finite")
+    gaps = np.flatnonzero(np.isnan(x + y)).tolist()
+    path = QPainterPath()
+    for start, end in zip([0, *(gap + 1 for gap in gaps)], [*gaps, len(x)], strict=True):
+        if end - start > 1:
+            polygon = pg.functions.create_qpolygonf(end - start)
+            points = pg.functions.ndarray_from_qpolygonf(polygon)
+            points[:, 0], points[:, 1] = x[start:end], y[start:end]
+            path.addPolygon(polygon)
     return path
 
 

@@ -1,5 +1,6 @@
 """Plain text and maths on a QPainter."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, Qt
@@ -17,10 +18,15 @@ _MOVE, _LINE, _QUADRATIC, _CUBIC = 1, 2, 3, 4
 def _glyphs(text: Maths) -> QPainterPath:
     path = QPainterPath()
     path.setFillRule(Qt.FillRule.WindingFill)
-    draw = {_MOVE: path.moveTo, _LINE: path.lineTo, _QUADRATIC: path.quadTo, _CUBIC: path.cubicTo}
+    draw: dict[int, Callable[..., None]] = {
+        _MOVE: path.moveTo,
+        _LINE: path.lineTo,
+        _QUADRATIC: path.quadTo,
+        _CUBIC: path.cubicTo,
+    }
     for points, code in outline(text).iter_segments(simplify=False):
         if code in draw:
-            draw[code](*points)  # type: ignore[operator]
+            draw[int(code)](*points)
         else:
             path.closeSubpath()
     return path
