@@ -16,6 +16,8 @@ from priorscope.priors.horseshoe import Horseshoe
 from priorscope.priors.laplace import Laplace
 from priorscope.priors.mixture import Mixture
 from priorscope.priors.named import BernoulliGaussian, BernoulliLaplace, Binary, Levels
+from priorscope.priors.painted import Painted
+from priorscope.priors.product import Product
 from priorscope.priors.student_t import StudentT
 from priorscope.priors.uniform import Uniform
 from priorscope.scene_file import load
@@ -37,8 +39,10 @@ __all__ = [
     "Levels",
     "Mixture",
     "MultivariateGaussian",
+    "Painted",
     "Posterior",
     "Prior",
+    "Product",
     "StudentT",
     "Uniform",
     "load",

@@ -11,6 +11,9 @@ from priorscope.errors import InputError
 from priorscope.kernels.moments import Moments
 from priorscope.line.problem import LineProblem
 from priorscope.line.profile import Profile
+from priorscope.matrices import inverses
+from priorscope.space.completion import Choice, Completion
+from priorscope.space.problem import SpaceProblem, outline_of
 from priorscope.observation import Observation
 from priorscope.priors.base import Prior
 from priorscope.priors.from_scipy import as_prior
@@ -44,7 +47,13 @@ class Estimator:
         self.origin = _origin(self.prior)
         """All numerics run on z − origin, so that a prior far from zero keeps its digits."""
         centred = self.prior.shifted(-self.origin) if self.origin.any() else self.prior
-        self.problem = LineProblem(centred, self.observation.gain)
+        self.problem: LineProblem | SpaceProblem
+        self.completion: Completion | None = None
+        if centred.dimension == 1:
+            self.problem = LineProblem(centred, self.observation.gain)
+        else:
+            self.problem = SpaceProblem(centred, self.observation.gain)
+            self.completion = Completion(self.problem) if self.problem.is_wide else None
 
     def posterior(self, y: ArrayLike) -> Posterior:
         """log p_Y(y), ψ(y) and the posterior covariance, in one pass."""
@@ -56,7 +65,7 @@ class Estimator:
         misfit = np.einsum("rn,rn->n", residual, residual) + unexplained
         return Posterior(
             self._shaped(-observation.log_normaliser - penalty - misfit / 2, shape),
-            self._shaped(self._uncentred(mean), shape),
+            self._shaped(self.problem.confine(mean) + self.origin[:, None], shape),
             self._shaped(cov, shape),
         )
 
@@ -71,25 +80,42 @@ class Estimator:
 
     def psi_inverse(self, z: ArrayLike) -> Array:
         """The y in the range of A with Aψ(y) = Az. NaN outside the image of ψ."""
-        u, _, shape = self._invert(z)
+        columns, shape = self._centred(z)
+        u, _ = self.problem.invert(columns)
         return self._shaped(self.observation.expand(u) + self._seen_origin, shape)
 
-    def phi(self, z: ArrayLike) -> Array:
-        """φ(z) = −½‖y − Az‖²_Σ − log p_Y(y) at y = ψ⁻¹(z), and +∞ outside the image of ψ."""
-        _, moments, shape = self._invert(z)
-        return self._shaped(moments.penalty + self.observation.log_normaliser, shape)
+    def phi(self, z: ArrayLike, h: Choice = "squared") -> Array:
+        """φ(z) = −½‖y − Az‖²_Σ − log p_Y(y) at y = ψ⁻¹(z), and +∞ outside the image of ψ.
 
-    def grad_phi(self, z: ArrayLike) -> Array:
-        """AᵀΣ⁻¹(y − Az) at y = ψ⁻¹(z)."""
-        u, moments, shape = self._invert(z)
-        gain = self.observation.gain
-        return self._shaped(gain.T @ (u - gain @ moments.mean), shape)
+        For a wide A, add h(z₂, ψ₂(y)) over the null space: "squared" or "absolute" distance, or your
+        own function. "convex" gives K*(z) − ½zᵀΛz instead, which makes the objective convex.
+        """
+        columns, shape = self._centred(z)
+        if self.completion and h != "convex":
+            penalty = self.completion.penalty(columns, h, self.origin[:, None])
+        else:
+            penalty = self._full_rank.invert(columns)[1].penalty
+        return self._shaped(penalty + self.observation.log_normaliser, shape)
 
-    def hess_phi(self, z: ArrayLike) -> Array:
+    def grad_phi(self, z: ArrayLike, h: Choice = "squared") -> Array:
+        """AᵀΣ⁻¹(y − Az) at y = ψ⁻¹(z), plus for a wide A the gradient of the term in h."""
+        columns, shape = self._centred(z)
+        if self.completion and h != "convex":
+            return self._shaped(self.completion.gradient(columns, h, self.origin[:, None]), shape)
+        gain = self._full_rank.gain
+        return self._shaped(gain.T @ (self._full_rank.invert(columns)[0] - gain @ columns), shape)
+
+    def hess_phi(self, z: ArrayLike, h: Choice = "squared") -> Array:
         """C⁻¹ − AᵀΣ⁻¹A, with C the posterior covariance at y = ψ⁻¹(z)."""
-        _, moments, shape = self._invert(z)
-        with np.errstate(divide="ignore"):
-            return self._shaped(1 / moments.cov - self.observation.gain.item() ** 2, shape)
+        columns, shape = self._centred(z)
+        if self.completion and h != "convex":
+            return self._shaped(self.completion.hessian(columns, h, self.origin[:, None]), shape)
+        problem = self._full_rank
+        if isinstance(problem, SpaceProblem) and problem.hull.is_degenerate:
+            raise InputError("φ has no Hessian: the prior is degenerate, and φ is finite only on its affine hull")
+        cov = problem.invert(columns)[1].cov
+        curvature = np.where(cov.any(axis=(0, 1)), inverses(cov), np.inf)
+        return self._shaped(curvature - (problem.gain.T @ problem.gain)[:, :, None], shape)
 
     def is_convex(self) -> bool:
         """Whether φ is convex, which is whether p_Y is log-concave."""
@@ -107,7 +133,7 @@ class Estimator:
         return [(low, high) for low, high in np.sort(ends[0]).reshape(-1, 2).tolist()]
 
     def critical_noise(self) -> float:
-        """The least noise that makes φ convex: a standard deviation for a 1-D y, else a factor on Σ^½."""
+        """The least noise that makes φ convex: σ* for a 1-D prior and a 1-D y, else a factor on Σ^½."""
         is_scalar = self.observation.rows == 1 and self.prior.dimension == 1
         return self._critical_factor * (float(np.sqrt(self.observation.noise_cov.item())) if is_scalar else 1)
 
@@ -119,14 +145,13 @@ class Estimator:
     def _seen_origin(self) -> Array:
         return self.observation.A @ self.origin[:, None]
 
-    def _uncentred(self, mean: Array) -> Array:
-        """Rounding must not carry ψ past the edge of its image."""
-        low, high = self.problem.profile.support
-        return np.minimum(np.maximum(mean, low), high) + self.origin[:, None]
+    @property
+    def _full_rank(self) -> LineProblem | SpaceProblem:
+        return self.completion.convex if self.completion else self.problem
 
-    def _invert(self, z: ArrayLike) -> tuple[Array, Moments, tuple[int, ...]]:
+    def _centred(self, z: ArrayLike) -> tuple[Array, tuple[int, ...]]:
         columns, shape = self._columns("z", z, self.prior.dimension)
-        return *self.problem.invert(columns - self.origin[:, None]), shape
+        return columns - self.origin[:, None], shape
 
     def _nothing(self) -> Moments:
         dimension = self.prior.dimension
@@ -151,6 +176,6 @@ class Estimator:
 
 def _origin(prior: Prior) -> Array:
     """Zero, unless the prior lies so far off that subtracting a point of it is exact."""
-    marks = Profile.of(prior).landmarks
+    marks = Profile.of(prior).landmarks[:, None] if prior.dimension == 1 else outline_of(prior).landmarks
     middle = marks[len(marks) // 2]
-    return np.array([middle if abs(middle) > 4 * (marks[-1] - marks[0]) else 0.0])
+    return np.where(np.abs(middle) > 4 * np.ptp(marks, axis=0), middle, 0.0)

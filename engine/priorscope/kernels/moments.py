@@ -1,5 +1,6 @@
 """The one answer that a prior gives, and how the answers of a mixture's parts combine."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
@@ -35,6 +36,24 @@ class Moments(NamedTuple):
 
 Kernel = Callable[[Array], Moments]
 """Maps observations u, of shape (r, N), to their posteriors."""
+
+
+class GridKernel(ABC):
+    """A kernel in the plane that is much faster on a lattice of its own choosing."""
+
+    @abstractmethod
+    def __call__(self, u: Array) -> Moments: ...
+
+    @abstractmethod
+    def over(self, low: Array, high: Array, count: int) -> tuple[Array, Moments]: ...
+
+
+def over_box(kernel: Kernel, low: Array, high: Array, count: int) -> tuple[Array, Moments]:
+    """A count × count lattice of u, perhaps sheared, that covers a box; and the posterior on it."""
+    if isinstance(kernel, GridKernel):
+        return kernel.over(low, high, count)
+    u = np.array(np.meshgrid(*np.linspace(low, high, count, axis=1))).reshape(2, -1)
+    return u, kernel(u)
 
 
 class Source(Protocol):

@@ -47,13 +47,13 @@ def fails(denoiser: Denoiser) -> bool:
     return bool(_classify(samples, denoiser.profile.heavy_tails)[0].any())
 
 
-def _rounding(samples: Samples) -> Array:
+def _rounding(penalty: Array) -> Array:
     """A bound on the error of the excess."""
-    return 1e-10 + 4e-15 * np.abs(samples.penalty)
+    return 1e-10 + 4e-15 * np.abs(penalty)
 
 
-def _threshold(samples: Samples) -> Array:
-    return np.maximum(TOLERANCE, 10 * _rounding(samples))
+def failure_threshold(penalty: Array) -> Array:
+    return np.maximum(TOLERANCE, 10 * _rounding(penalty))
 
 
 def _resolve(denoiser: Denoiser, stop_at_failure: bool = False) -> Samples:
@@ -66,7 +66,7 @@ def _resolve(denoiser: Denoiser, stop_at_failure: bool = False) -> Samples:
     left, right = (far if np.isinf(end) else _BOUNDED_REACH for end in denoiser.profile.support)
     samples = denoiser.at(denoiser.seeds((left, right)))
     for _ in range(_MOST_ROUNDS):
-        u, excess, threshold = samples.u, samples.variance - 1, _threshold(samples)
+        u, excess, threshold = samples.u, samples.variance - 1, failure_threshold(samples.penalty)
         if len(u) > _MOST_SAMPLES or (stop_at_failure and (excess > threshold).any()):
             break
         step = np.diff(u)
@@ -100,9 +100,9 @@ def _may_touch_zero(excess: Array, threshold: Array) -> Mask:
 
 def _classify(samples: Samples, heavy_tails: tuple[bool, bool]) -> tuple[Mask, Array]:
     """Which samples fail, and the level that the excess passes there."""
-    excess, level = samples.variance - 1, _threshold(samples)
+    excess, level = samples.variance - 1, failure_threshold(samples.penalty)
     failing = excess > level
-    concave = excess < -_rounding(samples)
+    concave = excess < -_rounding(samples.penalty)
     if not concave.any():
         concave[np.argmax(samples.log_evidence)] = True
     for heavy, direction in zip(heavy_tails, (-1, 1), strict=True):
@@ -134,8 +134,8 @@ def _zero_beyond(denoiser: Denoiser, start: float, direction: float) -> float:
     """Follow a small excess outward: to its zero, or back to `start` if it fades or rises again."""
     reach = 1e3 + denoiser.gain * denoiser.profile.span
     samples = denoiser.at(start + direction * np.geomspace(_END_PRECISION, reach, 96))
-    excess, rounding = samples.variance - 1, _rounding(samples)
-    stop = int(np.argmax((excess <= rounding) | (excess > 2 * _threshold(samples))))
+    excess, rounding = samples.variance - 1, _rounding(samples.penalty)
+    stop = int(np.argmax((excess <= rounding) | (excess > 2 * failure_threshold(samples.penalty))))
     if not (excess[stop : stop + 2] < -rounding[stop]).any():
         return start
     outside = stop + int(excess[stop] >= 0)

@@ -6,7 +6,7 @@ import numpy as np
 
 from priorscope.arrays import Array
 from priorscope.kernels.moments import Kernel
-from priorscope.line.profile import Profile
+from priorscope.line.profile import Profile, Shadow
 from priorscope.progress import checkpoint
 
 _LADDER_GROWTH = 1.7
@@ -50,7 +50,7 @@ class Samples:
 class Denoiser:
     """x is `gain` times a draw from the prior that `profile` and `kernel` describe."""
 
-    profile: Profile
+    profile: Profile | Shadow
     gain: float
     kernel: Kernel
 

@@ -4,14 +4,14 @@ import numpy as np
 
 from priorscope.arrays import Array
 from priorscope.line.denoiser import Denoiser, Samples
+from priorscope.line.profile import Profile
 
 _FARTHEST = 1e24
 _MOST_STEPS = 200
 
 
-def invert(denoiser: Denoiser, z: Array) -> Samples:
+def invert(denoiser: Denoiser, profile: Profile, z: Array) -> Samples:
     """The samples whose mean is gain·z. On an edge of the image they are limits, and outside it u is NaN."""
-    profile = denoiser.profile
     low, high = profile.support
     x = denoiser.gain * z
     table = np.array([np.full_like(z, np.nan), x, np.full_like(z, np.nan), np.full_like(z, np.inf)])

@@ -1,12 +1,32 @@
 """Any 1-D prior, seen as spikes plus a density."""
 
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from priorscope.arrays import Array, Interval
 from priorscope.priors.atoms import Atoms
 from priorscope.priors.base import Density, Prior
+from priorscope.priors.outline import Outline
+
+
+class Shadow(NamedTuple):
+    """What the search for failures needs to know of a prior in more dimensions, seen along one."""
+
+    landmarks: Array
+    span: float
+    support: Interval
+    heavy_tails: tuple[bool, bool]
+    is_log_concave: bool
+
+    @classmethod
+    def of(cls, outline: Outline) -> "Shadow":
+        marks, corners, rays, heavy, is_log_concave = outline
+        low = -np.inf if (rays < 0).any() else float(corners.min())
+        high = np.inf if (rays > 0).any() else float(corners.max())
+        tails = bool((heavy < 0).any()), bool((heavy > 0).any())
+        return cls(np.unique(marks), float(np.ptp(marks)), (low, high), tails, is_log_concave or low == high)
 
 
 class Profile:
@@ -54,6 +74,11 @@ class Profile:
     def heavy_tails(self) -> tuple[bool, bool]:
         tails = [part.heavy_tails for _, part in self.densities]
         return any(left for left, _ in tails), any(right for _, right in tails)
+
+    @property
+    def tail_order(self) -> float:
+        """Moments below this order exist."""
+        return min((part.tail_order for _, part in self.densities), default=np.inf)
 
     def log_density(self, z: Array) -> Array:
         """Of the part that has a density; spikes are left out."""

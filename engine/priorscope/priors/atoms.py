@@ -6,6 +6,7 @@ from priorscope.arrays import Array, frozen, numbers
 from priorscope.errors import InputError
 from priorscope.kernels.gaussians import GaussianSet
 from priorscope.priors.base import Prior
+from priorscope.priors.outline import Outline
 from priorscope.priors.parameters import checked_weights
 
 
@@ -36,6 +37,10 @@ class Atoms(Prior):
         points = self.points[present].reshape(-1, self.dimension)
         log_weights = np.log(self.weights[present]) - np.log(self.weights.sum())
         return GaussianSet(log_weights, points, np.zeros((*points.shape, self.dimension)))
+
+    def outline(self) -> Outline:
+        points = self.points[self.weights > 0]
+        return Outline(points, points, points[:0], points[:0], is_log_concave=len(points) == 1)
 
     def shifted(self, offset: Array) -> "Atoms":
         return self.replace(points=self.points + offset)

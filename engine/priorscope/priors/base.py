@@ -12,6 +12,7 @@ from priorscope.arrays import Array, Interval
 from priorscope.kernels.meshed import Meshed
 from priorscope.kernels.moments import Source
 from priorscope.kernels.pieces import Pieces
+from priorscope.priors.outline import Outline
 from priorscope.priors.parameters import Domain, Parameter
 
 
@@ -53,6 +54,10 @@ class Prior(ABC):
     @abstractmethod
     def mirrored(self) -> "Prior":
         """The law of −Z."""
+
+    def outline(self) -> Outline:
+        """Asked only of the parts of a prior in two or more dimensions."""
+        raise NotImplementedError
 
     def parts(self) -> Iterator[tuple[float, "Prior"]]:
         """The simple priors that this one mixes, with their positive probabilities."""
@@ -113,6 +118,11 @@ class Density(Prior):
     def heavy_tails(self) -> tuple[bool, bool]:
         """Whether the left and the right tail fall more slowly than any exponential."""
         return False, False
+
+    @property
+    def tail_order(self) -> float:
+        """Moments below this order exist."""
+        return np.inf
 
     def shifted(self, offset: Array) -> "Density":
         return self.replace(**{name: value + offset.item() for name, value in self._locations().items()})

@@ -17,6 +17,8 @@ from priorscope.priors.horseshoe import Horseshoe
 from priorscope.priors.laplace import Laplace
 from priorscope.priors.mixture import Mixture
 from priorscope.priors.named import BernoulliGaussian, BernoulliLaplace, Binary, Levels
+from priorscope.priors.painted import Painted
+from priorscope.priors.product import Product
 from priorscope.priors.student_t import StudentT
 from priorscope.priors.uniform import Uniform
 
@@ -34,6 +36,8 @@ _ALL: list[type[Prior]] = [
     Laplace,
     Levels,
     Mixture,
+    Painted,
+    Product,
     StudentT,
     Uniform,
 ]

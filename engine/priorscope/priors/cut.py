@@ -63,6 +63,10 @@ class Cut(Density):
         return self.prior.is_log_concave and len(self._kept) == 1
 
     @property
+    def tail_order(self) -> float:
+        return self.prior.tail_order
+
+    @property
     def heavy_tails(self) -> tuple[bool, bool]:
         return self.prior.heavy_tails
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from priorscope.arrays import Array, Interval
 from priorscope.errors import InputError
+from priorscope.kernels.legendre import NODES
 from priorscope.kernels.mesh import Cells, about_zero, fit_cells, ladder
 from priorscope.kernels.meshed import Meshed
 from priorscope.priors.atoms import Atoms
@@ -72,6 +73,16 @@ class SciPyDensity(Density):
         left = np.isinf(self.standard.support()[0]) and _keeps_falling(rates[::-1], -cells.low[::-1])
         right = np.isinf(self.standard.support()[1]) and _keeps_falling(rates, cells.high)
         return (bool(left), bool(right)) if self.scale > 0 else (bool(right), bool(left))
+
+    @property
+    def tail_order(self) -> float:
+        """From the power of the density in the outermost cells."""
+        cells = self._cells.take(np.array([0, -1]))
+        width = cells.high - cells.low
+        with np.errstate(divide="ignore", invalid="ignore"):
+            growth = np.log((cells.low + NODES[-1] * width) / (cells.low + NODES[0] * width))
+            orders = np.round((cells.values[:, 0] - cells.values[:, -1]) / growth - 1, 6)
+        return float(orders[np.isinf(self.standard.support())].min(initial=np.inf))
 
     def log_density(self, z: Array) -> Array:
         return self._standard_log_density((z - self.loc) / self.scale) - float(np.log(abs(self.scale)))

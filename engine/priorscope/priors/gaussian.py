@@ -9,6 +9,7 @@ from priorscope.errors import InputError
 from priorscope.kernels.gaussians import GaussianSet
 from priorscope.kernels.pieces import Pieces
 from priorscope.priors.base import Density, Prior
+from priorscope.priors.outline import Outline
 from priorscope.priors.parameters import location, width
 
 
@@ -69,6 +70,11 @@ class MultivariateGaussian(Prior):
 
     def source(self) -> GaussianSet:
         return GaussianSet(np.zeros(1), self.mean[None], np.linalg.cholesky(self.cov).astype(float)[None])
+
+    def outline(self) -> Outline:
+        variances, axes = np.linalg.eigh(self.cov)
+        steps = np.vstack([(axes * np.sqrt(np.abs(variances))).T, self.cov / np.sqrt(np.diag(self.cov))[:, None]])
+        return Outline.unbounded(self.mean + np.vstack([0 * self.mean, 2.5 * steps, -2.5 * steps]), is_log_concave=True)
 
     def shifted(self, offset: Array) -> "MultivariateGaussian":
         return self.replace(mean=self.mean + offset)

@@ -18,6 +18,10 @@ class Horseshoe(ScaledDensity):
     title = "Horseshoe"
 
     @property
+    def tail_order(self) -> float:
+        return 1.0
+
+    @property
     def heavy_tails(self) -> tuple[bool, bool]:
         return True, True
 

@@ -22,7 +22,7 @@ class Laplace(Density):
         return True
 
     def log_density(self, z: Array) -> Array:
-        return -np.abs(z - self.loc) / self.scale - float(np.log(2 * self.scale))
+        return np.asarray(-np.abs(z - self.loc) / self.scale - np.log(2 * self.scale))
 
     def landmarks(self) -> Array:
         return self.loc + self.scale * np.array([-5, -3, -1.5, -0.5, 0, 0.5, 1.5, 3, 5])

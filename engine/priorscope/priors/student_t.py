@@ -18,6 +18,10 @@ class StudentT(ScaledDensity):
     df: float = declare(Parameter("Degrees of freedom", Domain.POSITIVE, (0.5, 30), limits=(0.01, 1e6)))
 
     @property
+    def tail_order(self) -> float:
+        return self.df
+
+    @property
     def heavy_tails(self) -> tuple[bool, bool]:
         return True, True
 

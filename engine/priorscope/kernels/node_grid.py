@@ -1,0 +1,124 @@
+"""Posteriors of weights on a rectangular grid of nodes, for any gain.
+
+With θ = Bᵀu, a node's likelihood is exp(−½‖Bx‖²)·exp(θ₁x₁)·exp(θ₂x₂). The first factor folds into the
+weights and the rest separates, so each moment is a pair of matrix products. Tilting the weights to
+the centre of a block of θ keeps every exponential in range, so tails are as exact as the bulk.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array, Indices
+from priorscope.kernels.moments import Moments
+from priorscope.progress import checkpoint
+
+# Within a block each axis's factor stays inside exp(±_SWING), so smaller weights than this never matter.
+_SWING = 100.0
+_LOG_IRRELEVANT = -4 * _SWING - 45
+_CHUNK = 192
+
+
+class Nodes(NamedTuple):
+    """The nodes of one axis, and the mean and variance of the coordinate of z that each stands for."""
+
+    at: Array
+    mean: Array
+    variance: Array
+
+    def factors(self, theta: Array) -> Array:
+        """exp(θ·x) times 1, z and z², shaped (3, len(theta), nodes)."""
+        powers = np.array([np.ones_like(self.mean), self.mean, self.mean**2 + self.variance])
+        return np.multiply(np.exp(theta[:, None] * self.at), powers[:, None])
+
+    @property
+    def block_width(self) -> float:
+        return 2 * _SWING / max(float(np.abs(self.at).max()), 1e-100)
+
+
+class Tilted(NamedTuple):
+    """K(θ) = log Σ w·exp(θ·x − ½‖Bx‖²), and the moments of z under those weights."""
+
+    log_total: Array
+    mean: Array
+    cov: Array
+
+    @classmethod
+    def of(cls, log_scale: Array, sums: Array) -> "Tilted":
+        """From the sums of 1, z₁, z₂, z₁², z₁z₂ and z₂²."""
+        first, second, squares, cross, others = sums[1:] / sums[0]
+        covariance = cross - first * second
+        cov = [[np.maximum(squares - first**2, 0), covariance], [covariance, np.maximum(others - second**2, 0)]]
+        return cls(log_scale + np.log(sums[0]), np.array([first, second]), np.array(cov))
+
+    def moments(self, u: Array, gain: Array) -> Moments:
+        seen = gain @ self.mean
+        return Moments((seen * (u - seen / 2)).sum(axis=0) - self.log_total, self.mean, self.cov)
+
+
+class NodeGrid:
+    """`log_weights[i, j]` sits at (across.at[j], up.at[i]). Both axes should be centred near 0."""
+
+    def __init__(self, log_weights: Array, across: Nodes, up: Nodes, precision: Array) -> None:
+        self._across, self._up = across, up
+        x, y = across.at, up.at[:, None]
+        self._logs = log_weights - (precision[0, 0] * x**2 + precision[1, 1] * y**2) / 2 - precision[0, 1] * x * y
+
+    def at(self, theta: Array) -> tuple[Tilted, Array]:
+        """At any points. Also returns the share of the weight that lies on the rim of the grid."""
+        across, up = self._across, self._up
+        sums, log_scale = np.empty((7, theta.shape[1])), np.empty(theta.shape[1])
+        widths = np.array([[across.block_width], [up.block_width]])
+        for centre, members in _blocks(theta, widths):
+            checkpoint()
+            logs = self._logs + centre[0] * across.at + (centre[1] * up.at)[:, None]
+            log_scale[members] = top = logs.max()
+            weights = _exp(logs - top)
+            for start in range(0, len(members), _CHUNK):
+                chunk = members[start : start + _CHUNK]
+                along = across.factors(theta[0, chunk] - centre[0])
+                above = up.factors(theta[1, chunk] - centre[1])
+                columns = (above.reshape(-1, len(up.at)) @ weights).reshape(along.shape)
+                for row, (i, j) in enumerate(((0, 0), (1, 0), (0, 1), (2, 0), (1, 1), (0, 2))):
+                    sums[row, chunk] = np.vecdot(along[i], columns[j])
+                ends = [0, -1]
+                rim = along[0][:, ends] * columns[0][:, ends] + above[0][:, ends] * (along[0] @ weights[ends].T)
+                sums[6, chunk] = rim[:, 0] + rim[:, 1]
+        return Tilted.of(log_scale, sums[:6]), sums[6] / sums[0]
+
+    def on_grid(self, theta_across: Array, theta_up: Array) -> Tilted:
+        """At every pair, with `theta_across` running fastest. The two sums are then shared by all."""
+        across, up = self._across, self._up
+        row_sums = np.empty((3, len(up.at), len(theta_across)))
+        row_logs = np.empty(row_sums.shape[1:])
+        for centre, members in _blocks(theta_across[None], np.array([[across.block_width]])):
+            logs = self._logs + centre * across.at
+            top = logs.max(axis=1, keepdims=True)
+            found = _exp(logs - top) @ across.factors(theta_across[members] - centre).mT
+            row_logs[:, members] = top + np.log(found[0])
+            row_sums[:, :, members] = found / found[0]
+        sums = np.empty((6, len(theta_up), len(theta_across)))
+        log_scale = np.empty(sums.shape[1:])
+        for centre, members in _blocks(theta_up[None], np.array([[up.block_width]])):
+            logs = row_logs + (centre * up.at)[:, None]
+            log_scale[members] = top = logs.max(axis=0)
+            rows, above = _exp(logs - top) * row_sums, up.factors(theta_up[members] - centre)
+            for row, (i, j) in enumerate(((0, 0), (1, 0), (0, 1), (2, 0), (1, 1), (0, 2))):
+                sums[row, members] = above[j] @ rows[i]
+        return Tilted.of(log_scale.ravel(), sums.reshape(6, -1))
+
+
+def _exp(logs: Array) -> Array:
+    return np.exp(np.maximum(logs, _LOG_IRRELEVANT, out=logs), out=logs)
+
+
+def _blocks(theta: Array, widths: Array) -> Iterator[tuple[Array, Indices]]:
+    """The centre and the members of each occupied block."""
+    cells = np.round(theta / widths)
+    order = np.lexsort(cells)
+    starts = np.flatnonzero((np.diff(cells[:, order]) != 0).any(axis=0)) + 1
+    for members in np.split(order, starts):
+        # Far out, rounding in the centre would exceed the block. A member is always inside it.
+        centre = cells[:, members[0]] * widths[:, 0]
+        yield centre if np.abs(cells[:, members[0]]).max() < 1e12 else theta[:, members[0]], members

@@ -1,0 +1,64 @@
+"""Round Gaussians on a square lattice. Their width acts as extra noise, which is undone in closed form."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope.kernels.moments import GridKernel, Moments
+from priorscope.kernels.node_grid import NodeGrid, Nodes, Tilted
+from priorscope.matrices import sandwich
+
+# An empty cell must lose to every painted one at any θ that a float can tell apart.
+_LOG_EMPTY = -1e200
+
+
+class Painting(NamedTuple):
+    weights: Array  # sums to one
+    origin: Array
+    spacing: float
+
+    def observed(self, gain: Array) -> "ObservedPainting":
+        return ObservedPainting(self, gain)
+
+
+class ObservedPainting(GridKernel):
+    def __init__(self, painting: Painting, gain: Array) -> None:
+        weights, origin, spacing = painting
+        rows, columns = np.flatnonzero(weights.any(axis=1)), np.flatnonzero(weights.any(axis=0))
+        weights = weights[np.ix_(rows, columns)]
+        middle = np.array([columns[0] + columns[-1], rows[0] + rows[-1]]) / 2
+        across, up = spacing * (columns - middle[0]), spacing * (rows - middle[1])
+        self._centre = (origin + spacing * middle)[:, None]
+        self._gain = gain
+
+        left, sizes, right = np.linalg.svd(spacing * gain)
+        rank, shrink = len(sizes), 1 / (1 + sizes**2)
+        self._whiten = np.sqrt(shrink)[:, None] * left.T
+        self._cell_gain = self._whiten @ gain
+        self._pull = (sizes * shrink)[:, None] * left.T
+        self._slope = spacing * right[:rank].T @ self._pull
+        self._kept = (right.T * np.append(shrink, np.ones(2 - rank))) @ right
+        self._cell_cov = spacing**2 * self._kept[:, :, None]
+        self._least_penalty = -np.log(shrink).sum() / 2
+        logs = np.log(weights, out=np.full(weights.shape, _LOG_EMPTY), where=weights > 0)
+        nodes = (Nodes(at, at, np.zeros_like(at)) for at in (across, up))
+        self._grid = NodeGrid(logs, *nodes, precision=self._cell_gain.T @ self._cell_gain)
+
+    def __call__(self, u: Array) -> Moments:
+        u = u - self._gain @ self._centre
+        return self._blurred(u, self._grid.at(self._cell_gain.T @ self._whiten @ u)[0])
+
+    def over(self, low: Array, high: Array, count: int) -> tuple[Array, Moments]:
+        to_theta = self._cell_gain.T @ self._whiten
+        corners = np.array(np.meshgrid(*zip(low, high, strict=True))).reshape(2, -1) - self._gain @ self._centre
+        thetas = to_theta @ corners
+        across, up = np.linspace(thetas.min(axis=1), thetas.max(axis=1), count, axis=1)
+        u = np.linalg.inv(to_theta) @ np.array(np.meshgrid(across, up)).reshape(2, -1)
+        return u + self._gain @ self._centre, self._blurred(u, self._grid.on_grid(across, up))
+
+    def _blurred(self, u: Array, tilted: Tilted) -> Moments:
+        penalty, mean, cov = tilted.moments(self._whiten @ u, self._cell_gain)
+        distance = u - self._gain @ mean
+        penalty += self._least_penalty + np.square(self._pull @ distance).sum(axis=0) / 2
+        return Moments(penalty, self._centre + mean + self._slope @ distance, sandwich(self._kept, cov) + self._cell_cov)

@@ -1,0 +1,42 @@
+"""The geometry of a prior in two or more dimensions. Points and directions are rows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array
+
+
+class Outline(NamedTuple):
+    landmarks: Array
+    """Points that span the bulk."""
+    corners: Array
+    rays: Array
+    """The support's convex hull is that of the corners, swept along the rays."""
+    heavy_rays: Array
+    """Directions in which the tail falls more slowly than any exponential."""
+    is_log_concave: bool = False
+
+    @classmethod
+    def unbounded(cls, landmarks: Array, is_log_concave: bool = False) -> "Outline":
+        axes = np.eye(landmarks.shape[1])
+        return cls(landmarks, landmarks[:1], np.vstack([axes, -axes]), axes[:0], is_log_concave)
+
+    @classmethod
+    def join(cls, outlines: Sequence["Outline"]) -> "Outline":
+        if len(outlines) == 1:
+            return outlines[0]
+        landmarks, corners, rays, heavy = map(np.vstack, zip(*(each[:4] for each in outlines), strict=True))
+        return cls(landmarks, corners, rays, heavy)
+
+    def mapped(self, matrix: Array) -> "Outline":
+        """The outline of matrix·Z. Rays that the matrix does not see are dropped."""
+
+        def seen(rays: Array) -> Array:
+            images: Array = rays @ matrix.T
+            return images[(np.abs(images) > 1e-13 * (np.abs(rays) @ np.abs(matrix.T))).any(axis=1)]
+
+        return Outline(
+            self.landmarks @ matrix.T, self.corners @ matrix.T, seen(self.rays), seen(self.heavy_rays), self.is_log_concave
+        )

@@ -1,0 +1,95 @@
+"""Two independent 1-D priors, turned in the plane."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope.errors import InputError
+from priorscope.kernels.coupling import Factor
+from priorscope.kernels.gaussians import GaussianSet
+from priorscope.kernels.pair import Pair
+from priorscope.line.profile import Profile
+from priorscope.matrices import rotation
+from priorscope.priors.base import Prior
+from priorscope.priors.from_scipy import as_prior
+from priorscope.priors.outline import Outline
+from priorscope.priors.parameters import Domain, Parameter, declare
+
+_MOST_GAUSSIANS = 1024
+_MOST_LANDMARKS = 24
+
+
+class Product(Prior):
+    """z = R·t, where t has independent coordinates and R turns anticlockwise by `angle` degrees."""
+
+    kind = "product"
+    title = "Pair"
+
+    factors: Sequence[Prior]
+    angle: float = declare(Parameter("Turn, degrees", Domain.ANGLE, (-90, 90)), 0.0)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not isinstance(self.factors, list | tuple) or len(self.factors) != 2:
+            raise InputError("factors must be a list of two 1-D priors")
+        self._set("factors", tuple(map(as_prior, self.factors)))
+        if any(each.dimension != 1 for each in self.factors):
+            raise InputError("each of the factors must be a 1-D prior")
+
+    @property
+    def dimension(self) -> int:
+        return 2
+
+    @property
+    def turn(self) -> Array:
+        return rotation(self.angle)
+
+    @property
+    def profiles(self) -> tuple[Profile, Profile]:
+        return Profile.of(self.factors[0]), Profile.of(self.factors[1])
+
+    def pair(self) -> Pair:
+        first, second = (
+            Factor(prior.source(), profile.landmarks, profile.tail_order)
+            for prior, profile in zip(self.factors, self.profiles, strict=True)
+        )
+        return Pair((first, second), self.turn)
+
+    def source(self) -> Pair | GaussianSet:
+        pair = self.pair()
+        first, second = (each.source for each in pair.factors)
+        if not (isinstance(first, GaussianSet) and isinstance(second, GaussianSet)):
+            return pair
+        if len(first.means) * len(second.means) > _MOST_GAUSSIANS:
+            return pair
+        stds = _pairs(first.factors.ravel(), second.factors.ravel())
+        return GaussianSet(
+            _pairs(first.log_weights, second.log_weights).sum(axis=1),
+            _pairs(first.means[:, 0], second.means[:, 0]) @ self.turn.T,
+            self.turn * stds[:, None, :],
+        )
+
+    def outline(self) -> Outline:
+        profiles = self.profiles
+        marks = [each.landmarks[np.linspace(0, len(each.landmarks) - 1, _MOST_LANDMARKS).round().astype(int)] for each in profiles]
+        corners = [np.where(np.isinf(each.support), each.landmarks[[0, -1]], each.support) for each in profiles]
+        directions = np.array([[-1.0, 0], [1, 0], [0, -1], [0, 1]])
+        return Outline(
+            _pairs(np.unique(marks[0]), np.unique(marks[1])),
+            _pairs(corners[0], corners[1]),
+            directions[np.isinf([each.support for each in profiles]).ravel()],
+            directions[np.ravel([each.heavy_tails for each in profiles])],
+            all(each.is_log_concave for each in profiles),
+        ).mapped(self.turn)
+
+    def shifted(self, offset: Array) -> "Product":
+        steps = self.turn.T @ offset
+        return self.replace(factors=[each.shifted(steps[k : k + 1]) for k, each in enumerate(self.factors)])
+
+    def mirrored(self) -> "Product":
+        return self.replace(factors=[each.mirrored() for each in self.factors])
+
+
+def _pairs(first: Array, second: Array) -> Array:
+    return np.column_stack([np.repeat(first, len(second)), np.tile(second, len(first))])

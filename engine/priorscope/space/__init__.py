@@ -1,0 +1,1 @@
+"""All that is particular to a prior in two or more dimensions."""

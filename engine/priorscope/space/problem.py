@@ -1,0 +1,142 @@
+"""Inverse and verdicts for a prior in two or more dimensions."""
+
+from functools import cached_property
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope.errors import InputError
+from priorscope.kernels.moments import Kernel, Moments
+from priorscope.line import convexity as line_convexity
+from priorscope.line.denoiser import Denoiser
+from priorscope.line.problem import LineProblem
+from priorscope.line.profile import Shadow
+from priorscope.matrices import sandwich
+from priorscope.priors.base import Prior
+from priorscope.priors.outline import Outline
+from priorscope.priors.product import Product
+from priorscope.space import convexity
+from priorscope.space.hull import Hull
+from priorscope.space.newton import Newton
+from priorscope.space.separability import is_uncoupled
+from priorscope.threshold import critical_level
+
+
+def outline_of(prior: Prior) -> Outline:
+    return Outline.join([part.outline() for _, part in prior.parts()])
+
+
+class SpaceProblem:
+    """The whitened problem u = gain·z + n. The gain has full row rank, and may be wide."""
+
+    def __init__(self, prior: Prior, gain: Array) -> None:
+        self.prior, self.gain = prior, gain
+        self.is_wide = len(gain) < prior.dimension
+        self.outline = outline_of(prior)
+        self.kernel: Kernel = prior.source().observed(gain)
+
+    @cached_property
+    def bases(self) -> tuple[Array, Array]:
+        """Orthonormal rows that span what the gain sees, and what it does not."""
+        axes = np.linalg.svd(self.gain)[2] if self.is_wide else np.eye(len(self.gain))
+        axes = axes * np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])[:, None]
+        return axes[: len(self.gain)], axes[len(self.gain) :]
+
+    @cached_property
+    def hull(self) -> Hull:
+        """Of the seen coordinates."""
+        return Hull(self.outline.mapped(self.bases[0]))
+
+    @cached_property
+    def newton(self) -> Newton:
+        return Newton(self.kernel, self.gain, self.bases[0] / self.hull.scale)
+
+    def confine(self, mean: Array) -> Array:
+        return mean
+
+    def invert(self, z: Array) -> tuple[Array, Moments]:
+        """A u with gain·ψ(u) = gain·z, and the posterior there."""
+        depth = self.hull.depth(self.bases[0] @ z)
+        dimension, count = z.shape
+        u = np.full((len(self.gain), count), np.nan)
+        moments = Moments(np.full(count, np.inf), z.copy(), np.full((dimension, dimension, count), np.nan))
+        if (inside := depth >= 0).any():
+            u[:, inside], found, shortfall = self.newton.solve(z[:, inside])
+            # On the boundary Newton's method settles if there is mass there, and otherwise runs off.
+            found.penalty[(depth[inside] == 0) & (shortfall > 1e-9)] = np.inf
+            moments.overwrite(inside, found)
+            u[:, np.isinf(moments.penalty)] = np.nan
+        return u, moments
+
+    @cached_property
+    def denoiser(self) -> Denoiser:
+        """The 1-D problem that a gain of one row poses."""
+
+        def seen(u: Array) -> Moments:
+            penalty, mean, cov = self.kernel(u)
+            return Moments(penalty, self.gain @ mean, sandwich(self.gain, cov))
+
+        return Denoiser(Shadow.of(self.outline.mapped(self.gain)), 1.0, seen)
+
+    @cached_property
+    def survey(self) -> line_convexity.Survey:
+        return line_convexity.survey(self.denoiser)
+
+    @cached_property
+    def search(self) -> convexity.Search:
+        return convexity.search(self.kernel, self.gain, self.outline.landmarks)
+
+    @cached_property
+    def has_heavy_tail(self) -> bool:
+        return len(self.outline.mapped(self.gain).heavy_rays) > 0
+
+    @cached_property
+    def _factors(self) -> list[LineProblem]:
+        """The two 1-D problems into which this one falls, if it does."""
+        if self.is_wide or not isinstance(self.prior, Product):
+            return []
+        gains = self.prior.pair().separate_gains(self.gain)
+        return [] if gains is None else [LineProblem(*each) for each in zip(self.prior.factors, gains[:, None, None], strict=True)]
+
+    @property
+    def is_decided_everywhere(self) -> bool:
+        """False if the verdict on convexity rests on a search out to `search.reach`."""
+        return self.outline.is_log_concave or self.has_heavy_tail or len(self.gain) == 1 or bool(self._factors)
+
+    def is_convex(self) -> bool:
+        if self.outline.is_log_concave or self.has_heavy_tail:
+            return self.outline.is_log_concave
+        if len(self.gain) == 1:
+            return not len(self.survey.failures)
+        if self._factors:
+            return all(each.is_convex() for each in self._factors)
+        return self.hull.dimension == 0 or self.search.witness is None
+
+    def critical_factor(self, precision: float = 1e-6) -> float:
+        span = float(np.ptp(self.outline.landmarks @ self.gain.T, axis=0).max())
+        if self.outline.is_log_concave or self.has_heavy_tail or not span:
+            return np.inf if self.has_heavy_tail else 0.0
+        if self._factors:
+            return max(each.critical_factor() for each in self._factors)
+
+        def fails(factor: float) -> bool:
+            return not SpaceProblem(self.prior, self.gain / factor).is_convex()
+
+        return critical_level(fails, 2e-3 * span, 8 * span, precision)
+
+    def is_separable(self) -> bool:
+        if self.is_wide:
+            raise InputError("separability is not defined when A does not see all of z: it depends on the choice of h")
+        if not self.hull.is_box():
+            return False
+        marks = self.outline.landmarks
+        free = np.flatnonzero(np.ptp(marks, axis=0) > 1e-12 * self.hull.scale[:, 0])
+        if len(free) < 2 or (self._factors and isinstance(self.prior, Product) and self.prior.angle % 90 == 0):
+            return True
+        rng = np.random.default_rng(0)
+        blends = np.einsum("nk,nkd->dn", rng.dirichlet(np.ones(3), 96), marks[rng.integers(len(marks), size=(96, 3))])
+        z = self.hull.pulled_inside(blends, inset=0.02)
+        near = self.gain @ marks[rng.integers(len(marks), size=96)].T + 2 * rng.normal(size=z.shape)
+        cov = np.dstack([self.newton.solve(z, tolerance=1e-2, most_steps=40).moments.cov, self.kernel(near).cov])
+        block = np.ix_(free, free)
+        return is_uncoupled(cov[block], (self.gain.T @ self.gain)[block], self.hull.scale[free])
