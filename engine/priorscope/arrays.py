@@ -3,7 +3,7 @@
 import reprlib
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from priorscope.errors import InputError
 
@@ -19,6 +19,11 @@ SMALLEST = 1 / LARGEST
 _SHAPES = {0: "a number", 1: "a list of numbers", 2: "a list of rows of numbers, all of one length"}
 
 
+def floats(value: ArrayLike) -> Array:
+    """Tells the type checker what NumPy's own annotations lose track of."""
+    return np.asarray(value, dtype=np.float64)
+
+
 def numbers(name: str, value: object, *ranks: int) -> Array:
     """`value` as finite floats with one of the given numbers of axes, or with any if none is given."""
     try:
@@ -28,10 +33,10 @@ def numbers(name: str, value: object, *ranks: int) -> Array:
     if array.dtype.kind not in "iuf" or (ranks and array.ndim not in ranks):
         expected = " or ".join(_SHAPES[rank] for rank in ranks) or "numbers"
         raise InputError(f"{name} must be {expected}, not {reprlib.repr(value)}")
-    floats = array.astype(float, copy=False)
-    if not np.abs(floats).max(initial=0) <= LARGEST:
+    array = floats(array)
+    if not np.abs(array).max(initial=0) <= LARGEST:
         raise InputError(f"{name} must be finite, and at most {LARGEST:g} in size")
-    return floats
+    return array
 
 
 def frozen(array: Array) -> Array:

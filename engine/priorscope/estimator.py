@@ -12,11 +12,11 @@ from priorscope.kernels.moments import Moments
 from priorscope.line.problem import LineProblem
 from priorscope.line.profile import Profile
 from priorscope.matrices import inverses
-from priorscope.space.completion import Choice, Completion
-from priorscope.space.problem import SpaceProblem, outline_of
 from priorscope.observation import Observation
 from priorscope.priors.base import Prior
 from priorscope.priors.from_scipy import as_prior
+from priorscope.space.completion import Choice, Completion
+from priorscope.space.problem import SpaceProblem, outline_of
 
 
 class Posterior(NamedTuple):
@@ -112,7 +112,9 @@ class Estimator:
             return self._shaped(self.completion.hessian(columns, h, self.origin[:, None]), shape)
         problem = self._full_rank
         if isinstance(problem, SpaceProblem) and problem.hull.is_degenerate:
-            raise InputError("φ has no Hessian: the prior is degenerate, and φ is finite only on its affine hull")
+            raise InputError(
+                "φ has no Hessian: the prior is degenerate, and φ is finite only on its affine hull"
+            )
         cov = problem.invert(columns)[1].cov
         curvature = np.where(cov.any(axis=(0, 1)), inverses(cov), np.inf)
         return self._shaped(curvature - (problem.gain.T @ problem.gain)[:, :, None], shape)

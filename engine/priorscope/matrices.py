@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.special import cosdg, sindg
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, floats
 
 
 def sandwich(matrix: Array, stack: Array) -> Array:
     """M·S·Mᵀ for each S."""
     rows = len(matrix)
-    return np.kron(matrix, matrix).dot(stack.reshape(len(stack) ** 2, -1)).reshape(rows, rows, -1)
+    return floats(np.kron(matrix, matrix).dot(stack.reshape(len(stack) ** 2, -1)).reshape(rows, rows, -1))
 
 
 def eigenvalues(stack: Array) -> Array:
@@ -28,7 +28,7 @@ def solve(stack: Array, vectors: Array, damping: Array | float = 0.0) -> Array:
     size = len(stack)
     diagonal = np.maximum(np.einsum("iin->in", stack), 0) * (1 + 1e-15) + (damping + 1e-150)
     if size == 1:
-        return vectors / diagonal[:1, :]
+        return floats(vectors / diagonal[:1, :])
     if size > 2:
         damped = stack.copy()
         damped[np.arange(size), np.arange(size)] = diagonal * (1 + 1e-14)
@@ -36,7 +36,7 @@ def solve(stack: Array, vectors: Array, damping: Array | float = 0.0) -> Array:
     product = diagonal[0] * diagonal[1]
     determinant = np.maximum(product - stack[0, 1] ** 2, 1e-16 * product)
     adjugate_product: Array = diagonal[::-1] * vectors - stack[0, 1] * vectors[::-1]
-    return np.divide(adjugate_product, determinant)
+    return floats(np.divide(adjugate_product, determinant))
 
 
 def inverses(stack: Array) -> Array:
@@ -47,4 +47,4 @@ def inverses(stack: Array) -> Array:
 def rotation(degrees: float) -> Array:
     """Anticlockwise. Right angles are exact."""
     cos, sin = cosdg(degrees), sindg(degrees)
-    return np.array([[cos, -sin], [sin, cos]]) + 0.0
+    return floats(np.array([[cos, -sin], [sin, cos]]) + 0.0)

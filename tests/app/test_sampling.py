@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.spatial import KDTree
 
-from priorscope_app.analysis.request import Request
+from priorscope_app.analysis.request import Effort, Request
 from priorscope_app.document.gallery import gallery
 from priorscope_app.figures.geometry import clipped
 from priorscope_app.figures.marks import Curve
@@ -39,7 +39,7 @@ def dense_ink(panel):
 def test_curves_are_right_to_half_a_pixel(entry, noise, a):
     scene = entry.scene.with_problem(noise=noise, A=a)
     estimator = scene.problem.estimator()
-    _, evidence, psi, inverse, phi, _ = picture(Request(scene, SIZE, at_rest=False)).panels
+    _, evidence, psi, inverse, phi, _ = picture(Request(scene, SIZE, effort=Effort.LIVE)).panels
     y, z = np.linspace(*psi.x.span, 701), np.linspace(*phi.x.span, 301)
     z = z[np.isfinite(estimator.psi_inverse(z))]
     along, lowered = next((m.x, m.y) for m in phi.marks if isinstance(m, Curve) and m.name and len(m.x))

@@ -23,7 +23,9 @@ PRIORS = {
     "atoms": ps.Atoms(points=[[-2, -1], [2, -1.5], [0.3, 2], [0, 0]], weights=[1, 2, 3, 1]),
     "painting": PAINTING,
     "laplace box": LAPLACE_BOX,
-    "sparse student": ps.Product(factors=[ps.BernoulliLaplace(share=0.5, scale=1), ps.StudentT(df=4, scale=0.7)]),
+    "sparse student": ps.Product(
+        factors=[ps.BernoulliLaplace(share=0.5, scale=1), ps.StudentT(df=4, scale=0.7)]
+    ),
     "all three": ps.Mixture(weights=[1, 1, 1], components=[BLOBS, PAINTING, LAPLACE_BOX]),
 }
 COLOURED = [[0.5, -0.25], [-0.25, 0.35]]

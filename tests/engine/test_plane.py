@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from plane_families import BLOBS, COLOURED, MEASUREMENTS, PAINTING, PRIORS
 from scipy import optimize, special, stats
 
 import priorscope as ps
+from plane_families import BLOBS, COLOURED, MEASUREMENTS, PAINTING, PRIORS
 from priorscope.kernels.moments import over_box
 from priorscope.matrices import rotation
 
@@ -19,7 +19,9 @@ def observed(estimator, *z):
 def brute_force(points, log_masses, estimator, y):
     """Bayes' rule on a cloud of weighted points."""
     observation = estimator.observation
-    white = np.linalg.solve(factor := np.linalg.cholesky(observation.noise_cov), (y - points @ observation.A.T).T)
+    white = np.linalg.solve(
+        factor := np.linalg.cholesky(observation.noise_cov), (y - points @ observation.A.T).T
+    )
     logs = log_masses + stats.norm.logpdf(white).sum(axis=0) - np.log(np.diag(factor)).sum()
     weights = special.softmax(logs)
     return special.logsumexp(logs), weights @ points, np.cov(points.T, aweights=weights, bias=True)
@@ -46,7 +48,9 @@ def test_a_product_matches_a_plain_double_integral(measurement, noise_factor):
     log_masses = (first[1] + second[1][:, None]).ravel()
 
     y = observed(estimator, 2.2, 2.1)
-    for found, exact in zip(estimator.posterior(y), brute_force(points, log_masses, estimator, y), strict=True):
+    for found, exact in zip(
+        estimator.posterior(y), brute_force(points, log_masses, estimator, y), strict=True
+    ):
         assert found == pytest.approx(exact, rel=1e-8, abs=1e-9)
 
 
@@ -119,17 +123,25 @@ def test_the_convex_choice_for_a_gaussian_is_ridge():
     prior = PRIORS["gaussian"]
     estimator = ps.Estimator(prior, **MEASUREMENTS["wide"])
     z = np.random.default_rng(0).normal(size=(9, 2)) * 3
-    assert np.ptp(estimator.phi(z, "convex") + stats.multivariate_normal(prior.mean, prior.cov).logpdf(z)) < 1e-7
+    assert (
+        np.ptp(estimator.phi(z, "convex") + stats.multivariate_normal(prior.mean, prior.cov).logpdf(z)) < 1e-7
+    )
 
 
 @pytest.mark.parametrize(
     ("measurement", "h"),
-    [("sheared", "squared"), *(("wide", h) for h in ("squared", "absolute", "convex", lambda z, p: (z - p) ** 4))],
+    [
+        ("sheared", "squared"),
+        *(("wide", h) for h in ("squared", "absolute", "convex", lambda z, p: (z - p) ** 4)),
+    ],
 )
 def test_the_derivatives_of_the_penalty_match_its_differences(measurement, h):
     estimator = ps.Estimator(BLOBS, **MEASUREMENTS[measurement])
     z, steps = np.array([0.4, 1.3]), 1e-4 * np.eye(2)
-    for function, derivative in ((estimator.phi, estimator.grad_phi), (estimator.grad_phi, estimator.hess_phi)):
+    for function, derivative in (
+        (estimator.phi, estimator.grad_phi),
+        (estimator.grad_phi, estimator.hess_phi),
+    ):
         difference = (function(z + steps, h) - function(z - steps, h)) / 2e-4
         assert difference == pytest.approx(derivative(z, h), rel=1e-4, abs=1e-4)
 
@@ -153,7 +165,10 @@ def test_whitening_the_noise_leaves_the_estimator_unchanged():
         *(ps.Gaussian(mean=undo @ each.mean, cov=undo @ each.cov @ undo.T) for each in BLOBS.components[:2]),
         ps.Atoms(points=BLOBS.components[2].points @ undo.T, weights=[1]),
     ]
-    white, coloured = ps.Estimator(BLOBS.replace(components=parts), 1), ps.Estimator(BLOBS, noise_cov=COLOURED)
+    white, coloured = (
+        ps.Estimator(BLOBS.replace(components=parts), 1),
+        ps.Estimator(BLOBS, noise_cov=COLOURED),
+    )
     y = np.random.default_rng(2).normal(size=(20, 2)) * 2
 
     assert coloured.psi(y) == pytest.approx(white.psi(y @ undo.T) @ factor.T)
@@ -234,7 +249,9 @@ def test_one_measurement_gives_intervals():
         (lambda: ps.Estimator(BLOBS, 1, A=[[1, 0]]).is_separable(), "not defined"),
         (lambda: ps.Estimator(PRIORS["sparse student"], 1, A=[[1, 1]]).phi([0, 0], "convex"), "tails"),
         (
-            lambda: ps.Estimator(ps.Product(factors=[ps.Laplace(scale=1), ps.StudentT(df=1, scale=1)]), 1, A=[[1, 0]]),
+            lambda: ps.Estimator(
+                ps.Product(factors=[ps.Laplace(scale=1), ps.StudentT(df=1, scale=1)]), 1, A=[[1, 0]]
+            ),
             "does not see the second factor.*mean does not exist",
         ),
     ],

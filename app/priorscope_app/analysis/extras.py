@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from threading import Lock
 from typing import Any, TypeVar
 
-from priorscope_app.analysis.request import Request
+from priorscope_app.analysis.request import Effort, Request
 
 Result = TypeVar("Result")
 
@@ -14,16 +14,20 @@ _kept: OrderedDict[Hashable, Any] = OrderedDict()
 _lock = Lock()
 
 
-def extra(request: Request, key: Hashable, compute: Callable[[], Result]) -> Result | None:
+def extra(
+    request: Request, key: Hashable, compute: Callable[[], Result], slow: bool = False
+) -> Result | None:
     """`key` must hold all that the result depends on."""
     with _lock:
         result: Result | None = _kept.get(key)
-    if result is None and request.at_rest:
+    if result is None:
+        if request.effort < (Effort.COMPLETE if slow else Effort.FULL):
+            request.postponed.append(key)
+            return None
         result = compute()
-    if result is not None:
-        with _lock:
-            _kept[key] = result
-            _kept.move_to_end(key)
-            if len(_kept) > _MOST_KEPT:
-                _kept.popitem(last=False)
+    with _lock:
+        _kept[key] = result
+        _kept.move_to_end(key)
+        if len(_kept) > _MOST_KEPT:
+            _kept.popitem(last=False)
     return result

@@ -2,11 +2,19 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from typing import Any
 
 import numpy as np
 
 from priorscope.arrays import Interval
 from priorscope_app.document.scene import Scene
+
+
+class Effort(IntEnum):
+    LIVE = auto()  # as fast as can be
+    FULL = auto()  # full resolution, and the quick extras
+    COMPLETE = auto()  # the slow extras too
 
 
 @dataclass(frozen=True)
@@ -16,13 +24,20 @@ class Request:
     """Of one plot, in pixels."""
     em: float = 14
     """The height of text, in pixels."""
-    at_rest: bool = True
-    """Whether there is time for full resolution and the slow extras."""
+    effort: Effort = Effort.COMPLETE
     previous: Mapping[str, Interval] = field(default_factory=dict)
     """The ranges on screen. They are kept while they still fit."""
     holding: bool = False
     """A drag is under way, so the ranges on screen are kept in any case."""
     ink: float = 1.0
+    memory: dict[str, Any] = field(default_factory=dict)
+    """What one frame leaves for the next: starting guesses, and its pace."""
+    postponed: list[object] = field(default_factory=list)
+    """Filled with what the frame left out for lack of effort."""
+
+    @property
+    def at_rest(self) -> bool:
+        return self.effort > Effort.LIVE
 
 
 class Ranges(dict[str, Interval]):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from priorscope.arrays import Interval
-from priorscope_app.document.scene import Scene
+from priorscope_app.document.scene import DERIVATION, Scene
 
 Edit = Callable[[Scene], Scene]
 
@@ -30,6 +30,8 @@ class Slider(Control):
     apply: Callable[[Scene, float], Scene]
     scale: Literal["linear", "log", "whole"] = "linear"
     hint: str = ""
+    is_compact: bool = False
+    """On one line, for a short label."""
 
     @property
     def reach(self) -> Interval:
@@ -91,3 +93,11 @@ class Gallery(Control):
 @dataclass(frozen=True)
 class Readout(Control):
     """The place for the numbers that a frame reports under this key."""
+
+
+def panel_toggle(scene: Scene, panel: str, label: str) -> Toggle:
+    def apply(scene: Scene, shown: bool) -> Scene:
+        others = tuple(each for each in scene.view.panels if each != panel)
+        return scene.with_view(panels=(*others, panel) if shown else others or DERIVATION, maximised=None)
+
+    return Toggle(f"show.{panel}", label, panel in scene.view.panels, apply)

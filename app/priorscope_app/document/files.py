@@ -14,7 +14,7 @@ from priorscope.scene_file import VERSION, read_scene
 from priorscope_app.document.atomic import write_atomically
 from priorscope_app.document.navigation import is_showable
 from priorscope_app.document.records import from_json, to_json
-from priorscope_app.document.scene import Matrix, Problem, Scene, View
+from priorscope_app.document.scene import Problem, Scene, View, as_matrix
 from priorscope_resources import named
 
 
@@ -59,10 +59,6 @@ def _problem_from_json(data: dict[str, Any]) -> Problem:
     if isinstance(data.get("noise_cov"), list):
         noise_cov = np.array(data["noise_cov"], float)
     return Problem(prior, as_matrix(noise_cov), as_matrix(A if A.ndim else A * np.eye(dimension)))
-
-
-def as_matrix(array: np.typing.ArrayLike) -> Matrix:
-    return tuple(map(tuple, np.asarray(array, float).tolist()))
 
 
 def scene_to_json(scene: Scene) -> dict[str, Any]:

@@ -31,5 +31,5 @@ def is_bundled(scene: Scene) -> bool:
 
 
 def chosen(scene: Scene, entry: Entry) -> Scene:
-    """The entry's prior, noise and probe, seen through the present panels."""
+    """The entry's problem and probe, seen through the present panels."""
     return Scene(entry.scene.problem, scene.view).with_view(ranges={}, probe=entry.scene.view.probe)

@@ -28,6 +28,8 @@ class Step(NamedTuple):
 class Gesture(NamedTuple):
     label: str
     move: Callable[[Pointer], Step]
+    notice: tuple[str, str] | None = None
+    """A headline and a sentence to show when the gesture ends."""
 
 
 @dataclass(frozen=True)

@@ -43,8 +43,6 @@ def controls(scene: Scene) -> Iterator[Control]:
     prior = scene.problem.prior
     yield Heading("choose", "Choose a prior")
     yield Gallery("gallery", "1-D")
-    if isinstance(scene.problem.A, tuple):
-        return
     a, noise = scalars(scene.problem)
     marks = Profile.of(prior).landmarks if prior else np.array([-4.0, 4.0])
     yardstick = Yardstick.of(marks[0], marks[-1], noise)

@@ -6,13 +6,23 @@ from functools import partial
 
 import numpy as np
 
-from priorscope import Atoms, Cut, Drawn, Mixture, Prior
+from priorscope import Atoms, Cut, Drawn, Mixture, MultivariateGaussian, Painted, Prior, Product
 from priorscope.arrays import Interval
 from priorscope.priors.parameters import Domain, Parameter
-from priorscope_app.document.controls import Control, Heading, Note, Slider
-from priorscope_app.document.prior_edits import Path, children, edited, with_share, without_component
+from priorscope_app.document.controls import Choice, Control, Heading, Note, Slider
+from priorscope_app.document.gallery import gallery
+from priorscope_app.document.plane_edits import Spread
+from priorscope_app.document.prior_edits import (
+    Path,
+    children,
+    edited,
+    with_component,
+    with_share,
+    without_component,
+)
 from priorscope_app.document.scene import Scene
 
+SUBSCRIPTS = "₁₂₃"
 _MOST_LISTED = 12
 
 
@@ -43,7 +53,9 @@ def prior_controls(prior: Prior, yardstick: Yardstick, path: Path = ()) -> Itera
         yield _parameter_slider(f"{key}.{name}", prior, name, parameter, yardstick, path)
     if isinstance(prior, Atoms):
         yield from _atom_controls(key, prior, yardstick, path)
-    if isinstance(prior, Drawn):
+    if isinstance(prior, MultivariateGaussian):
+        yield from _gaussian_controls(key, prior, yardstick, path)
+    if isinstance(prior, Drawn | Painted):
         yield Note(f"{key}.knots", "Used exactly as drawn.")
     if len(children(prior)) > _MOST_LISTED:
         yield Note(f"{key}.many", f"{len(children(prior))} components: too many to list.")
@@ -56,6 +68,19 @@ def prior_controls(prior: Prior, yardstick: Yardstick, path: Path = ()) -> Itera
             apply = partial(lambda scene, value, below: with_share(scene, below, value), below=below)
             yield Slider(
                 f"{key}.{k}.weight", "Weight", share, (0, 1), apply, hint="The probability of this component"
+            )
+        if isinstance(prior, Product):
+            priors = {entry.title: entry.scene.problem.prior for entry in gallery("1-D")}
+            entries = {
+                name: partial(with_component, path=below, component=each)
+                for name, each in priors.items()
+                if each
+            }
+            yield Choice(
+                f"{key}.{k}",
+                f"Factor {k + 1}",
+                next((n for n, each in priors.items() if each == child), child.title),
+                entries,
             )
         yield from prior_controls(child, yardstick, below)
 
@@ -84,6 +109,47 @@ def _parameter_slider(
             return slider(parameter.typical)
 
 
+def _gaussian_controls(
+    key: str, gaussian: MultivariateGaussian, yardstick: Yardstick, path: Path
+) -> Iterator[Control]:
+    def move(scene: Scene, value: float, k: int) -> Scene:
+        mean = gaussian.mean.copy()
+        mean[k] = value
+        return with_component(scene, path, gaussian.replace(mean=mean))
+
+    def shape(scene: Scene, value: float, i: int, j: int) -> Scene:
+        return with_component(scene, path, gaussian.replace(cov=spread.with_entry(i, j, value)))
+
+    spread, slider = Spread.of(gaussian.cov), partial(Slider, is_compact=True)
+    for k, name in enumerate(SUBSCRIPTS[:2]):
+        yield slider(
+            f"{key}.mean{k}",
+            f"μ{name}",
+            float(gaussian.mean[k]),
+            yardstick.places(-6, 6),
+            partial(move, k=k),
+            hint="Mean",
+        )
+    for k, name in enumerate(SUBSCRIPTS[:2]):
+        yield slider(
+            f"{key}.std{k}",
+            f"s{name}",
+            float(spread.stds[k]),
+            yardstick.widths(0.05, 5),
+            partial(shape, i=k, j=k),
+            "log",
+            "Width",
+        )
+    yield slider(
+        f"{key}.rho",
+        "ρ",
+        float(spread.correlation[0, 1]),
+        (-0.98, 0.98),
+        partial(shape, i=0, j=1),
+        hint="Correlation",
+    )
+
+
 def _atom_controls(key: str, atoms: Atoms, yardstick: Yardstick, path: Path) -> Iterator[Control]:
     if len(atoms.points) > _MOST_LISTED:
         yield Note(f"{key}.many", f"{len(atoms.points)} spikes: drag them in the prior's panel.")
@@ -100,7 +166,7 @@ def _atom_controls(key: str, atoms: Atoms, yardstick: Yardstick, path: Path) -> 
     several = len(atoms.points) > 1
     for index, value in np.ndenumerate(atoms.points):
         name = f"Spike {index[0] + 1}" if several else "Spike"
-        label = f"{name}, z{'₁₂'[index[1]]}" if atoms.dimension == 2 else f"{name} at"
+        label = f"{name}, z{SUBSCRIPTS[index[1]]}" if atoms.dimension == 2 else f"{name} at"
         move = partial(apply, field="points", index=index)
         yield Slider(f"{key}.at{index}", label, float(value), yardstick.places(-6, 6), move)
     for k, weight in enumerate(atoms.weights if several else []):

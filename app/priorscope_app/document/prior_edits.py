@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from priorscope import Cut, Mixture, Prior
+from priorscope import Cut, Mixture, Prior, Product
 from priorscope.priors.named import Named
 from priorscope_app.document.scene import Scene
 
@@ -14,6 +14,8 @@ Path = tuple[int, ...]
 def children(prior: Prior) -> Sequence[Prior]:
     if isinstance(prior, Mixture):
         return prior.components
+    if isinstance(prior, Product):
+        return prior.factors
     return [prior.prior] if isinstance(prior, Cut) else []
 
 
@@ -27,7 +29,9 @@ def _edited(prior: Prior, path: Path, edit: Callable[[Prior], Prior]) -> Prior:
         return edit(prior)
     parts = list(children(prior))
     parts[path[0]] = _edited(parts[path[0]], path[1:], edit)
-    return prior.replace(prior=parts[0]) if isinstance(prior, Cut) else prior.replace(components=parts)
+    if isinstance(prior, Cut):
+        return prior.replace(prior=parts[0])
+    return prior.replace(factors=parts) if isinstance(prior, Product) else prior.replace(components=parts)
 
 
 def with_component(scene: Scene, path: Path, component: Prior) -> Scene:

@@ -4,7 +4,10 @@ import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from priorscope import Estimator, InputError, Prior
 from priorscope.arrays import Interval
@@ -15,6 +18,10 @@ Point = tuple[float, ...]
 DERIVATION = ("prior", "log_evidence", "psi", "psi_inverse", "phi", "objective")
 
 
+def as_matrix(array: ArrayLike) -> Matrix:
+    return tuple(map(tuple, np.asarray(array, float).tolist()))
+
+
 @dataclass(frozen=True)
 class View:
     panels: tuple[str, ...] = DERIVATION
@@ -22,6 +29,10 @@ class View:
     ranges: Mapping[str, Interval] = field(default_factory=dict)
     """By axis name, so panels that name the same axis share its range. Other axes are fitted."""
     probe: Point | None = None
+    # In 2-D only.
+    h: Literal["squared", "absolute", "convex"] = "squared"
+    arrows: bool = False
+    section: tuple[tuple[float, float], tuple[float, float]] | None = None
 
     @property
     def shown(self) -> tuple[str, ...]:

@@ -6,7 +6,6 @@ from priorscope import InputError
 from priorscope_app.document.atomic import write_atomically
 from priorscope_app.document.scene import Scene
 from priorscope_app.export.options import Options, Page
-from priorscope_app.figures.modes import picture
 
 FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG"}
 
@@ -17,6 +16,5 @@ def export(scene: Scene, path: Path, options: Options) -> None:
     kind = path.suffix.lower().removeprefix(".")
     if kind not in FORMATS:
         raise InputError(f"the name must end in one of {', '.join('.' + each for each in FORMATS)}")
-    scene.problem.estimator()
     page = Page(scene, options)
-    write_atomically(path, render(page, picture(page.request()).panels, kind, {}))
+    write_atomically(path, render(page, page.panels(), kind, {}))

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from priorscope_app.export.matplotlib_marks import MarkDrawer
+from priorscope_app.export.matplotlib_marks import MarkDrawer, draw_shades
 from priorscope_app.export.options import Page
 from priorscope_app.export.typeset import MATHS_FONT, SERIF_FONT, matplotlib_lock
 from priorscope_app.figures import layout
@@ -60,9 +61,10 @@ def render(page: Page, panels: Sequence[Panel], kind: str, metadata: dict[str, A
 def _add_panel(figure: Figure, page: Page, panel: Panel, theme: Theme, left: float, top: float) -> None:
     em = page.em
     box = layout.plot_box(panel, page.cell[0] / em, page.cell[1] / em)
-    left, top, width, height = left + box.left * em, top + box.top * em, box.width * em, box.height * em
-    place = (left / page.width, 1 - (top + height) / page.height, width / page.width, height / page.height)
-    axes = figure.add_axes(place, facecolor="none", label=panel.key, xlim=panel.x.span, ylim=panel.y.span)
+    box = box._replace(left=box.left + left / em, top=box.top + top / em)
+    left, top, width, height = (each * em for each in box)
+    axes = _add_axes(figure, page, box, label=panel.key, xlim=panel.x.span, ylim=panel.y.span)
+    _add_bar(figure, page, panel, theme, box)
     across, up = layout.axis_ticks(panel, box)
     axes.set_xticks(across.values, across.labels, parse_math=False)
     axes.set_yticks(up.values, up.labels, parse_math=False)
@@ -87,6 +89,31 @@ def _add_panel(figure: Figure, page: Page, panel: Panel, theme: Theme, left: flo
         label = _write(figure, page, text, x, y, layout.label_size(text), theme["ink"])
         _shrink_to(label, length + em)
         label.set(horizontalalignment="center", rotation=angle, rotation_mode="anchor")
+
+
+def _add_axes(figure: Figure, page: Page, box: layout.Box, **properties: Any) -> Axes:
+    left, top, width, height = (each * page.em for each in box)
+    place = (left / page.width, 1 - (top + height) / page.height, width / page.width, height / page.height)
+    return figure.add_axes(place, facecolor="none", **properties)
+
+
+def _add_bar(figure: Figure, page: Page, panel: Panel, theme: Theme, plot: layout.Box) -> None:
+    if not (panel.bar and panel.shade):
+        return
+    box, em = layout.bar_box(plot), page.em
+    axes = _add_axes(figure, page, box, label=f"{panel.key} bar", xticks=[], yticks=[])
+    axes.spines[:].set(color=theme["guide"], linewidth=0.05 * em)
+    ramp = np.linspace(0, 1, 64)[:, None]
+    draw_shades(axes, 1 - ramp if panel.shade.dark_is_low else ramp, (0, 1, 0, 1), theme)
+    values, labels, note = layout.bar_ticks(panel.bar, plot)
+    left, bottom = (box.left + box.width + 0.25) * em, (box.top + box.height) * em
+    for value, label in zip(values, labels, strict=True):
+        height = (value - panel.bar.span[0]) / panel.bar.size * box.height * em
+        _write(figure, page, label, left, bottom - height + 0.3 * em, layout.BAR_SIZE, theme["muted"])
+    if note:
+        _write(figure, page, note, left + 2.6 * em, bottom + 2.4 * em, layout.BAR_SIZE, theme["muted"]).set(
+            ha="right"
+        )
 
 
 def _style(axes: Axes, theme: Theme, em: float) -> None:

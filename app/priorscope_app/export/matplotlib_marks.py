@@ -3,7 +3,11 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgba
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
 
+from priorscope.arrays import Array
 from priorscope_app.figures.geometry import clipped
 from priorscope_app.figures.layout import SMALL_SIZE
 from priorscope_app.figures.marks import (
@@ -17,11 +21,18 @@ from priorscope_app.figures.marks import (
     Label,
     Mark,
     Panel,
+    Region,
+    Shade,
     is_maths,
 )
 from priorscope_app.figures.theme import Theme
 
 _MARKERS = {"dot": "o", "ring": "o", "up": "^", "left": "<", "right": ">", "square": "s", "diamond": "d"}
+
+
+def draw_shades(axes: Axes, shares: Array, extent: tuple[float, float, float, float], theme: Theme) -> None:
+    pixels = theme.shades[(np.clip(shares, 0, 1) * 255.5).astype(int)]
+    axes.imshow(pixels, extent=extent, origin="lower", aspect="auto", interpolation="bilinear", zorder=0)
 
 
 class MarkDrawer:
@@ -41,6 +52,10 @@ class MarkDrawer:
                 self._bands(mark)
             case Dots() if not mark.is_handle:
                 self._dots(mark)
+            case Shade():
+                self._shade(mark)
+            case Region():
+                self._region(mark)
             case Label():
                 self._label(mark)
 
@@ -83,6 +98,31 @@ class MarkDrawer:
                 zorder=self._order,
             )
             self._axes.add_collection(collection, autolim=False)
+
+    def _shade(self, shade: Shade) -> None:
+        assert self._panel.bar
+        x, y = self._panel.x, self._panel.y
+        # The outermost nodes lie on the edges of the plot, so their pixels overhang by half.
+        overhang = [0.5 / (count - 1) for count in shade.values.shape]
+        extent = (x.at(-overhang[1]), x.at(1 + overhang[1]), y.at(-overhang[0]), y.at(1 + overhang[0]))
+        shares = (shade.values - self._panel.bar.span[0]) / self._panel.bar.size
+        draw_shades(self._axes, 1 - shares if shade.dark_is_low else shares, extent, self._theme)
+
+    def _region(self, region: Region) -> None:
+        points = np.column_stack([region.x, region.y])
+        rings = np.split(points, np.flatnonzero(np.isnan(region.x)))
+        paths = [Path(ring[np.isfinite(ring[:, 0])], closed=True) for ring in rings if len(ring) > 3]
+        path, is_wall = Path.make_compound_path(*paths), region.role == "wall"
+        opacity = {"wall": 1.0, "failure": 0.5, "double failure": 0.0}[region.role]
+        patch = PathPatch(
+            path,
+            facecolor=to_rgba(self._theme["wall_field" if is_wall else "failure_field"], opacity),
+            edgecolor=to_rgba(self._theme["wall" if is_wall else "failure"], 0.75),
+            linewidth=self._line / 2,
+            hatch={"wall": None, "failure": "////", "double failure": "\\" * 4}[region.role],
+            zorder=self._order,
+        )
+        self._axes.add_artist(patch)
 
     def _dots(self, dots: Dots) -> None:
         seen = self._panel.holds(dots.x, dots.y)

@@ -1,10 +1,14 @@
 """The choices that shape an exported figure."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from priorscope_app.analysis.request import Request
+from priorscope import InputError
+from priorscope_app.analysis.request import Effort, Request
 from priorscope_app.document.scene import Scene
 from priorscope_app.figures.layout import grid_shape, plot_box
+from priorscope_app.figures.marks import Panel
+from priorscope_app.figures.modes import picture
 
 POINTS_PER_MM = 72 / 25.4
 _PANEL_WIDTH_MM = 75
@@ -42,8 +46,11 @@ class Page:
         self.height = POINTS_PER_MM * options.height_mm if options.height_mm else natural
         self.cell = (self.width / self.columns, (self.height - self.header) / self.rows)
 
-    def request(self) -> Request:
-        """A frame at the output's resolution."""
+    def panels(self) -> Sequence[Panel]:
+        """Computed afresh, at the output's resolution."""
         box = plot_box(None, self.cell[0] / self.em, self.cell[1] / self.em)
         em = self.em * max(self.options.dpi, 200) / 72
-        return Request(self.scene, (box.width * em, box.height * em), em)
+        shown = picture(Request(self.scene, (box.width * em, box.height * em), em, Effort.FULL))
+        if any(panel.is_missing or not panel.marks for panel in shown.panels):
+            raise InputError(f"{shown.verdict.headline}: {shown.verdict.detail}")
+        return shown.panels

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from priorscope.line.graph import Graph
+from priorscope.space.problem import SpaceProblem
 from priorscope_app.document.scene import Scene
 
 
@@ -18,6 +19,13 @@ def report(scene: Scene) -> dict[str, Any]:
         facts["nonconvex_intervals"] = failures["y"].tolist()
         facts["nonconvex_intervals_z"] = failures["z"].tolist()
         facts["image"] = [end + graph.origin for end in graph.problem.profile.support]
+    elif isinstance(problem := estimator.problem, SpaceProblem):
+        facts |= {"dimension": estimator.prior.dimension, "rank": estimator.observation.rank}
+        if estimator.observation.rows == 1:
+            facts["nonconvex_intervals"] = [list(each) for each in estimator.nonconvex_intervals()]
+        if facts["convex"] and not problem.is_decided_everywhere:
+            facts["searched_to"] = problem.search.reach
+        facts["separable"] = None if problem.is_wide else estimator.is_separable()
     facts["critical_noise"] = estimator.critical_noise()
     return facts
 
@@ -28,17 +36,26 @@ _LABELS = {
     "nonconvex_intervals": "Fails for y in",
     "nonconvex_intervals_z": "Fails for z in",
     "image": "Image of psi",
+    "dimension": "Dimension of z",
+    "rank": "Rank of A",
+    "searched_to": "No failure within, in noise widths",
+    "separable": "Separable penalty",
     "critical_noise": "Critical noise",
 }
 
 
 def as_text(facts: dict[str, Any]) -> str:
-    rows = [(_LABELS.get(key, key), _shown(value)) for key, value in facts.items()]
+    labels = _LABELS | ({"critical_noise": "Critical factor on the noise"} if "rank" in facts else {})
+    if facts.get("separable", False) is None:
+        labels["convex"] = "Convex penalty, in Az"
+    rows = [(labels.get(key, key), _shown(value)) for key, value in facts.items()]
     width = max(len(label) for label, _ in rows)
     return "\n".join(f"{label:{width}}  {value}" for label, value in rows)
 
 
 def _shown(value: Any) -> str:
+    if value is None:
+        return "not defined"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list):

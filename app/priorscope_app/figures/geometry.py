@@ -20,7 +20,7 @@ def broken(x: Array, y: Array, keep: Mask) -> tuple[Array, Array]:
 def steps_in_view(x: Array, y: Array, across: Interval, up: Interval) -> Mask:
     """False for the steps of a polyline that lie wholly past one side of the view."""
     sides = (x < across[0]) + 2 * (x > across[1]) + 4 * (y < up[0]) + 8 * (y > up[1])
-    return ~(sides[:-1] & sides[1:]).astype(bool)
+    return np.asarray(sides[:-1] & sides[1:] == 0, dtype=np.bool_)
 
 
 def clipped(x: Array, y: Array, across: Interval, up: Interval) -> tuple[Array, Array]:

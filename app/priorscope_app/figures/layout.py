@@ -7,9 +7,12 @@ from priorscope_app.figures.numerals import Ticks, ticks
 
 TITLE_SIZE = 1.4
 SMALL_SIZE = 0.92
+BAR_SIZE = 0.8
 # From the plot's edge to each baseline.
 TITLE_GAP = 0.75
 X_LABEL_GAP = 2.6
+_BAR_ROOM = 2.9
+_SQUARE_SAVING = 0.6
 
 
 class Margins(NamedTuple):
@@ -30,12 +33,25 @@ def plot_box(panel: Panel | None, width: float, height: float) -> Box:
     """The plotting area within a panel of the given size."""
     margins = Margins()
     across, up = max(width - margins.left - margins.right, 1), max(height - margins.top - margins.bottom, 1)
-    return Box(margins.left, margins.top, across, up)
+    if not (panel and panel.is_square):
+        return Box(margins.left, margins.top, across, up)
+    # Room for a bar is left in any case, so that all the maps have one size.
+    side = max(min(across - _BAR_ROOM + _SQUARE_SAVING, up), 1)
+    spare = across - _BAR_ROOM + _SQUARE_SAVING - side
+    return Box(margins.left - _SQUARE_SAVING + spare / 2, margins.top + (up - side) / 2, side, side)
+
+
+def bar_box(plot: Box) -> Box:
+    return Box(plot.left + plot.width + 0.4, plot.top, 0.6, plot.height)
+
+
+def bar_ticks(bar: Axis, plot: Box) -> Ticks:
+    return ticks(bar.span, int(min(plot.height / 3, 6)))
 
 
 def grid_shape(count: int) -> tuple[int, int]:
     """Rows and columns."""
-    columns = count if count <= 3 else 2 if count == 4 else 3 if count <= 9 else 4
+    columns = count if count <= 3 else 2 if count == 4 else 3 if count in (5, 6, 9) else 4
     return -(-count // columns), columns
 
 

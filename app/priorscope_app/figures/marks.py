@@ -83,7 +83,24 @@ class Label:
     """On a patch of paper, for where curves may pass."""
 
 
-Mark = Curve | Area | Bands | Dots | Label
+@dataclass(frozen=True, eq=False)
+class Shade:
+    """Values on a grid that spans the panel, coloured by the panel's bar. The first row is lowest."""
+
+    values: Array
+    dark_is_low: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """Closed rings, separated by NaN. Rings around holes run the other way."""
+
+    x: Array
+    y: Array
+    role: Literal["failure", "double failure", "wall"]
+
+
+Mark = Curve | Area | Bands | Dots | Label | Shade | Region
 
 
 class Axis(NamedTuple):
@@ -108,6 +125,14 @@ class Panel:
     y: Axis
     marks: Sequence[Mark]
     hint: str = ""
+    bar: Axis | None = None
+    is_square: bool = False
+    is_missing: bool = False
+    """The scene has nothing to show here, so the window keeps what it last showed."""
+
+    @property
+    def shade(self) -> Shade | None:
+        return next((mark for mark in self.marks if isinstance(mark, Shade)), None)
 
     def holds(self, x: Array, y: Array) -> Mask:
         return (self.x.span[0] <= x) & (x <= self.x.span[1]) & (self.y.span[0] <= y) & (y <= self.y.span[1])

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from priorscope.arrays import Interval
 from priorscope.priors.catalogue import refuse_unknown
 from priorscope_app.analysis.request import Request
-from priorscope_app.document import line_controls, line_gestures
+from priorscope_app.document import line_controls, line_gestures, plane_controls, plane_gestures
 from priorscope_app.document.controls import Control
 from priorscope_app.document.gesture import Gesture, Handle, Pointer, Stage
 from priorscope_app.document.scene import Scene
-from priorscope_app.figures import line_picture, line_prior
+from priorscope_app.figures import line_picture, line_prior, plane_picture, plane_prior
 from priorscope_app.figures.marks import Panel, Picture
 
 
@@ -23,6 +23,8 @@ class Mode:
     controls: Callable[[Scene], Iterable[Control]]
     begin: Callable[[Stage, Pointer], Gesture | None]
     handles: Callable[[Scene, str, Mapping[str, Interval]], list[Handle]]
+    check: Callable[[Scene], object]
+    """Raises if the mode cannot show the scene."""
 
 
 MODES = {
@@ -34,16 +36,28 @@ MODES = {
         line_controls.controls,
         line_gestures.begin,
         line_gestures.handles,
+        lambda scene: line_controls.scalars(scene.problem),
+    ),
+    "2-D": Mode(
+        "blobs",
+        plane_picture.PANELS,
+        plane_picture.picture,
+        plane_prior.thumbnail,
+        plane_controls.controls,
+        plane_gestures.begin,
+        plane_gestures.handles,
+        plane_gestures.check,
     ),
 }
 
 
-def check_panels(scene: Scene) -> None:
+def check_showable(scene: Scene) -> None:
+    MODES[scene.mode].check(scene)
     refuse_unknown(
         "panel", {*scene.view.panels, *scene.view.shown}, MODES[scene.mode].panels, f"a {scene.mode} scene"
     )
 
 
 def picture(request: Request) -> Picture:
-    check_panels(request.scene)
+    check_showable(request.scene)
     return MODES[request.scene.mode].picture(request)

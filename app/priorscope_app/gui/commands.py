@@ -5,8 +5,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from priorscope_app.document import prior_edits
-from priorscope_app.document.gallery import bundled
 from priorscope_app.document.gesture import Tool
+from priorscope_app.figures.modes import MODES
 from priorscope_app.figures.theme import THEMES, load_theme
 from priorscope_app.gui.actions import Command
 
@@ -31,7 +31,7 @@ def commands(window: "Window") -> Iterator[Command]:
 
 def _file(window: "Window") -> Iterator[Command]:
     documents, command = window.documents, partial(Command, menu="&File")
-    yield command("new", text="&New", run=lambda: documents.new(bundled("blank")), shortcuts=("Ctrl+N",))
+    yield command("new", text="&New", run=documents.new, shortcuts=("Ctrl+N",))
     yield command("open", text="&Open…", run=documents.choose_and_open, shortcuts=("Ctrl+O",))
     yield command("save", text="&Save", run=documents.save, shortcuts=("Ctrl+S",))
     yield command("save_as", text="Save &as…", run=documents.save_as, shortcuts=("Ctrl+Shift+S",))
@@ -98,6 +98,10 @@ def _tools(window: "Window") -> Iterator[Command]:
 
 def _view(window: "Window") -> Iterator[Command]:
     grid, command = window.grid, partial(Command, menu="&View")
+
+    for number, mode in enumerate(MODES, 1):
+        run = partial(window.documents.switch_to, mode)
+        yield command(mode, text=mode, run=run, shortcuts=(f"Ctrl+{number}",), group="mode")
 
     def zoom(factor: float) -> None:
         if grid.current:

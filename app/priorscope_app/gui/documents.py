@@ -1,6 +1,7 @@
 """Open, save and recent files, and asking before work is discarded."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
@@ -8,9 +9,9 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from priorscope import InputError
 from priorscope_app.document.atomic import reason
 from priorscope_app.document.files import locate, open_scene, save_scene
-from priorscope_app.document.gallery import is_bundled
+from priorscope_app.document.gallery import bundled, gallery, is_bundled
 from priorscope_app.document.scene import Scene
-from priorscope_app.figures.modes import check_panels
+from priorscope_app.figures.modes import MODES, check_showable
 from priorscope_app.gui.session import Session
 from priorscope_resources import resource
 
@@ -18,19 +19,40 @@ _MOST_RECENT = 8
 _FILTER = "Scenes (*.json);;All files (*)"
 
 
+class _Stored(NamedTuple):
+    scene: Scene
+    path: Path | None = None
+
+
 class Documents(QObject):
+    """Each mode has a document of its own."""
+
     changed = Signal()
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._window = session, window
-        self.path: Path | None = None
-        self._saved = session.scene
+        self._stored = {session.scene.mode: _Stored(session.scene)}
+
+    @property
+    def path(self) -> Path | None:
+        stored = self._stored.get(self._session.scene.mode)
+        return stored.path if stored else None
 
     @property
     def is_modified(self) -> bool:
-        scene = self._session.scene
-        return scene.work() != self._saved.work() and (self.path is not None or not is_bundled(scene))
+        return self.is_unsaved(self._session.scene)
+
+    def is_unsaved(self, scene: Scene) -> bool:
+        stored = self._stored.get(scene.mode)
+        if stored and scene.work() == stored.scene.work():
+            return False
+        return bool(stored and stored.path) or not is_bundled(scene)
+
+    def switch_to(self, mode: str) -> None:
+        scene = self._session.scenes.get(mode) or bundled(MODES[mode].first_scene)
+        self._stored.setdefault(mode, _Stored(scene))
+        self._session.edit(f"Switch to {mode}", lambda _: scene)
 
     @property
     def recent(self) -> list[Path]:
@@ -41,9 +63,16 @@ class Documents(QObject):
     def folder(self) -> Path:
         return self.path.parent if self.path else Path.cwd()
 
-    def new(self, scene: Scene) -> None:
-        if self.may_discard():
-            self._adopt(scene, None)
+    def new(self) -> None:
+        self.adopt(gallery(self._session.scene.mode)[-1].scene)
+
+    def adopt(self, scene: Scene, path: Path | None = None) -> bool:
+        """Start over with `scene`, unless the user keeps the work that it would replace."""
+        if not self._may_discard(scene.mode):
+            return False
+        self._session.start_over(scene)
+        self._remember(scene, path)
+        return True
 
     def choose_and_open(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self._window, "Open a scene", str(self.folder), _FILTER)
@@ -54,12 +83,11 @@ class Documents(QObject):
         try:
             path = locate(name)
             scene = open_scene(path)
-            check_panels(scene)
+            check_showable(scene)
         except (InputError, OSError) as error:
-            self._session.refused.emit("The file was not opened", f"{Path(name).name}: {reason(error)}")
+            self._session.noticed.emit("The file was not opened", f"{Path(name).name}: {reason(error)}")
             return
-        if self.may_discard():
-            self._adopt(scene, None if path.is_relative_to(resource()) else path.absolute())
+        self.adopt(scene, None if path.is_relative_to(resource()) else path.absolute())
 
     def save(self) -> bool:
         return self._save_to(self.path) if self.path else self.save_as()
@@ -70,9 +98,14 @@ class Documents(QObject):
         )
         return path is not None and self._save_to(path)
 
-    def may_discard(self) -> bool:
-        if not self.is_modified:
+    def may_close(self) -> bool:
+        return all(self._may_discard(mode) for mode in list(self._session.scenes))
+
+    def _may_discard(self, mode: str) -> bool:
+        scene = self._session.scenes.get(mode)
+        if scene is None or not self.is_unsaved(scene):
             return True
+        self.switch_to(mode)
         buttons = QMessageBox.StandardButton
         box = QMessageBox(
             QMessageBox.Icon.Question,
@@ -89,19 +122,15 @@ class Documents(QObject):
         try:
             save_scene(self._session.scene, path)
         except OSError as error:
-            self._session.refused.emit(
+            self._session.noticed.emit(
                 "The scene was not saved", f"{path.name}: {reason(error)}. Nothing was lost."
             )
             return False
         self._remember(self._session.scene, path)
         return True
 
-    def _adopt(self, scene: Scene, path: Path | None) -> None:
-        self._session.start_over(scene)
-        self._remember(scene, path)
-
     def _remember(self, scene: Scene, path: Path | None) -> None:
-        self._saved, self.path = scene, path
+        self._stored[scene.mode] = _Stored(scene, path)
         if path:
             others = [each for each in self.recent if each != path]
             QSettings().setValue("recent", [str(each) for each in (path, *others)][:_MOST_RECENT])

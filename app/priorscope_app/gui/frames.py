@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from priorscope.arrays import Interval
-from priorscope_app.analysis.request import Request
+from priorscope_app.analysis.request import Effort, Request
 from priorscope_app.document.scene import Scene
 from priorscope_app.figures.marks import Picture
 from priorscope_app.gui.session import Session
@@ -31,15 +31,16 @@ class Frames(QObject):
         self._session, self._plot_size = session, plot_size
         self._latest: Request | None = None
         self._refitting = False
+        self._memory: dict[str, object] = {}
         self.worker = Worker(self)
         self.worker.finished.connect(self._receive)
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
-        self._rest.timeout.connect(lambda: self._request(at_rest=True))
+        self._rest.timeout.connect(lambda: self._request(Effort.FULL))
         session.changed.connect(self.refresh)
         session.refit.connect(self._forget_ranges)
 
     def refresh(self) -> None:
-        self._request(at_rest=False)
+        self._request(Effort.LIVE)
 
     def stop(self) -> None:
         self._rest.stop()
@@ -48,13 +49,21 @@ class Frames(QObject):
     def _forget_ranges(self) -> None:
         self._refitting = True
 
-    def _request(self, at_rest: bool) -> None:
+    def _request(self, effort: Effort) -> None:
         self._rest.stop()
         session = self._session
-        previous = {} if self._refitting else self.ranges
+        previous = (
+            {} if self._refitting or (self.scene and self.scene.mode != session.scene.mode) else self.ranges
+        )
         self.is_settled = False
         self._latest = Request(
-            session.scene, *self._plot_size(), at_rest, previous, session.is_dragging, session.ink
+            session.scene,
+            *self._plot_size(),
+            effort,
+            previous,
+            session.is_dragging,
+            session.ink,
+            self._memory,
         )
         self.worker.submit(self._latest)
 
@@ -67,8 +76,10 @@ class Frames(QObject):
         elif is_latest:
             self.failed.emit(str(result))
         if is_latest:
-            self.is_settled = request.at_rest or not isinstance(result, Picture)
-            if not self.is_settled:
+            self.is_settled = (request.at_rest and not request.postponed) or not isinstance(result, Picture)
+            if request.at_rest and not self.is_settled:
+                self._request(Effort.COMPLETE)
+            elif not self.is_settled:
                 self._rest.start()
         if self.is_settled or gc.get_count()[0] > _COLLECT_AFTER:
             gc.collect(2 if gc.get_count()[2] > 20 else 1)

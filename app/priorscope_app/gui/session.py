@@ -39,12 +39,14 @@ class Session(QObject):
     changed = Signal()
     refit = Signal()
     """The next scene is unrelated to the last, so the axes should be fitted afresh."""
-    refused = Signal(str, str)
-    """A headline and a cause."""
+    noticed = Signal(str, str)
+    """Something to tell the user: a headline and a sentence."""
 
     def __init__(self, scene: Scene, parent: QObject) -> None:
         super().__init__(parent)
         self.scene = scene
+        self.scenes = {scene.mode: scene}
+        """The last scene of each mode."""
         self.ink = 1.0
         self.history = QUndoStack(self)
         self.history.setUndoLimit(_UNDO_STEPS)
@@ -69,7 +71,7 @@ class Session(QObject):
         try:
             result = change(self.scene)
         except InputError as error:
-            self.refused.emit("Nothing was changed", str(error))
+            self.noticed.emit("Nothing was changed", str(error))
             return False
         scene, ink = result if isinstance(result, Step) else Step(result)
         if refit:
@@ -97,5 +99,5 @@ class Session(QObject):
         self._show(scene)
 
     def _show(self, scene: Scene) -> None:
-        self.scene = scene
+        self.scene = self.scenes[scene.mode] = scene
         self.changed.emit()

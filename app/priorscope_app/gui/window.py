@@ -26,7 +26,21 @@ from priorscope_app.gui.plots.panel_view import Workbench
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.tasks import Task
 
-_TOOLBAR = ["pen", "spike", "smooth", "erase", "mirror", "|", "undo", "redo", "fit", " ", "export"]
+_TOOLBAR = [
+    *MODES,
+    "|",
+    "pen",
+    "spike",
+    "smooth",
+    "erase",
+    "mirror",
+    "|",
+    "undo",
+    "redo",
+    "fit",
+    " ",
+    "export",
+]
 
 
 class Window(QMainWindow):
@@ -105,7 +119,7 @@ class Window(QMainWindow):
         session, frames = self.session, self.frames
         session.changed.connect(self.banner.dismiss)
         session.changed.connect(self._show_title)
-        session.refused.connect(self.banner.show_message)
+        session.noticed.connect(self.banner.show_message)
         for key, signal in (
             ("undo", session.history.canUndoChanged),
             ("redo", session.history.canRedoChanged),
@@ -131,7 +145,11 @@ class Window(QMainWindow):
         self.sidebar.refresh()
 
     def _show_title(self) -> None:
-        path = self.documents.path
+        path, mode = self.documents.path, self.session.scene.mode
+        if not self.commands[mode].isChecked():
+            self.commands[mode].setChecked(True)
+        if self.commands["pen"].text() != (pen := "Pen" if mode == "1-D" else "Brush"):
+            self.commands["pen"].setText(pen)
         title = f"{path.name if path else 'Untitled'}{' •' * self.documents.is_modified} – Priorscope"
         if title != self.windowTitle():
             self.setWindowTitle(title)
@@ -168,7 +186,7 @@ class Window(QMainWindow):
         )
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.documents.may_discard():
+        if not self.documents.may_close():
             event.ignore()
             return
         for task in self.findChildren(Task):

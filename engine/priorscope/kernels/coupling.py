@@ -44,7 +44,9 @@ class Coupled:
         correlation = float(np.clip(precision[0, 1] / scales.prod(), -1, 1))
         self._gains = scales * np.sqrt(1 + abs(correlation))
         self._v = scales * np.sqrt(abs(correlation)) * np.array([1, -np.sign(correlation)])
-        self._kernels = [each.source.observed(np.array([[g]])) for each, g in zip(factors, self._gains, strict=True)]
+        self._kernels = [
+            each.source.observed(np.array([[g]])) for each, g in zip(factors, self._gains, strict=True)
+        ]
         # The integrand's narrow features lie where a factor's own observation passes one of its landmarks.
         self._marks = []
         for factor, own, v in zip(factors, self._gains, self._v, strict=True):
@@ -73,7 +75,9 @@ class Coupled:
                 faint = np.exp(np.minimum(best[owner[tried]] - nodes.log.max(axis=1), 20) / 2)
                 good = resolved[tried] | (misses < 1e-7 * faint + 1e-13 * np.abs(nodes.log[:, 0]))
                 penalty = nodes.penalty - np.log(width[tried, None] * WEIGHTS / np.sqrt(2 * np.pi))
-                found.append((owner[tried[good]], penalty[good], nodes.mean[:, good], nodes.variance[:, good]))
+                found.append(
+                    (owner[tried[good]], penalty[good], nodes.mean[:, good], nodes.variance[:, good])
+                )
                 resolved[tried[good]] = True
             if resolved.all():
                 break
@@ -81,7 +85,9 @@ class Coupled:
         return self._sum(u, found)
 
     def _first_edges(self, theta: Array) -> Array:
-        marks = np.hstack([each - (t / v)[:, None] for each, t, v in zip(self._marks, theta, self._v, strict=True)])
+        marks = np.hstack(
+            [each - (t / v)[:, None] for each, t, v in zip(self._marks, theta, self._v, strict=True)]
+        )
         # Where the likelihood alone would put ξ. A weak coupling leaves the landmarks far from it.
         guess = self._v @ np.linalg.pinv(self._gain.T @ self._gain, rcond=1e-6) @ theta
         marks = np.column_stack([marks, guess, np.zeros_like(guess)])

@@ -49,7 +49,10 @@ class Tilted(NamedTuple):
         """From the sums of 1, z₁, z₂, z₁², z₁z₂ and z₂²."""
         first, second, squares, cross, others = sums[1:] / sums[0]
         covariance = cross - first * second
-        cov = [[np.maximum(squares - first**2, 0), covariance], [covariance, np.maximum(others - second**2, 0)]]
+        cov = [
+            [np.maximum(squares - first**2, 0), covariance],
+            [covariance, np.maximum(others - second**2, 0)],
+        ]
         return cls(log_scale + np.log(sums[0]), np.array([first, second]), np.array(cov))
 
     def moments(self, u: Array, gain: Array) -> Moments:
@@ -63,7 +66,9 @@ class NodeGrid:
     def __init__(self, log_weights: Array, across: Nodes, up: Nodes, precision: Array) -> None:
         self._across, self._up = across, up
         x, y = across.at, up.at[:, None]
-        self._logs = log_weights - (precision[0, 0] * x**2 + precision[1, 1] * y**2) / 2 - precision[0, 1] * x * y
+        self._logs = (
+            log_weights - (precision[0, 0] * x**2 + precision[1, 1] * y**2) / 2 - precision[0, 1] * x * y
+        )
 
     def at(self, theta: Array) -> tuple[Tilted, Array]:
         """At any points. Also returns the share of the weight that lies on the rim of the grid."""
@@ -83,7 +88,9 @@ class NodeGrid:
                 for row, (i, j) in enumerate(((0, 0), (1, 0), (0, 1), (2, 0), (1, 1), (0, 2))):
                     sums[row, chunk] = np.vecdot(along[i], columns[j])
                 ends = [0, -1]
-                rim = along[0][:, ends] * columns[0][:, ends] + above[0][:, ends] * (along[0] @ weights[ends].T)
+                rim = along[0][:, ends] * columns[0][:, ends] + above[0][:, ends] * (
+                    along[0] @ weights[ends].T
+                )
                 sums[6, chunk] = rim[:, 0] + rim[:, 1]
         return Tilted.of(log_scale, sums[:6]), sums[6] / sums[0]
 

@@ -42,8 +42,8 @@ class ObservedPainting(GridKernel):
         self._cell_cov = spacing**2 * self._kept[:, :, None]
         self._least_penalty = -np.log(shrink).sum() / 2
         logs = np.log(weights, out=np.full(weights.shape, _LOG_EMPTY), where=weights > 0)
-        nodes = (Nodes(at, at, np.zeros_like(at)) for at in (across, up))
-        self._grid = NodeGrid(logs, *nodes, precision=self._cell_gain.T @ self._cell_gain)
+        nodes = [Nodes(at, at, np.zeros_like(at)) for at in (across, up)]
+        self._grid = NodeGrid(logs, nodes[0], nodes[1], self._cell_gain.T @ self._cell_gain)
 
     def __call__(self, u: Array) -> Moments:
         u = u - self._gain @ self._centre
@@ -51,7 +51,9 @@ class ObservedPainting(GridKernel):
 
     def over(self, low: Array, high: Array, count: int) -> tuple[Array, Moments]:
         to_theta = self._cell_gain.T @ self._whiten
-        corners = np.array(np.meshgrid(*zip(low, high, strict=True))).reshape(2, -1) - self._gain @ self._centre
+        corners = (
+            np.array(np.meshgrid(*zip(low, high, strict=True))).reshape(2, -1) - self._gain @ self._centre
+        )
         thetas = to_theta @ corners
         across, up = np.linspace(thetas.min(axis=1), thetas.max(axis=1), count, axis=1)
         u = np.linalg.inv(to_theta) @ np.array(np.meshgrid(across, up)).reshape(2, -1)
@@ -61,4 +63,6 @@ class ObservedPainting(GridKernel):
         penalty, mean, cov = tilted.moments(self._whiten @ u, self._cell_gain)
         distance = u - self._gain @ mean
         penalty += self._least_penalty + np.square(self._pull @ distance).sum(axis=0) / 2
-        return Moments(penalty, self._centre + mean + self._slope @ distance, sandwich(self._kept, cov) + self._cell_cov)
+        return Moments(
+            penalty, self._centre + mean + self._slope @ distance, sandwich(self._kept, cov) + self._cell_cov
+        )

@@ -60,12 +60,16 @@ def _require_moments(factors: tuple[Factor, Factor], gains: Array) -> None:
         order, what = factors[unseen].tail_order, f"the {('first', 'second')[unseen]} factor"
     if order <= 2:
         moment = "mean" if order <= 1 else "variance"
-        raise InputError(f"A does not see {what}, whose tails are so heavy that the posterior {moment} does not exist")
+        raise InputError(
+            f"A does not see {what}, whose tails are so heavy that the posterior {moment} does not exist"
+        )
 
 
 def _independent(factors: tuple[Factor, Factor], gain: Array, gains: Array) -> Kernel:
     # An unseen coordinate keeps its prior, which is its posterior under overwhelming noise.
-    gains = np.array([g or 1e-28 / (np.ptp(each.landmarks) or 1) for g, each in zip(gains, factors, strict=True)])
+    gains = np.array(
+        [g or 1e-28 / (np.ptp(each.landmarks) or 1) for g, each in zip(gains, factors, strict=True)]
+    )
     kernels = [each.source.observed(np.array([[g]])) for each, g in zip(factors, gains, strict=True)]
     split = gain.T / gains[:, None]
 

@@ -73,8 +73,12 @@ class MultivariateGaussian(Prior):
 
     def outline(self) -> Outline:
         variances, axes = np.linalg.eigh(self.cov)
-        steps = np.vstack([(axes * np.sqrt(np.abs(variances))).T, self.cov / np.sqrt(np.diag(self.cov))[:, None]])
-        return Outline.unbounded(self.mean + np.vstack([0 * self.mean, 2.5 * steps, -2.5 * steps]), is_log_concave=True)
+        steps = np.vstack(
+            [(axes * np.sqrt(np.abs(variances))).T, self.cov / np.sqrt(np.diag(self.cov))[:, None]]
+        )
+        return Outline.unbounded(
+            self.mean + np.vstack([0 * self.mean, 2.5 * steps, -2.5 * steps]), is_log_concave=True
+        )
 
     def shifted(self, offset: Array) -> "MultivariateGaussian":
         return self.replace(mean=self.mean + offset)

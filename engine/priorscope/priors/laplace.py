@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, floats
 from priorscope.kernels.pieces import Pieces
 from priorscope.priors.base import Density
 from priorscope.priors.parameters import location, width
@@ -22,10 +22,10 @@ class Laplace(Density):
         return True
 
     def log_density(self, z: Array) -> Array:
-        return np.asarray(-np.abs(z - self.loc) / self.scale - np.log(2 * self.scale))
+        return floats(-np.abs(z - self.loc) / self.scale - np.log(2 * self.scale))
 
     def landmarks(self) -> Array:
-        return self.loc + self.scale * np.array([-5, -3, -1.5, -0.5, 0, 0.5, 1.5, 3, 5])
+        return floats(self.loc + self.scale * np.array([-5, -3, -1.5, -0.5, 0, 0.5, 1.5, 3, 5]))
 
     def divisible(self) -> Pieces:
         level = -np.log(2 * self.scale)

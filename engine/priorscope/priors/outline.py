@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, floats
 
 
 class Outline(NamedTuple):
@@ -35,8 +35,12 @@ class Outline(NamedTuple):
 
         def seen(rays: Array) -> Array:
             images: Array = rays @ matrix.T
-            return images[(np.abs(images) > 1e-13 * (np.abs(rays) @ np.abs(matrix.T))).any(axis=1)]
+            return floats(images[(np.abs(images) > 1e-13 * (np.abs(rays) @ np.abs(matrix.T))).any(axis=1)])
 
         return Outline(
-            self.landmarks @ matrix.T, self.corners @ matrix.T, seen(self.rays), seen(self.heavy_rays), self.is_log_concave
+            self.landmarks @ matrix.T,
+            self.corners @ matrix.T,
+            seen(self.rays),
+            seen(self.heavy_rays),
+            self.is_log_concave,
         )

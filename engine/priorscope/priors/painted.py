@@ -38,7 +38,9 @@ class Painted(Prior):
     def axes(self) -> tuple[Array, Array]:
         """The coordinates of the columns, and of the rows."""
         rows, columns = self.weights.shape
-        return self.origin[0] + self.spacing * np.arange(columns), self.origin[1] + self.spacing * np.arange(rows)
+        return self.origin[0] + self.spacing * np.arange(columns), self.origin[1] + self.spacing * np.arange(
+            rows
+        )
 
     def source(self) -> Painting:
         return Painting(self.weights / self.weights.sum(), self.origin, self.spacing)

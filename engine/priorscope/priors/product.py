@@ -72,8 +72,13 @@ class Product(Prior):
 
     def outline(self) -> Outline:
         profiles = self.profiles
-        marks = [each.landmarks[np.linspace(0, len(each.landmarks) - 1, _MOST_LANDMARKS).round().astype(int)] for each in profiles]
-        corners = [np.where(np.isinf(each.support), each.landmarks[[0, -1]], each.support) for each in profiles]
+        marks = [
+            each.landmarks[np.linspace(0, len(each.landmarks) - 1, _MOST_LANDMARKS).round().astype(int)]
+            for each in profiles
+        ]
+        corners = [
+            np.where(np.isinf(each.support), each.landmarks[[0, -1]], each.support) for each in profiles
+        ]
         directions = np.array([[-1.0, 0], [1, 0], [0, -1], [0, 1]])
         return Outline(
             _pairs(np.unique(marks[0]), np.unique(marks[1])),

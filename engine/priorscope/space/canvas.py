@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from priorscope.arrays import Array, Interval
+from priorscope.arrays import Array, Interval, floats
 from priorscope.estimator import Estimator
 from priorscope.priors.base import Prior
 from priorscope.priors.painted import Painted
@@ -42,7 +42,23 @@ class Canvas:
 
     def axes(self) -> tuple[Array, Array]:
         rows, columns = self.masses.shape
-        return self.origin[0] + self.spacing * np.arange(columns), self.origin[1] + self.spacing * np.arange(rows)
+        return self.origin[0] + self.spacing * np.arange(columns), self.origin[1] + self.spacing * np.arange(
+            rows
+        )
+
+    def covers(self, across: Interval, up: Interval) -> bool:
+        """Whether the lattice spans this view, and finely enough to paint on."""
+        spans = all(
+            at[0] - 2 * self.spacing <= low and high <= at[-1] + 2 * self.spacing
+            for at, (low, high) in zip(self.axes(), (across, up), strict=True)
+        )
+        return spans and self.spacing < (across[1] - across[0]) / 20
+
+    def rounded(self) -> "Canvas":
+        """Without the faint tails that a file would not keep."""
+        return self.holding(
+            np.where(self.masses < self.masses.max() / 10**_SIGNIFICANT_DIGITS, 0, self.masses)
+        )
 
     def holding(self, masses: Array) -> "Canvas":
         return Canvas(self.origin, self.spacing, masses)
@@ -59,11 +75,13 @@ class Canvas:
         x, y, step = across - start[0], (up - start[1])[:, None], end - start
         along = np.clip((x * step[0] + y * step[1]) / max(step @ step, 1e-300), 0, 1)
         distances = (x - along * step[0]) ** 2 + (y - along * step[1]) ** 2
-        return np.asarray(np.square(np.maximum(1 - distances / max(radius, self.spacing) ** 2, 0)))
+        return floats(np.square(np.maximum(1 - distances / max(radius, self.spacing) ** 2, 0)))
 
     def blurred(self, width: float) -> Array:
-        columns, rows = (np.exp(-np.minimum(((at[:, None] - at) / width) ** 2 / 2, 300)) for at in self.axes())
-        return np.asarray((rows / rows.sum(axis=0)) @ self.masses @ (columns / columns.sum(axis=0)).T)
+        columns, rows = (
+            np.exp(-np.minimum(((at[:, None] - at) / width) ** 2 / 2, 300)) for at in self.axes()
+        )
+        return floats((rows / rows.sum(axis=0)) @ self.masses @ (columns / columns.sum(axis=0)).T)
 
     def painting(self) -> Painted | None:
         """Weights are rounded and empty margins cut, which keeps files short."""
@@ -72,4 +90,8 @@ class Canvas:
         weights = np.round(self.masses * (10**_SIGNIFICANT_DIGITS / self.masses.max()))
         rows, columns = np.flatnonzero(weights.any(axis=1)), np.flatnonzero(weights.any(axis=0))
         origin = self.origin + self.spacing * np.array([columns[0], rows[0]])
-        return Painted(origin=origin, spacing=self.spacing, weights=weights[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1])
+        return Painted(
+            origin=origin,
+            spacing=self.spacing,
+            weights=weights[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1],
+        )

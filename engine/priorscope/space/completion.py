@@ -12,7 +12,7 @@ from priorscope.matrices import sandwich, solve
 from priorscope.space.problem import SpaceProblem
 
 Distance = Callable[[Array, Array], Array]
-"""h(z₂, ψ₂), with coordinates on the last axis. It must be zero where the two agree, and positive elsewhere."""
+"""h(z₂, ψ₂), with coordinates on the last axis. It is zero where the two agree, and positive elsewhere."""
 Choice = Literal["squared", "absolute", "convex"] | Distance
 
 DISTANCES: dict[str, Distance] = {
@@ -39,7 +39,9 @@ class Completion:
         """The problem whose own penalty is K*(z) − ½zᵀΛz."""
         if not self.offers_convex:
             raise InputError("the convex choice of h needs tails no heavier than exponential")
-        return SpaceProblem(self._problem.prior, np.vstack([self._problem.gain, _FAINT / self._extent * self._null]))
+        return SpaceProblem(
+            self._problem.prior, np.vstack([self._problem.gain, _FAINT / self._extent * self._null])
+        )
 
     def penalty(self, z: Array, h: Choice, origin: Array) -> Array:
         _, (penalty, mean, _) = self._problem.invert(z)
@@ -71,7 +73,9 @@ class Completion:
 
     def _differences(self, function: Callable[[Array], Array], z: Array, directions: Array) -> Array:
         step = 1e-6 * self._extent
-        return np.array([(function(z + d) - function(z - d)) / (2 * step) for d in step * directions[:, :, None]])
+        return np.array(
+            [(function(z + d) - function(z - d)) / (2 * step) for d in step * directions[:, :, None]]
+        )
 
     def _distance(self, h: Choice, z: Array, psi: Array) -> Array:
         distance = DISTANCES.get(h) if isinstance(h, str) else h
@@ -79,5 +83,7 @@ class Completion:
             raise InputError(f'h must be "squared", "absolute", "convex" or a function, not {h!r}')
         values = np.asarray(distance((self._null @ z).T, (self._null @ psi).T), float)
         if values.size != z.shape[1]:
-            raise InputError(f"h must give one number for each point, but gave {values.size} for {z.shape[1]}")
+            raise InputError(
+                f"h must give one number for each point, but gave {values.size} for {z.shape[1]}"
+            )
         return values.ravel()

@@ -113,7 +113,9 @@ def _halve_at_jumps(net: _Net, segments: Indices) -> None:
         if not worst.size:
             return
         middle = net.add(net.u[:, start[worst]] + step[:, worst] / 2)
-        segments = np.hstack([np.delete(segments, worst, axis=1), [start[worst], middle], [middle, end[worst]]])
+        segments = np.hstack(
+            [np.delete(segments, worst, axis=1), [start[worst], middle], [middle, end[worst]]]
+        )
 
 
 def _climb(net: _Net) -> None:
@@ -126,7 +128,9 @@ def _climb(net: _Net) -> None:
         excess[distance < 1 + np.linalg.norm(net.u[:, chosen[-1]]) / 3] = -np.inf
     best, strides = np.array(chosen), np.full(len(chosen), 0.5)
     axes = np.eye(rank)
-    moves = np.hstack([axes, -axes, axes + np.roll(axes, 1, 0), np.roll(axes, 1, 0) - axes, -axes - np.roll(axes, 1, 0)])
+    moves = np.hstack(
+        [axes, -axes, axes + np.roll(axes, 1, 0), np.roll(axes, 1, 0) - axes, -axes - np.roll(axes, 1, 0)]
+    )
     for _ in range(_MOST_ROUNDS):
         # A climber that could not reach zero at its present stride is finished.
         going = (strides > 1e-4) & (net.excess[best] > -8 * strides**2) & (net.excess[best] > -0.6)

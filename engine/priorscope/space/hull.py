@@ -58,7 +58,9 @@ class Hull:
         if self.dimension > _MOST_FACETED_DIMENSIONS and not self._is_unbounded_all_round:
             depth = np.where(self._is_spanned(self._along @ x), 1.0, -1.0)
         else:
-            depth = -(self.facets[:, :-1] @ self._along @ x + self.facets[:, -1:]).max(axis=0, initial=-np.inf)
+            depth = -(self.facets[:, :-1] @ self._along @ x + self.facets[:, -1:]).max(
+                axis=0, initial=-np.inf
+            )
         rounding = 1e-15 * (4 + np.abs(z / self.scale).max(axis=0))
         depth[np.abs(depth) < rounding] = 0
         depth[(np.abs(self._normal_to @ x) > 1e3 * rounding).any(axis=0)] = -1

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, Interval
+from priorscope.arrays import Array, Interval, floats
 from priorscope.priors.atoms import Atoms
 from priorscope.priors.base import Prior
 from priorscope.priors.gaussian import MultivariateGaussian
@@ -27,7 +27,11 @@ def density_on_grid(prior: Prior, across: Array, up: Array) -> Array:
                 np.exp(-np.minimum(np.square((at[:, None] - cells) / part.spacing) / 2, 300))
                 for at, cells in zip((across, up), part.axes(), strict=True)
             )
-            total += weight / (2 * np.pi * part.spacing**2 * part.weights.sum()) * (rows @ part.weights @ columns.T)
+            total += (
+                weight
+                / (2 * np.pi * part.spacing**2 * part.weights.sum())
+                * (rows @ part.weights @ columns.T)
+            )
         else:
             logs = _log_density(part, np.array(np.meshgrid(across, up)).reshape(2, -1))
             total += weight * np.exp(np.minimum(logs, 300)).reshape(total.shape)
@@ -35,14 +39,14 @@ def density_on_grid(prior: Prior, across: Array, up: Array) -> Array:
 
 
 def log_density(prior: Prior, z: Array) -> Array:
-    return np.asarray(np.logaddexp.reduce([np.log(w) + _log_density(part, z) for w, part in prior.parts()]))
+    return floats(np.logaddexp.reduce([np.log(w) + _log_density(part, z) for w, part in prior.parts()]))
 
 
 def _log_density(part: Prior, z: Array) -> Array:
     if isinstance(part, MultivariateGaussian):
         factor = np.linalg.cholesky(part.cov)
         white = np.linalg.inv(factor) @ (z - part.mean[:, None])
-        return np.asarray(-np.square(white).sum(axis=0) / 2 - np.log(np.sqrt(2 * np.pi) * np.diag(factor)).sum())
+        return floats(-np.square(white).sum(axis=0) / 2 - np.log(np.sqrt(2 * np.pi) * np.diag(factor)).sum())
     if isinstance(part, Product):
         first, second = (each.log_density(t) for each, t in zip(part.profiles, part.turn.T @ z, strict=True))
         return np.minimum(first, 1e300) + np.minimum(second, 1e300)
@@ -50,7 +54,7 @@ def _log_density(part: Prior, z: Array) -> Array:
         cells = np.argwhere(part.weights.T)
         distances = np.square((z.T[:, None] - part.origin) / part.spacing - cells).sum(axis=2)
         logs = np.log(part.weights.T[part.weights.T > 0] / (2 * np.pi * part.spacing**2 * part.weights.sum()))
-        return np.asarray(np.logaddexp.reduce(logs - distances / 2, axis=1))
+        return floats(np.logaddexp.reduce(logs - distances / 2, axis=1))
     return np.full(z.shape[1], -np.inf)
 
 
@@ -79,6 +83,8 @@ def ridges(prior: Prior, reach: Interval) -> list[Ridge]:
             if spread.densities:
                 ends = np.clip([end for _, each in spread.densities for end in each.support], *reach)
                 for at, mass in zip(spiked.spikes, spiked.masses, strict=True):
-                    start, end = (at * part.turn[:, axis] + t * part.turn[:, 1 - axis] for t in (ends.min(), ends.max()))
+                    start, end = (
+                        at * part.turn[:, axis] + t * part.turn[:, 1 - axis] for t in (ends.min(), ends.max())
+                    )
                     found.append(Ridge(start, end, weight * mass * (1 - spread.masses.sum())))
     return found

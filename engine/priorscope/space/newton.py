@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, floats
 from priorscope.kernels.moments import Kernel, Moments
 from priorscope.matrices import sandwich, solve
 from priorscope.progress import checkpoint
@@ -27,7 +27,9 @@ class Newton:
         self._to_u = np.linalg.inv(seen).T
         self._stiffness = 1 + np.linalg.norm(seen, 2) ** 2
 
-    def solve(self, z: Array, start: Array | None = None, tolerance: float = 1e-21, most_steps: int = 300) -> Solution:
+    def solve(
+        self, z: Array, start: Array | None = None, tolerance: float = 1e-21, most_steps: int = 300
+    ) -> Solution:
         u = self._gain @ z if start is None else start.copy()
         moments = self._kernel(u)
         miss, curvature, value = self._state(z, u, moments)
@@ -54,14 +56,22 @@ class Newton:
             change = new_value - value[active]
             # Close to the minimum the values drown in rounding, and only the gradient can judge.
             close = shortfall[active] < 1e-6
-            better = np.where(close, new_shortfall < shortfall[active], (after <= 0) | (change < 0.02 * before))
+            better = np.where(
+                close, new_shortfall < shortfall[active], (after <= 0) | (change < 0.02 * before)
+            )
             # After an overshoot, aim for where the two tangents meet: between atoms that is the ridge.
             meet = np.clip((change - after) / np.minimum(before - after, -1e-300), 0.02, 0.7)
             length = np.abs(step).max(axis=0)
-            radius[active] = np.where(better, np.maximum(np.minimum(bound, 16 * length), 4 * length), meet * length)
+            radius[active] = np.where(
+                better, np.maximum(np.minimum(bound, 16 * length), 4 * length), meet * length
+            )
 
             moved = active[better]
-            u[:, moved], miss[:, moved], value[moved] = trial_u[:, better], new_miss[:, better], new_value[better]
+            u[:, moved], miss[:, moved], value[moved] = (
+                trial_u[:, better],
+                new_miss[:, better],
+                new_value[better],
+            )
             curvature[..., moved], shortfall[moved] = new_curvature[..., better], new_shortfall[better]
             for mine, theirs in zip(moments, trial, strict=True):
                 mine[..., moved] = theirs[..., better]
@@ -80,4 +90,8 @@ class Newton:
 
 def _shortfall(curvature: Array, miss: Array) -> Array:
     """The damping lets a direction without any variance count as solved once its miss is rounding."""
-    return np.abs((miss * solve(curvature, miss, np.maximum(1e-9 * np.abs(miss).max(axis=0), 1e-24))).sum(axis=0))
+    return floats(
+        np.abs(
+            (miss * solve(curvature, miss, np.maximum(1e-9 * np.abs(miss).max(axis=0), 1e-24))).sum(axis=0)
+        )
+    )

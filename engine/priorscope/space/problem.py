@@ -1,6 +1,6 @@
 """Inverse and verdicts for a prior in two or more dimensions."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from priorscope.space.separability import is_uncoupled
 from priorscope.threshold import critical_level
 
 
+@lru_cache(maxsize=8)
 def outline_of(prior: Prior) -> Outline:
     return Outline.join([part.outline() for _, part in prior.parts()])
 
@@ -96,12 +97,18 @@ class SpaceProblem:
         if self.is_wide or not isinstance(self.prior, Product):
             return []
         gains = self.prior.pair().separate_gains(self.gain)
-        return [] if gains is None else [LineProblem(*each) for each in zip(self.prior.factors, gains[:, None, None], strict=True)]
+        return (
+            []
+            if gains is None
+            else [LineProblem(*each) for each in zip(self.prior.factors, gains[:, None, None], strict=True)]
+        )
 
     @property
     def is_decided_everywhere(self) -> bool:
         """False if the verdict on convexity rests on a search out to `search.reach`."""
-        return self.outline.is_log_concave or self.has_heavy_tail or len(self.gain) == 1 or bool(self._factors)
+        return (
+            self.outline.is_log_concave or self.has_heavy_tail or len(self.gain) == 1 or bool(self._factors)
+        )
 
     def is_convex(self) -> bool:
         if self.outline.is_log_concave or self.has_heavy_tail:
@@ -126,17 +133,25 @@ class SpaceProblem:
 
     def is_separable(self) -> bool:
         if self.is_wide:
-            raise InputError("separability is not defined when A does not see all of z: it depends on the choice of h")
+            raise InputError(
+                "separability is not defined when A does not see all of z: it depends on the choice of h"
+            )
         if not self.hull.is_box():
             return False
         marks = self.outline.landmarks
         free = np.flatnonzero(np.ptp(marks, axis=0) > 1e-12 * self.hull.scale[:, 0])
-        if len(free) < 2 or (self._factors and isinstance(self.prior, Product) and self.prior.angle % 90 == 0):
+        if len(free) < 2 or (
+            self._factors and isinstance(self.prior, Product) and self.prior.angle % 90 == 0
+        ):
             return True
         rng = np.random.default_rng(0)
-        blends = np.einsum("nk,nkd->dn", rng.dirichlet(np.ones(3), 96), marks[rng.integers(len(marks), size=(96, 3))])
+        blends = np.einsum(
+            "nk,nkd->dn", rng.dirichlet(np.ones(3), 96), marks[rng.integers(len(marks), size=(96, 3))]
+        )
         z = self.hull.pulled_inside(blends, inset=0.02)
         near = self.gain @ marks[rng.integers(len(marks), size=96)].T + 2 * rng.normal(size=z.shape)
-        cov = np.dstack([self.newton.solve(z, tolerance=1e-2, most_steps=40).moments.cov, self.kernel(near).cov])
+        cov = np.dstack(
+            [self.newton.solve(z, tolerance=1e-2, most_steps=40).moments.cov, self.kernel(near).cov]
+        )
         block = np.ix_(free, free)
         return is_uncoupled(cov[block], (self.gain.T @ self.gain)[block], self.hull.scale[free])

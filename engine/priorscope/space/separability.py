@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, floats
 from priorscope.matrices import inverses
 
 _TOLERANCE = 3e-8
@@ -14,7 +14,7 @@ def coupling(cov: Array, precision: Array) -> Array:
     scales = np.sqrt(np.einsum("iin->in", curvature))
     mixed = np.abs(curvature - precision[:, :, None]) / (scales[:, None] * scales)
     mixed[np.arange(len(cov)), np.arange(len(cov))] = 0
-    return np.asarray(mixed.max(axis=(0, 1)))
+    return floats(mixed.max(axis=(0, 1)))
 
 
 def is_uncoupled(cov: Array, precision: Array, extent: Array) -> bool:

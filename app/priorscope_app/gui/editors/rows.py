@@ -98,6 +98,7 @@ class ChoiceRow(Row[Choice]):
         if [self.box.itemText(k) for k in range(self.box.count())] != list(control.entries):
             self.box.clear()
             self.box.addItems(list(control.entries))
+        self.box.setPlaceholderText(control.selected)
         self.box.setCurrentIndex(self.box.findText(control.selected, Qt.MatchFlag.MatchCaseSensitive))
 
     def _choose(self, name: str) -> None:

@@ -92,15 +92,20 @@ class SliderRow(Row[Slider]):
         super().__init__(control, session, look)
         self.track = Track(look)
         self.field = configured(QLineEdit(alignment=Qt.AlignmentFlag.AlignRight), objectName="number")
-        self.field.setFixedWidth(76)
+        self.field.setFixedWidth(70)
         self._label = plain_label(control.label)
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setSpacing(1)
         self.grid.addWidget(self._label, 0, 0)
         self.grid.addWidget(self.field, 0, 2)
-        self.grid.addWidget(self.track, 1, 0, 1, 3)
-        self.grid.setColumnStretch(0, 1)
+        if control.is_compact:
+            self.grid.setColumnMinimumWidth(0, 26)
+            self.grid.setHorizontalSpacing(6)
+            self.grid.addWidget(self.track, 0, 1)
+        else:
+            self.grid.addWidget(self.track, 1, 0, 1, 3)
+        self.grid.setColumnStretch(int(control.is_compact), 1)
         if control.scale == "whole":
             self.track.setSingleStep(round(_STEPS / (control.span[1] - control.span[0])))
         for widget in (self.track, self.field):

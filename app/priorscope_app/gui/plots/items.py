@@ -3,15 +3,16 @@
 import sys
 from abc import abstractmethod
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from priorscope_app.figures import layout
 from priorscope_app.figures.marks import Panel
 from priorscope_app.gui.look import Look
-from priorscope_app.gui.plots.painter import MarkPainter
+from priorscope_app.gui.plots.painter import MarkPainter, paint_shades
 from priorscope_app.gui.plots.text import draw_text, text_width
 
 
@@ -48,6 +49,10 @@ class MarksItem(_Layer):
 
     def _paint(self, painter: QPainter, panel: Panel, look: Look, area: QRectF) -> None:
         MarkPainter(painter, area, panel, look, self.quick).paint()
+        if panel.is_missing:
+            veil = QColor(look.colour("paper"))
+            veil.setAlphaF(0.6)
+            painter.fillRect(area, veil)
 
 
 class LetteringItem(_Layer):
@@ -67,6 +72,7 @@ class LetteringItem(_Layer):
             at = QPointF(area.right(), baseline)
             draw_text(painter, panel.caption, at, look, layout.SMALL_SIZE, look.colour("muted"), anchor=1)
 
+        self._paint_bar(painter, panel, look, area)
         across, up = layout.axis_ticks(panel, layout.Box(0, 0, area.width() / em, area.height() / em))
         text = layout.axis_label(panel.x, across)
         at = QPointF(area.center().x(), area.bottom() + layout.X_LABEL_GAP * em)
@@ -75,3 +81,34 @@ class LetteringItem(_Layer):
         painter.translate(area.left() - layout.y_label_gap(up) * em, area.center().y())
         painter.rotate(-90)
         draw_text(painter, text, QPointF(), look, layout.label_size(text), ink, anchor=0.5)
+
+    def _paint_bar(self, painter: QPainter, panel: Panel, look: Look, area: QRectF) -> None:
+        if not (panel.bar and panel.shade):
+            return
+        plot = layout.Box(*(each / look.em for each in (area.x(), area.y(), area.width(), area.height())))
+        place = QRectF(*(each * look.em for each in layout.bar_box(plot)))
+        ramp = np.tile(np.linspace(0, 1, 64)[:, None], 2)
+        paint_shades(painter, place, ramp if panel.shade.dark_is_low else 1 - ramp, look)
+        painter.setPen(look.colour("guide"))
+        painter.drawRect(place)
+        values, labels, note = layout.bar_ticks(panel.bar, plot)
+        muted, left = look.colour("muted"), place.right() + 0.25 * look.em
+        for value, label in zip(values, labels, strict=True):
+            height = (value - panel.bar.span[0]) / panel.bar.size * place.height()
+            draw_text(
+                painter,
+                label,
+                QPointF(left, place.bottom() - height + 0.3 * look.em),
+                look,
+                layout.BAR_SIZE,
+                muted,
+            )
+        draw_text(
+            painter,
+            note,
+            QPointF(left + 2.6 * look.em, place.bottom() + 2.4 * look.em),
+            look,
+            layout.BAR_SIZE,
+            muted,
+            1,
+        )

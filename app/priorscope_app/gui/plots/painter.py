@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
+from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
@@ -20,8 +21,11 @@ from priorscope_app.figures.marks import (
     Dots,
     Label,
     Panel,
+    Region,
+    Shade,
     Shape,
 )
+from priorscope_app.figures.theme import Theme
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.text import draw_text, text_width
 
@@ -61,6 +65,10 @@ class MarkPainter:
                     self._fill(mark)
                 case Bands():
                     self._bands(mark)
+                case Shade():
+                    self._shade(mark)
+                case Region():
+                    self._region(mark)
         painter.restore()
         # These may overhang the axes.
         for mark in self._panel.marks:
@@ -124,6 +132,24 @@ class MarkPainter:
             painter.setPen(QPen(look.colour("failure" if is_sliver else "hatch" if fails else "guide"), 1))
             painter.drawLines([QLineF(x, area.top(), x, area.bottom()) for x in (left, right)])
 
+    def _shade(self, shade: Shade) -> None:
+        assert self._panel.bar
+        shares = (shade.values[::-1] - self._panel.bar.span[0]) / self._panel.bar.size
+        paint_shades(self._painter, self._area, 1 - shares if shade.dark_is_low else shares, self._look)
+
+    def _region(self, region: Region) -> None:
+        painter, look = self._painter, self._look
+        path = _path(self._x(region.x), self._y(region.y))
+        painter.setRenderHint(_SMOOTH, False)
+        if region.role == "wall":
+            painter.fillPath(path, look.colour("wall_field"))
+        else:
+            painter.fillPath(
+                path, hatching(look, self._ratio, opaque=False, crossed=region.role != "failure")
+            )
+        painter.setRenderHint(_SMOOTH)
+        self._stamp(path, look.colour("wall" if region.role == "wall" else "failure"), self._line * 0.55, [])
+
     def _dots(self, dots: Dots) -> None:
         painter = self._painter
         radius = DOT_RADIUS * self._look.em * dots.size
@@ -155,6 +181,20 @@ class MarkPainter:
         draw_text(self._painter, label.text, baseline, look, SMALL_SIZE, look.colour(label.role))
 
 
+def paint_shades(painter: QPainter, area: QRectF, shares: Array, look: Look) -> None:
+    """The outermost values sit on the edges of `area`."""
+    rows, columns = shares.shape
+    pixels = _palette(look.theme).take((np.clip(shares, 0, 1) * 255.5).astype(np.uint8))
+    image = QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    painter.drawImage(area, image, QRectF(0.5, 0.5, columns - 1, rows - 1))
+
+
+@lru_cache(maxsize=8)
+def _palette(theme: Theme) -> NDArray[np.uint32]:
+    return (theme.shades @ [1 << 16, 1 << 8, 1] + (255 << 24)).astype(np.uint32)
+
+
 def _path(x: Array, y: Array) -> QPainterPath:
     gaps = np.flatnonzero(np.isnan(x + y)).tolist()
     path = QPainterPath()
@@ -180,18 +220,22 @@ def _nib(width: float) -> list[tuple[float, float]]:
 
 
 @lru_cache(maxsize=16)
-def hatching(look: Look, ratio: float, opaque: bool) -> QBrush:
+def hatching(look: Look, ratio: float, opaque: bool, crossed: bool = False) -> QBrush:
     side = round(0.75 * look.em * ratio)
     tile = QImage(
         8 * side, side, QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
     )
     field = QColor(look.colour("failure_field"))
-    field.setAlphaF(1 if opaque else 0.55)
+    field.setAlphaF(1 if opaque else 0 if crossed else 0.5)
     tile.fill(field)
     with QPainter(tile) as painter:
         painter.setRenderHint(_SMOOTH)
-        painter.setPen(QPen(look.colour("hatch"), look.em * ratio / 12))
+        # Over a map the lines need the stronger colour.
+        colour = QColor(look.colour("hatch" if opaque else "failure"))
+        colour.setAlphaF(1 if opaque else 0.55)
+        painter.setPen(QPen(colour, look.em * ratio / 12))
         for k in range(-2, 9):
             painter.drawLine(QLineF((k - 1) * side, 2 * side, (k + 2) * side, -side))
+    tile = tile.flipped() if crossed else tile
     tile.setDevicePixelRatio(ratio)
     return QBrush(tile)

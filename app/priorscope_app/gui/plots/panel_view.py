@@ -48,7 +48,7 @@ class PanelView(Plot):
     def stage(self) -> Stage | None:
         """None while the picture is of a scene that the pointer can no longer edit."""
         panel, frames, scene = self.panel, self._bench.frames, self._bench.session.scene
-        if panel is None or frames.scene is None or frames.scene.mode != scene.mode:
+        if panel is None or panel.is_missing or frames.scene is None or frames.scene.mode != scene.mode:
             return None
         pixel = (panel.x.size / self.area.width(), panel.y.size / self.area.height())
         # A stroke rescales some ranges, and the next stroke can start before that frame arrives.
@@ -133,8 +133,10 @@ class PanelView(Plot):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._drag and event.button() == self._drag.button:
-            self._drag = None
+            notice, self._drag = self._drag.gesture.notice, None
             self._bench.session.end_gesture()
+            if notice:
+                self._bench.session.noticed.emit(*notice)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.position().y() < self.area.top():

@@ -1,5 +1,7 @@
 """One panel, drawn with pyqtgraph."""
 
+import dataclasses
+
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPen, QResizeEvent
@@ -37,6 +39,13 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self._lay_out()
 
     def present(self, panel: Panel, quick: bool = False) -> None:
+        last = self.panel
+        if (
+            panel.is_missing
+            and last
+            and (last.key, last.x.name, last.is_square) == (panel.key, panel.x.name, panel.is_square)
+        ):
+            panel = dataclasses.replace(last, is_missing=True)
         self.panel = panel
         self._marks.quick = quick
         self._lay_out()
@@ -59,7 +68,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         panel, look = self.panel, self.look
         if panel is None:
             return
-        frame = (panel.title, panel.caption, panel.x, panel.y, look, self.size())
+        frame = (panel.title, panel.caption, panel.x, panel.y, panel.shade and panel.bar, look, self.size())
         if frame != self._frame:
             self._frame = frame
             box = layout.plot_box(panel, self.width() / look.em, self.height() / look.em)

@@ -1,0 +1,234 @@
+"""A 2-D scene, sampled for its view. Each part is computed when a panel first asks for it."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from priorscope import InputError
+from priorscope.arrays import Array, Interval, Mask
+from priorscope.space import measure
+from priorscope.space.chart import Backward, Chart, Forward
+from priorscope.space.problem import SpaceProblem
+from priorscope_app.analysis.plane_track import Track
+from priorscope_app.analysis.request import Ranges, Request, rounded_out
+from priorscope_app.analysis.sheets import Grid, Polyline, failure_regions, inside, resampled
+from priorscope_app.document import plane_edits
+
+Kept = TypeVar("Kept")
+
+# Each is one more than a multiple of 16, so that the warped grid's lines lie on nodes.
+_LIVE_COUNTS = (17, 33, 49, 65)
+_FULL_COUNT = 129
+_LIVE_SECONDS = 0.016
+
+
+class Penalty(NamedTuple):
+    """φ on the grid of z. Nodes outside the image hold the value at its edge."""
+
+    values: Array
+    failures: list[Polyline]
+    walls: Array
+    solved: Backward | None = None
+
+
+class PlaneFrame:
+    """`chart` is None, and `trouble` says why, when only the prior can be shown."""
+
+    def __init__(self, request: Request) -> None:
+        self.request, self.scene = request, request.scene
+        self._started = time.perf_counter()
+        self.count = _FULL_COUNT if request.at_rest else _LIVE_COUNTS[request.memory.get("pace", 1)]
+        self.ranges = Ranges(request)
+        self._marks = plane_edits.landmarks(self.scene)
+        self._settle_pair("z1", "z2", lambda: _square_about(self._marks, margin=0.16))
+        self.z_grid = Grid(self.ranges["z1"], self.ranges["z2"], self.count)
+        self.chart: Chart | None = None
+        self.trouble = ""
+        try:
+            self.chart = _usable(Chart(self.scene.problem.estimator()))
+        except InputError as error:
+            self.trouble = str(error)
+        self.rank = self.chart.rank if self.chart else min(len(np.array(self.scene.problem.A)), 2)
+        if self.rank == 2:
+            self._settle_pair("y1", "y2", self._ideal_y_ranges)
+        else:
+            self.ranges.settle("y", lambda: self._ideal_y_ranges()[0])
+
+    def keep_pace(self) -> None:
+        """Choose the next live frame's resolution from what this one cost."""
+        memory, seconds = self.request.memory, time.perf_counter() - self._started
+        if not self.request.at_rest and memory.pop("worked", False):
+            pace = memory.get("pace", 1)
+            faster = seconds > (3 if pace == 1 else 1.4) * _LIVE_SECONDS
+            memory["pace"] = min(
+                max(pace - faster + (seconds < (1 if pace == 0 else 0.6) * _LIVE_SECONDS), 0), 3
+            )
+
+    @property
+    def known(self) -> Chart:
+        assert self.chart
+        return self.chart
+
+    @property
+    def y_grid(self) -> Grid:
+        return Grid(self.ranges["y1"], self.ranges["y2"], self.count)
+
+    @cached_property
+    def density(self) -> Array:
+        prior = self.scene.problem.prior
+        count = 257 if self.request.at_rest else 96
+        density = measure.density_on_grid(prior, *self.z_grid.axes(count)) if prior else np.zeros((2, 2))
+        area = np.ptp(self.ranges["z1"]) * np.ptp(self.ranges["z2"])
+        # A pole must not bleach the rest.
+        self.ranges.settle("density", lambda: (0, rounded_out(0, _bulk_peak(density) or 8 / area)[1]))
+        return density
+
+    @cached_property
+    def probe_y(self) -> Array:
+        """In the chart's coordinates, as a column."""
+        observation = self.known.estimator.observation
+        u, _ = observation.reduce(plane_edits.probe_of(self.scene)[:, None])
+        return self.known.colour @ u
+
+    @cached_property
+    def probe(self) -> Forward:
+        return self.known.forward(self.probe_y)
+
+    @cached_property
+    def evidence(self) -> Forward:
+        """On the grid of y, when y has two coordinates."""
+
+        def compute() -> Forward:
+            grid = self.y_grid
+            return Forward(*map(grid.shaped, self.known.forward(grid.points())))
+
+        return self._kept("evidence", self.y_grid, compute)
+
+    @cached_property
+    def y_failures(self) -> list[Polyline]:
+        excess = self.evidence.excess.copy()
+        if self.request.at_rest:
+            # A band can pass between two nodes. ψ then rises faster than y between them, which proves it.
+            chart, grid = self.known, self.y_grid._replace(side=excess.shape[-1])
+            seen = np.einsum("ij,jyx->iyx", chart.problem.gain, self.evidence.psi)
+            for axis, (span, near, far) in enumerate(
+                ((grid.across, np.s_[:, :-1], np.s_[:, 1:]), (grid.up, np.s_[:-1], np.s_[1:]))
+            ):
+                step = chart.whiten[:, axis] * (span[1] - span[0]) / (grid.side - 1)
+                slope = np.einsum("i,iyx->yx", step, np.diff(seen, axis=2 - axis)) / (step @ step)
+                hidden = (slope > 1.001) & (excess[-1][near] <= 0) & (excess[-1][far] <= 0)
+                excess[-1][near][hidden] = excess[-1][far][hidden] = 1e-3 - excess[-1][near][hidden] / 20
+        return failure_regions(self.y_grid, excess)
+
+    @cached_property
+    def track(self) -> Track:
+        """The curve of ψ, when y has one coordinate."""
+        return Track(self.known, self.ranges, self.z_grid, self.request.size)
+
+    @cached_property
+    def solvable(self) -> SpaceProblem | None:
+        """The problem whose inversion gives φ, unless φ comes from the track and a distance."""
+        completion = self.known.estimator.completion
+        if completion is None:
+            return self.known.problem
+        return completion.convex if self.scene.view.h == "convex" and completion.offers_convex else None
+
+    @cached_property
+    def penalty(self) -> Penalty:
+        if (problem := self.solvable) is None:
+            grid = self.z_grid._replace(side=2 * max(self.count, 49) - 1)
+            values = grid.shaped(self.track.phi(grid.points(), self.scene.view.h))
+            return Penalty(values, [self.track.failure_strips()], self.known.walls(self.known.problem))
+        solved = self._kept("penalty", self.z_grid, lambda: self._solve(problem, self.z_grid))
+        return Penalty(
+            solved.phi, failure_regions(self.z_grid, solved.excess), self.known.walls(problem), solved
+        )
+
+    @cached_property
+    def section(self) -> tuple[Array, Array, Mask]:
+        """Distances along the line, φ, and whether it bends downward there."""
+        ends = plane_edits.section_of(self.scene, self.ranges["z1"], self.ranges["z2"])
+        shares, step = np.linspace(0, 1, 3 * self.count), ends[1] - ends[0]
+        z, chart = (ends[0] + shares[:, None] * step).T, self.known
+        finite = inside(self.penalty.walls, z)
+        if problem := self.solvable:
+            solved = chart.backward(problem, chart.pulled_inside(problem, z, 1e-6), 0 * z, 1e-8, 80)
+            bend = np.einsum("i,ijn,j->n", step, solved.hessian, step)
+            phi, dented = solved.phi, (bend < 0) & (solved.excess[-1] > 0)
+        else:
+            phi, dented = self.track.phi(z, self.scene.view.h), np.zeros(len(shares), bool)
+        return shares * np.linalg.norm(step), np.where(finite, phi, np.nan), dented & finite
+
+    def _solve(self, problem: SpaceProblem, grid: Grid) -> Backward:
+        chart, memory = self.known, self.request.memory
+        guess = memory.get("gradient") if self.request.holding and not self.request.at_rest else None
+        if grid.side == _FULL_COUNT:
+            guess = self._solve(problem, grid._replace(side=33)).gradient
+        gradient = (
+            np.zeros((2, grid.side**2))
+            if guess is None
+            else resampled(guess, grid.side, False).reshape(2, -1)
+        )
+        z = chart.pulled_inside(problem, grid.points(), inset=0.25 / grid.side)
+        tolerance, most_steps = (1e-4, 200) if self.request.at_rest else (4e-3, 60)
+        solved = Backward(*map(grid.shaped, chart.backward(problem, z, gradient, tolerance, most_steps)))
+        memory["gradient"] = solved.gradient
+        return solved
+
+    def _kept(self, name: str, grid: Grid, compute: Callable[[], Kept]) -> Kept:
+        """Moving the probe leaves the fields as they are, so the last ones are kept."""
+        memory, key = self.request.memory, (self.scene.problem, grid.across, grid.up)
+        if name not in memory or memory[name][0] != key or memory[name][1] < grid.side:
+            memory[name] = (key, grid.side, compute())
+            memory["worked"] = True
+        result: Kept = memory[name][2]
+        return result
+
+    def _settle_pair(self, first: str, second: str, ideal: Callable[[], list[Interval]]) -> None:
+        """Two axes of one plane are refitted together, which keeps circles round."""
+        before = [self.request.previous.get(axis) for axis in (first, second)]
+        best = ideal()
+        after = [self.ranges.settle(first, lambda: best[0]), self.ranges.settle(second, lambda: best[1])]
+        if after != before:
+            self.ranges.update({first: best[0], second: best[1]} | dict(self.scene.view.ranges))
+
+    def _ideal_y_ranges(self) -> list[Interval]:
+        if self.chart is None:
+            return [self.ranges["z1"], self.ranges["z2"]]
+        chart, (left, bottom), (right, top) = self.chart, *self.z_grid.corners()[::2]
+        seen = self._marks @ chart.A.T
+        reach = np.hypot(np.ptp(seen, axis=0) / 2, 3 * np.linalg.norm(chart.colour, axis=1))
+        if np.array_equal(chart.A, np.eye(2)) and (reach < 0.58 * min(right - left, top - bottom)).all():
+            return [(left, right), (bottom, top)]
+        middle = (seen.min(axis=0) + seen.max(axis=0)) / 2
+        return _square_about(np.array([middle - reach, middle + reach]), margin=0.05)
+
+
+def _usable(chart: Chart) -> Chart:
+    hull = chart.problem.hull
+    if hull.dimension == 0:
+        raise InputError("A sees the prior as a single point, so ψ is constant and φ is finite only there")
+    if hull.is_degenerate:
+        raise InputError("the prior lies on one line, so φ is finite only on that line; add mass beside it")
+    return chart
+
+
+def _square_about(points: Array, margin: float) -> list[Interval]:
+    """Ranges of one size, unless the coordinates clearly have different units."""
+    sizes, middles = np.ptp(points, axis=0), (points.min(axis=0) + points.max(axis=0)) / 2
+    if sizes.min() > sizes.max() / 12 or not sizes.all():
+        sizes = np.full_like(sizes, sizes.max() or 4)
+    ranges = []
+    for size, middle in zip(sizes, middles, strict=True):
+        half = rounded_out(0, size * (0.5 + margin))[1]
+        step = 10.0 ** np.floor(np.log10(half / 2))
+        centre = float(np.round(middle / step / 2.5) * step * 2.5) if abs(middle) > half / 8 else 0.0
+        ranges.append((centre - half, centre + half))
+    return ranges
+
+
+def _bulk_peak(density: Array) -> float:
+    return float(min(density.max(), 3 * np.quantile(density, 0.99) or np.inf))

@@ -1,0 +1,120 @@
+"""Values on regular grids, and the lines and regions that are drawn from them."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import contourpy
+import numpy as np
+from numpy.typing import NDArray
+
+from priorscope.arrays import Array, Interval, Mask, floats
+
+Polyline = tuple[Array, Array]
+"""x and y, broken at NaN."""
+
+
+class Grid(NamedTuple):
+    across: Interval
+    up: Interval
+    side: int
+
+    def axes(self, count: int | None = None) -> tuple[Array, Array]:
+        return np.linspace(*self.across, count or self.side), np.linspace(*self.up, count or self.side)
+
+    def points(self) -> Array:
+        across, up = self.axes()
+        return np.array([np.tile(across, self.side), np.repeat(up, self.side)])
+
+    def shaped(self, values: NDArray[Any]) -> NDArray[Any]:
+        return values.reshape(*values.shape[:-1], self.side, self.side)
+
+    def corners(self) -> Array:
+        (left, right), (bottom, top) = self.across, self.up
+        return np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
+
+
+def inside(walls: Array, z: Array) -> Mask:
+    """Whether n·z + c < 0 for all rows (n, c)."""
+    return np.asarray((walls[:, :2] @ z + walls[:, 2:] < 0).all(axis=0), dtype=np.bool_)
+
+
+def resampled(values: Array, count: int, smooth: bool = True) -> Array:
+    """The last two axes on a grid of another size, by local cubics or by straight lines."""
+    if values.shape[-1] == count:
+        return values
+    weights = _interpolation(values.shape[-1], count, smooth)
+    return floats(weights @ values @ weights.T)
+
+
+@lru_cache(maxsize=32)
+def _interpolation(old: int, new: int, smooth: bool) -> Array:
+    place = np.linspace(0, old - 1, new)
+    cell = np.minimum(place.astype(int), old - 2)
+    t = (place - cell)[:, None]
+    nodes = np.eye(old)
+    if not smooth:
+        return floats((1 - t) * nodes[cell] + t * nodes[cell + 1])
+    slopes = np.gradient(nodes, axis=0, edge_order=2)
+    ends = (1 + 2 * t) * (1 - t) ** 2 * nodes[cell] + t**2 * (3 - 2 * t) * nodes[cell + 1]
+    return floats(ends + t * (1 - t) * ((1 - t) * slopes[cell] - t * slopes[cell + 1]))
+
+
+def contours(grid: Grid, values: Array, levels: Array) -> Polyline:
+    generator = contourpy.contour_generator(*grid.axes(len(values)), values, line_type="ChunkCombinedNan")
+    return joined([lines[0][0] for lines in generator.multi_lines(levels) if lines[0][0] is not None])
+
+
+def region_above_zero(grid: Grid, values: Array) -> Polyline:
+    """Closed rings. Those around holes run the other way."""
+    if not (values > 0).any():
+        return joined([])
+    generator = contourpy.contour_generator(*grid.axes(len(values)), values, fill_type="ChunkCombinedOffset")
+    [points], [starts] = generator.filled(0, np.inf)  # type: ignore[misc]
+    return joined([] if points is None else np.split(points, starts[1:-1]))  # type: ignore[index]
+
+
+def failure_regions(grid: Grid, excess: Array) -> list[Polyline]:
+    """Where at least one direction fails, and where both do.
+
+    The log of the slope is nearly straight across the edge of a failure. Where the excess levels off
+    just under zero it is lowered, so that a region ends by its last failing node and not beyond.
+    """
+    logs = np.log1p(np.maximum(excess[::-1], -0.999))
+    return [
+        region_above_zero(grid, np.where(each > 0, each, np.minimum(each, -_neighbouring_peak(each) / 3)))
+        for each in logs
+    ]
+
+
+def _neighbouring_peak(values: Array) -> Array:
+    peak = np.zeros_like(values)
+    for near, far in ((np.s_[1:], np.s_[:-1]), (np.s_[:-1], np.s_[1:])):
+        np.maximum(peak[near], values[far], out=peak[near])
+        np.maximum(peak[:, near], values[:, far], out=peak[:, near])
+    return np.minimum(peak, 0.3)
+
+
+def joined(lines: list[Array]) -> Polyline:
+    gap = np.full((1, 2), np.nan)
+    points = np.concatenate([gap, *(part for line in lines for part in (line, gap))])[1:-1]
+    return points[:, 0], points[:, 1]
+
+
+def cut_polygon(corners: Array, sides: Array) -> Array:
+    """The part of a convex polygon where n·z + c ≤ 0 for all rows (n, c), as a closed ring."""
+    for *normal, offset in sides:
+        heights = corners @ normal + offset
+        kept = []
+        for k, (point, height) in enumerate(zip(corners, heights, strict=True)):
+            if (height > 0) != (heights[k - 1] > 0):
+                kept.append(point + (corners[k - 1] - point) * height / (height - heights[k - 1]))
+            if height <= 0:
+                kept.append(point)
+        corners = np.array(kept).reshape(-1, 2)
+    return np.vstack([corners, corners[:1]])
+
+
+def ellipse(centre: Array, axes: Array) -> Polyline:
+    angles = np.linspace(0, 2 * np.pi, 65)
+    x, y = centre[:, None] + axes @ np.array([np.cos(angles), np.sin(angles)])
+    return x, y
