@@ -3,6 +3,7 @@
 After Gribonval and Machart (2013). This package loads neither Qt nor matplotlib.
 """
 
+from priorscope.compare.reverse import prior_for_penalty, prior_for_rule
 from priorscope.errors import InputError
 from priorscope.estimator import Estimator, Posterior
 from priorscope.priors.atoms import Atoms
@@ -46,4 +47,6 @@ __all__ = [
     "StudentT",
     "Uniform",
     "load",
+    "prior_for_penalty",
+    "prior_for_rule",
 ]

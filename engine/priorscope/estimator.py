@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from priorscope.arrays import Array, Interval, numbers
+from priorscope.compare.rules import Comparison
 from priorscope.errors import InputError
 from priorscope.kernels.moments import Moments
 from priorscope.line.problem import LineProblem
@@ -59,15 +60,17 @@ class Estimator:
         """log p_Y(y), ψ(y) and the posterior covariance, in one pass."""
         observation = self.observation
         columns, shape = self._columns("y", y, observation.rows)
-        u, unexplained = observation.reduce(columns - self._seen_origin)
+        u, unexplained = observation.reduce(columns - self._seen_origin if self.origin.any() else columns)
         penalty, mean, cov = self.problem.kernel(u) if u.size else self._nothing()
-        residual = u - observation.gain.dot(mean)
-        misfit = np.einsum("rn,rn->n", residual, residual) + unexplained
-        return Posterior(
-            self._shaped(-observation.log_normaliser - penalty - misfit / 2, shape),
-            self._shaped(self.problem.confine(mean) + self.origin[:, None], shape),
-            self._shaped(cov, shape),
-        )
+        # In place: on large grids, fresh arrays cost more than the arithmetic.
+        u -= observation.gain.dot(mean)
+        log_evidence = np.einsum("rn,rn->n", u, u)
+        log_evidence += unexplained + 2 * observation.log_normaliser
+        log_evidence *= -0.5
+        log_evidence -= penalty
+        mean = self.problem.confine(mean)
+        mean += self.origin[:, None]
+        return Posterior(*(self._shaped(each, shape) for each in (log_evidence, mean, cov)))
 
     def psi(self, y: ArrayLike) -> Array:
         return self.posterior(y).mean
@@ -138,6 +141,33 @@ class Estimator:
         """The least noise that makes φ convex: σ* for a 1-D prior and a 1-D y, else a factor on Σ^½."""
         is_scalar = self.observation.rows == 1 and self.prior.dimension == 1
         return self._critical_factor * (float(np.sqrt(self.observation.noise_cov.item())) if is_scalar else 1)
+
+    def risks(self) -> dict[str, float]:
+        """The mean squared error of ψ ("mmse") and of other rules, each at its best weight.
+
+        "map" is left out where the prior mixes atoms and a density.
+        """
+        return self.comparison.risks()
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return Comparison(self._line("risks"), self.origin.item())
+
+    def lipschitz_constant(self) -> float:
+        """The supremum of |ψ′|."""
+        return self._line("the Lipschitz constant").steepest_slope / float(np.linalg.norm(self.observation.A))
+
+    def weak_convexity(self) -> float:
+        """The least ρ ≥ 0 for which φ + ½ρz² is convex."""
+        problem = self._line("the weak-convexity constant")
+        return 0.0 if self.is_convex() else problem.denoiser.gain**2 * max(1 - 1 / problem.steepest_slope, 0)
+
+    def _line(self, what: str) -> LineProblem:
+        if not isinstance(self.problem, LineProblem):
+            raise InputError(
+                f"{what}: only for a 1-D prior, and this one has dimension {self.prior.dimension}"
+            )
+        return self.problem
 
     @cached_property
     def _critical_factor(self) -> float:

@@ -9,7 +9,12 @@ from priorscope.arrays import Array, floats
 def sandwich(matrix: Array, stack: Array) -> Array:
     """M·S·Mᵀ for each S."""
     rows = len(matrix)
-    return floats(np.kron(matrix, matrix).dot(stack.reshape(len(stack) ** 2, -1)).reshape(rows, rows, -1))
+    return floats(
+        (matrix[:, None, :, None] * matrix[:, None])
+        .reshape(rows**2, -1)
+        .dot(stack.reshape(len(stack) ** 2, -1))
+        .reshape(rows, rows, -1)
+    )
 
 
 def eigenvalues(stack: Array) -> Array:

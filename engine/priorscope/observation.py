@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from priorscope.arrays import SMALLEST, Array, covariance_factor, frozen, numbers
+from priorscope.arrays import SMALLEST, Array, covariance_factor, floats, frozen, numbers
 from priorscope.errors import InputError
 
 _RANK_TOLERANCE = 1e-13
@@ -24,12 +24,13 @@ class Observation:
         self._factor = _noise_factor(self.rows, noise_std, noise_cov)
         if not self.A.any():
             raise InputError("A is zero, so y is pure noise and says nothing about z")
-        self.noise_std = None if noise_std is None else float(noise_std)
+        self._whitener = np.linalg.inv(self._factor) if self._factor.ndim else self._factor
 
         whitened = self.whiten(self.A)
         self._basis = _range_basis(whitened)
         self.gain: Array = self._basis.T @ whitened
         self.rank = len(self.gain)
+        self._is_reduced = self.rank == self.rows and np.array_equal(self._basis, np.eye(self.rank))
         if not SMALLEST < np.abs(self.gain).max() < 1 / SMALLEST:
             raise InputError("A and the noise differ in size by more than the engine can represent")
         stds = np.diag(self._factor) if self._factor.ndim else np.full(self.rows, self._factor)
@@ -40,11 +41,13 @@ class Observation:
         return self._factor @ self._factor.T if self._factor.ndim else self._factor**2 * np.eye(self.rows)
 
     def whiten(self, y: Array) -> Array:
-        return np.linalg.solve(self._factor, y).astype(float) if self._factor.ndim else y / self._factor
+        return floats(self._whitener @ y if self._factor.ndim else y / self._factor)
 
     def reduce(self, y: Array) -> tuple[Array, Array | float]:
         """u, and the squared length of the part of y that no z explains."""
         white = self.whiten(y)
+        if self._is_reduced:
+            return white, 0.0
         u: Array = self._basis.T.dot(white)
         return u, np.square(white - self._basis @ u).sum(axis=0) if self.rank < self.rows else 0.0
 

@@ -126,7 +126,7 @@ class Driver:
         return self.window.sidebar.rows[key]
 
     def click(self, widget):
-        QTest.mouseClick(widget, LEFT)
+        QTest.mouseClick(widget, LEFT, PLAIN, QPoint(8, widget.height() // 2))
         self.settle()
 
     def choose(self, name):

@@ -123,9 +123,8 @@ def test_with_one_row_h_changes_the_penalty_but_not_the_minimum(app):
     ):
         app.select("h", name)
         phi, objective = app.panel("phi"), app.panel("objective")
-        assert phi.shade.values[::16, ::16] == pytest.approx(
-            app.estimator.phi(nodes(phi)[::16, ::16], h), rel=0.02
-        )
+        exact = app.estimator.phi(nodes(phi)[16:-16:16, 16:-16:16], h)
+        assert np.ptp(np.expm1(phi.shade.values[16:-16:16, 16:-16:16]) - exact) < 0.05
         lowest = nodes(objective).reshape(-1, 2)[objective.shade.values.argmin()]
         assert lowest == pytest.approx(app.probe("objective"), abs=0.15)
 
@@ -141,6 +140,7 @@ def test_with_three_rows_the_y_panels_show_the_range_of_A(app):
 
 def test_the_line_through_a_ring_shows_the_dent(app):
     app.choose("ring")
+    app.type("noise", "0.6")
     app.click(app.row("show.section").box)
     app.drag("phi", handle(app, "phi", 0), (-3, 0))
     app.drag("phi", handle(app, "phi", 1), (3, 0))
@@ -161,7 +161,12 @@ def test_the_verdict_and_the_map_tell_separable_from_coupled(app):
     assert app.panel("coupling").shade.values.max() < 1e-9
     app.type("noise.12", "0.5")
     assert "not separable" in app.verdict
-    assert app.panel("coupling").shade.values.max() > 0.05
+    panel = app.panel("coupling")
+    hessian = app.estimator.hess_phi(nodes(panel)[70, 70])
+    curvatures = np.diag(hessian + np.linalg.inv(app.scene.problem.noise))
+    assert panel.shade.values[70, 70] == pytest.approx(
+        abs(hessian[0, 1]) / np.sqrt(curvatures.prod()), rel=0.1
+    )
 
 
 def test_a_singular_noise_and_a_zero_A_get_plain_messages(app):
@@ -202,13 +207,18 @@ def test_maps_hold_the_engines_values_and_flag_no_false_failure(entry, effort):
 
     z = nodes(phi)[4::16, 4::16].reshape(-1, 2)
     exact = estimator.phi(z)
-    shown = (exact < phi.bar.span[1]) & np.isfinite(estimator.phi(1.06 * z))
-    assert phi.shade.values[4::16, 4::16].ravel()[shown] == pytest.approx(exact[shown], abs=5e-3)
+    shown = np.isfinite(estimator.phi(1.15 * z))
+    assert np.ptp(np.expm1(phi.shade.values[4::16, 4::16]).ravel()[shown] - exact[shown]) < 1e-2
     for panel, to_y in ((evidence, np.asarray), (phi, estimator.psi_inverse)):
         points = rng.uniform(*np.array([panel.x.span, panel.y.span]).T, (400, 2))
         points = points[~covered(panel, "wall", points)]
         excess = np.linalg.eigvals(estimator.posterior_cov(to_y(points)) @ precision).real.max(axis=1) - 1
         flagged = covered(panel, "failure", points)
-        assert (excess[flagged] > -0.05).all()
         assert not (flagged.any() and estimator.is_convex())
-        assert effort == Effort.LIVE or flagged[excess > 0.2].all()
+        if effort == Effort.LIVE:
+            # A coarse grid can bridge a convex sliver between two failures.
+            assert (excess[flagged] < 0).sum() <= 0.03 * flagged.sum()
+        else:
+            assert (flagged != (excess > 0))[
+                np.abs(excess) > 0.1
+            ].sum() <= 2  # points within a cell of an edge

@@ -1,29 +1,38 @@
 """A 1-D scene, sampled for its view."""
 
+from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from priorscope import InputError
 from priorscope.arrays import Array, Interval
-from priorscope.line.denoiser import Samples
-from priorscope.line.graph import Graph
+from priorscope.compare.penalties import PenaltyRule
+from priorscope.compare.reverse import Answer
+from priorscope.compare.rules import Rule
 from priorscope.line.profile import Profile
-from priorscope_app.analysis import line_prior, sweep
+from priorscope_app.analysis import comparisons, line_prior
 from priorscope_app.analysis.extras import extra
+from priorscope_app.analysis.line_curves import CURVES, Curves
 from priorscope_app.analysis.request import Ranges, Request, rounded_out
-from priorscope_app.document.line_controls import probe_of, scalars
+from priorscope_app.document.comparing import MOST_PINS, answer
+from priorscope_app.document.controls import Slider
+from priorscope_app.document.line_controls import scalars
+from priorscope_app.document.scene import Problem
 
-# The horizontal and vertical quantity of each panel that is drawn from the graph of ψ.
-CURVES = {
-    "log_evidence": ("y", "log_evidence"),
-    "psi": ("y", "z"),
-    "psi_inverse": ("z", "y"),
-    "phi": ("z", "phi"),
-    "objective": ("z", "objective"),
-}
 _WITHOUT_CURVES = {"log_evidence": (-10.0, 0.5), "phi": (-0.2, 8.0), "objective": (-0.3, 12.0)}
-_ABOUT_PROBE = np.linspace(-5, 5, 41)
+
+
+class Asked(NamedTuple):
+    """The rule of the reverse question, and at rest its answer."""
+
+    title: str
+    estimate: Callable[[Array], Array]
+    penalty: Callable[[Array], Array] | None
+    answer: Answer | None
+    nearest: Curves | None
 
 
 class LineFrame:
@@ -43,7 +52,7 @@ class LineFrame:
         self.curves: Curves | None = None
         self.trouble = ""
         try:
-            self.curves = Curves(self)
+            self.curves = Curves(problem, request, self.ranges)
         except InputError as error:
             self.trouble = str(error)
             # The first stroke on a blank canvas will hold these still.
@@ -79,6 +88,63 @@ class LineFrame:
             self.request, ("critical noise", problem.prior, self.a), problem.estimator().critical_noise
         )
 
+    @cached_property
+    def table(self) -> comparisons.Table | None:
+        problem = self.scene.problem
+        if self.curves is None or self.profile is None or self.profile.is_single_atom:
+            return None
+        return extra(self.request, ("table", problem), partial(comparisons.table, problem))
+
+    @cached_property
+    def rules(self) -> dict[str, Rule]:
+        table, weights = self.table, self.scene.view.weights
+        return {name: table.comparison.rule(name, weights.get(name)) for name in table.rules} if table else {}
+
+    @cached_property
+    def pins(self) -> list[tuple[str, Curves]]:
+        return [(pin.name, self._other_curves(pin.problem)) for pin in self.scene.view.pins if self.curves]
+
+    @cached_property
+    def question(self) -> Asked | None:
+        question, a, noise = self.scene.view.question, self.a, self.noise
+        if question is None or not a:
+            return None
+        found = extra(
+            self.request, ("answer", question, a, noise), partial(answer, question, a, noise), slow=True
+        )
+        nearest = found and self._other_curves(Problem(found.prior, noise, a))
+        if question.table:
+            y, estimates = np.array(sorted(question.table)).T
+            return Asked(
+                "your rule", lambda x: np.interp(a * x, y, estimates, np.nan, np.nan), None, found, nearest
+            )
+        if found is None:
+            return None
+        rule = PenaltyRule(question.penalty, noise / abs(a), question.weight, question.shape)
+        return Asked(rule.kind.title, rule, rule.penalty, found, nearest)
+
+    def phase_key(self, slider: Slider) -> Hashable:
+        """The phase diagram does not change as its own parameter does."""
+        for end in slider.span:
+            with suppress(InputError):
+                return "phase", slider.key, slider.reach, self.a, slider.apply(self.scene, end).problem.prior
+        return "phase", slider.key, self.scene.problem
+
+    def _other_curves(self, problem: Problem) -> Curves:
+        """They change only with the view, so a drag does not pay for them."""
+        request = self.request
+        key = (
+            request.scene.view.shown,
+            request.size,
+            *(self.ranges.get(axis) for pair in CURVES.values() for axis in pair),
+        )
+        kept: dict[Problem, tuple[object, Curves]] = request.memory.setdefault("other curves", {})
+        if problem not in kept or kept[problem][0] != key:
+            if len(kept) > 2 * MOST_PINS:
+                kept.clear()
+            kept[problem] = key, Curves(problem, request, self.ranges)
+        return kept[problem][1]
+
     def _ideal_y_range(self) -> Interval:
         ends = np.array(self.ranges["z"])
         if self.profile and "z" not in self.scene.view.ranges:
@@ -93,96 +159,3 @@ class LineFrame:
         if self.profile is None:
             return 0.0, 5 / float(np.ptp(self.ranges["z"]))
         return line_prior.ideal_density_range(self.profile, self.prior)
-
-
-class Curves:
-    """The quantities along the graph of ψ, in order of z, with φ lowered to a minimum of 0."""
-
-    def __init__(self, frame: LineFrame) -> None:
-        self.graph = graph = Graph(frame.scene.problem.estimator())
-        self._ranges = ranges = frame.ranges
-        self._probe_y = probe_of(frame.scene)
-        low, high = graph.problem.profile.support
-        self.image = (low + graph.origin, high + graph.origin)
-
-        ends = graph.failures()
-        self.failures = graph.failure_intervals(ends)
-        probe_u = graph.u_of_y(np.array([self._probe_y]))
-        fresh = graph.denoiser.at(
-            np.concatenate([probe_u, probe_u + _ABOUT_PROBE, graph.u_of_y(np.linspace(*ranges["y"], 65))])
-        )
-        samples = graph.problem.survey.samples.merged(fresh).merged(
-            Samples(ends.table[:, np.isfinite(ends.u)])
-        )
-        samples = sweep.covering(graph.denoiser, samples, self._means_in_view(frame.request.size[0]))
-        self.least_phi = graph.least_phi(samples)
-        self.probe = {name: float(values[0]) for name, values in self._quantities(fresh).items()}
-
-        pairs = [CURVES[panel] for panel in frame.scene.view.shown if panel in CURVES]
-        coarse = self._quantities(samples)
-        for _, axis in pairs:
-            ranges.settle(axis, partial(self._ideal_range, axis, coarse))
-        if pairs:
-            samples = sweep.refined(
-                graph.denoiser, samples, partial(self._on_screen, pairs), frame.request.size
-            )
-        self.values = self._quantities(samples)
-        # A step fails when it starts at the low end of a failure, or inside one.
-        self.failing = np.searchsorted(ends.u, samples.u[:-1], side="right") % 2 == 1
-
-    def wall_height(self, edge: float) -> float:
-        """φ − min φ on an edge of the image. It is finite on an atom."""
-        with np.errstate(divide="ignore"):
-            mass = self.graph.problem.profile.mass_at(edge - self.graph.origin)
-            return float(np.log(np.sqrt(2 * np.pi) * self.graph.noise) - np.log(mass)) - self.least_phi
-
-    def misfit(self, z: Array) -> Array:
-        return ((self._probe_y - self.graph.a * z) / self.graph.noise) ** 2 / 2
-
-    def _means_in_view(self, pixels: float) -> Interval:
-        low, high = self._ranges["z"]
-        inset = (high - low) / pixels / 20
-        ends = np.array([max(low, self.image[0] + inset), min(high, self.image[1] - inset)])
-        first, last = self.graph.mean_of_z(ends)
-        return first, last
-
-    def _quantities(self, samples: Samples) -> dict[str, Array]:
-        values = self.graph.quantities(samples)
-        values["phi"] = values["phi"] - self.least_phi
-        values["objective"] = values["phi"] + self.misfit(values["z"])
-        return values
-
-    def _on_screen(self, pairs: list[tuple[str, str]], samples: Samples) -> Array:
-        values = self._quantities(samples)
-
-        def share(axis: str) -> Array:
-            low, high = self._ranges[axis]
-            return (values[axis] - low) / (high - low)
-
-        return np.array([[share(across) for across, _ in pairs], [share(up) for _, up in pairs]])
-
-    def _ideal_range(self, axis: str, values: dict[str, Array]) -> Interval:
-        """All that happens within the prior's bulk, without following a steep tail all the way."""
-        bulk = self.graph.problem.profile.landmarks[[0, -1]] + self.graph.origin
-        if axis == "log_evidence":
-            shown = _between(values["y"], values[axis], self._ranges["y"])
-            inner = _between(values["y"], values[axis], (self.graph.a * bulk).tolist())
-            depth = min(np.ptp(shown), max(9, 1.2 * (shown.max() - inner.min())))
-            return rounded_out(shown.max() - depth, shown.max(), margin=0.05)
-        inset = np.ptp(self._ranges["z"]) / 400
-        view = np.clip(self._ranges["z"], self.image[0] + inset, self.image[1] - inset).tolist()
-        shown = _between(values["z"], values["phi"], view)
-        inner = _between(values["z"], values["phi"], np.clip(bulk, *view).tolist())
-        top = max(min(shown.max(), max(9, 1.1 * inner.max())), 1e-6)
-        if axis == "objective":
-            top = max(1.3 * top, 1.5 * self.probe["objective"], 6)
-        floor = shown.min() if shown.min() > top / 2 and axis == "phi" else 0
-        low, high = rounded_out(floor, max(top, shown.min()) * 1.08)
-        return low - (high - low) / 40, high
-
-
-def _between(x: Array, values: Array, span: Interval | list[float]) -> Array:
-    """The values where x lies in the span, its ends included."""
-    order = slice(None, None, 1 if x[0] <= x[-1] else -1)
-    x, values, (low, high) = x[order], values[order], sorted(span)
-    return np.append(values[(low <= x) & (x <= high)], np.interp([low, high], x, values))

@@ -9,9 +9,11 @@ import numpy as np
 
 from priorscope import InputError
 from priorscope.arrays import Array, Interval, Mask
+from priorscope.compare import plane
 from priorscope.space import measure
 from priorscope.space.chart import Backward, Chart, Forward
 from priorscope.space.problem import SpaceProblem
+from priorscope_app.analysis.extras import extra
 from priorscope_app.analysis.plane_track import Track
 from priorscope_app.analysis.request import Ranges, Request, rounded_out
 from priorscope_app.analysis.sheets import Grid, Polyline, failure_regions, inside, resampled
@@ -126,7 +128,8 @@ class PlaneFrame:
     @cached_property
     def track(self) -> Track:
         """The curve of ψ, when y has one coordinate."""
-        return Track(self.known, self.ranges, self.z_grid, self.request.size)
+        side = max(self.request.size) * (4 if self.request.at_rest else 1)
+        return Track(self.known, self.ranges, self.z_grid, (side, side))
 
     @cached_property
     def solvable(self) -> SpaceProblem | None:
@@ -162,6 +165,38 @@ class PlaneFrame:
             phi, dented = self.track.phi(z, self.scene.view.h), np.zeros(len(shares), bool)
         return shares * np.linalg.norm(step), np.where(finite, phi, np.nan), dented & finite
 
+    @cached_property
+    def matched_weights(self) -> tuple[Array, dict[str, float]] | None:
+        if not {"ridge", "soft"} & set(self.scene.view.overlays):
+            return None
+        return extra(
+            self.request,
+            ("matched", self.scene.problem.prior),
+            lambda: plane.matched_weights(self.known.problem.prior),
+        )
+
+    @cached_property
+    def rivals(self) -> dict[str, Array | None]:
+        """The other estimates that are switched on and known. None where one is not defined."""
+        chart, view = self.known, self.scene.view
+        gain, origin, u = chart.problem.gain, chart.origin[:, 0], chart.whiten @ self.probe_y[:, 0]
+        found: dict[str, Array | None] = {"least_squares": plane.least_squares(gain, u)}
+        if self.matched_weights:
+            mean, weights = self.matched_weights[0] + origin, self.matched_weights[1] | dict(view.weights)
+            found |= {
+                "ridge": plane.ridge(gain, u, weights["ridge"], mean),
+                "soft": plane.lasso(gain, u, weights["soft"]),
+            }
+        if "map" in view.overlays:
+            prior, mean = chart.estimator.prior, self.probe.psi[:, 0]
+            mode = extra(
+                self.request,
+                ("mode", self.scene.problem, view.probe),
+                lambda: [plane.posterior_mode(prior, gain, u, mean)],
+            )
+            found |= {"map": mode[0]} if mode else {}
+        return {name: estimate for name, estimate in found.items() if name in view.overlays}
+
     def _solve(self, problem: SpaceProblem, grid: Grid) -> Backward:
         chart, memory = self.known, self.request.memory
         guess = memory.get("gradient") if self.request.holding and not self.request.at_rest else None
@@ -172,9 +207,17 @@ class PlaneFrame:
             if guess is None
             else resampled(guess, grid.side, False).reshape(2, -1)
         )
-        z = chart.pulled_inside(problem, grid.points(), inset=0.25 / grid.side)
-        tolerance, most_steps = (1e-4, 200) if self.request.at_rest else (4e-3, 60)
-        solved = Backward(*map(grid.shaped, chart.backward(problem, z, gradient, tolerance, most_steps)))
+        nodes = grid.points()
+        z = chart.pulled_inside(problem, nodes, inset=0.5 / grid.side)
+        # Nodes outside the image are hidden. They copy the node nearest to where they were pulled.
+        low, high = np.array([grid.across, grid.up]).T[:, :, None]
+        column, row = np.clip(np.round((z - low) / (high - low) * (grid.side - 1)), 0, grid.side - 1).astype(
+            int
+        )
+        needed, source = np.unique(row * grid.side + column, return_inverse=True)
+        tolerance, most_steps = (1e-3, 200) if self.request.at_rest else (2e-2, 60)
+        found = chart.backward(problem, z[:, needed], gradient[:, needed], tolerance, most_steps)
+        solved = Backward(*(grid.shaped(each.take(source, axis=-1)) for each in found))
         memory["gradient"] = solved.gradient
         return solved
 

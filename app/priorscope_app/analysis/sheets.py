@@ -13,13 +13,18 @@ Polyline = tuple[Array, Array]
 """x and y, broken at NaN."""
 
 
+_FINE = 100
+
+
 class Grid(NamedTuple):
     across: Interval
     up: Interval
     side: int
 
-    def axes(self, count: int | None = None) -> tuple[Array, Array]:
-        return np.linspace(*self.across, count or self.side), np.linspace(*self.up, count or self.side)
+    def axes(self, rows: int | None = None, columns: int | None = None) -> tuple[Array, Array]:
+        return np.linspace(*self.across, columns or rows or self.side), np.linspace(
+            *self.up, rows or self.side
+        )
 
     def points(self) -> Array:
         across, up = self.axes()
@@ -60,7 +65,7 @@ def _interpolation(old: int, new: int, smooth: bool) -> Array:
 
 
 def contours(grid: Grid, values: Array, levels: Array) -> Polyline:
-    generator = contourpy.contour_generator(*grid.axes(len(values)), values, line_type="ChunkCombinedNan")
+    generator = contourpy.contour_generator(*grid.axes(*values.shape), values, line_type="ChunkCombinedNan")
     return joined([lines[0][0] for lines in generator.multi_lines(levels) if lines[0][0] is not None])
 
 
@@ -68,7 +73,9 @@ def region_above_zero(grid: Grid, values: Array) -> Polyline:
     """Closed rings. Those around holes run the other way."""
     if not (values > 0).any():
         return joined([])
-    generator = contourpy.contour_generator(*grid.axes(len(values)), values, fill_type="ChunkCombinedOffset")
+    generator = contourpy.contour_generator(
+        *grid.axes(*values.shape), values, fill_type="ChunkCombinedOffset"
+    )
     [points], [starts] = generator.filled(0, np.inf)  # type: ignore[misc]
     return joined([] if points is None else np.split(points, starts[1:-1]))  # type: ignore[index]
 
@@ -78,8 +85,11 @@ def failure_regions(grid: Grid, excess: Array) -> list[Polyline]:
 
     The log of the slope is nearly straight across the edge of a failure. Where the excess levels off
     just under zero it is lowered, so that a region ends by its last failing node and not beyond.
+    A coarse grid cannot place the edge well, so there it is drawn close to the failing nodes.
     """
     logs = np.log1p(np.maximum(excess[::-1], -0.999))
+    if excess.shape[-1] < _FINE:
+        logs = np.where(logs > 0, logs / 5, logs)
     return [
         region_above_zero(grid, np.where(each > 0, each, np.minimum(each, -_neighbouring_peak(each) / 3)))
         for each in logs

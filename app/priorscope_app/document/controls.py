@@ -19,8 +19,14 @@ class Control:
 
 @dataclass(frozen=True)
 class Heading(Control):
-    remove: Edit | None = None
-    minor: bool = False
+    """Starts a section."""
+
+
+@dataclass(frozen=True)
+class Component(Control):
+    """Names one part of a mixture."""
+
+    remove: Edit
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,8 @@ class Slider(Control):
     hint: str = ""
     is_compact: bool = False
     """On one line, for a short label."""
+    follows: str | None = None
+    """While set, the slider shows the frame's mark of this name in place of `value`."""
 
     @property
     def reach(self) -> Interval:
@@ -81,8 +89,20 @@ class Toggle(Control):
 
 
 @dataclass(frozen=True)
+class Button(Control):
+    edit: Edit
+
+
+@dataclass(frozen=True)
+class Text(Control):
+    value: str
+    apply: Callable[[Scene, str], Scene]
+    remove: Edit | None = None
+
+
+@dataclass(frozen=True)
 class Note(Control):
-    pass
+    """A sentence. If the label is empty, the frame reports it under this key."""
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ import numpy as np
 from priorscope import InputError
 from priorscope.arrays import numbers
 from priorscope.observation import Observation
-from priorscope.priors.catalogue import prior_from_dict
+from priorscope.priors.catalogue import prior_from_dict, refuse_unknown
 from priorscope.scene_file import VERSION, read_scene
 from priorscope_app.document.atomic import write_atomically
+from priorscope_app.document.comparing import MOST_PINS, WEIGHTED, checked
 from priorscope_app.document.navigation import is_showable
 from priorscope_app.document.records import from_json, to_json
 from priorscope_app.document.scene import Problem, Scene, View, as_matrix
@@ -39,10 +40,20 @@ def save_scene(scene: Scene, path: Path) -> None:
 def scene_from_json(data: dict[str, Any]) -> Scene:
     view = from_json(View, data.get("view", {}), "view")
     for name, span in view.ranges.items():
-        if not is_showable(span):
+        if not is_showable(name, span):
             raise InputError(f"view.ranges.{name} must be [low, high], with low clearly less than high")
     if not 1 <= len(view.panels) <= 12:
         raise InputError("view.panels must name 1 to 12 panels")
+    if len(view.pins) > MOST_PINS:
+        raise InputError(f"view.pins may hold at most {MOST_PINS} pins")
+    for pin in view.pins:
+        if not pin.problem.fresh_estimator().observation.is_scalar or isinstance(pin.problem.noise, tuple):
+            raise InputError("a pin must hold a 1-D prior, and numbers for A and the noise")
+    refuse_unknown("rule", view.weights, WEIGHTED, "view.weights")
+    if any(weight < 0 for weight in view.weights.values()):
+        raise InputError("view.weights must not be negative")
+    if view.question:
+        checked(view.question)
     return Scene(_problem_from_json(data), view)
 
 

@@ -12,6 +12,7 @@ from priorscope.line.sketch import Polyline, Sketch
 from priorscope.priors.base import Density
 from priorscope.priors.parameters import Domain
 from priorscope_app.document.gesture import Gesture, Handle, Pointer, Stage, Step
+from priorscope_app.document.line_controls import phase_slider, with_noise
 from priorscope_app.document.prior_edits import with_component, without_component
 from priorscope_app.document.scene import Scene
 
@@ -24,6 +25,8 @@ def begin(stage: Stage, at: Pointer) -> Gesture | None:
         return {"pen": _pen, "spike": _new_spike, "smooth": _smooth, "erase": _erase}[stage.toolbox.tool](
             stage, at
         )
+    if "noise" in stage.axes:
+        return Gesture("Set the noise", partial(_noise_at, stage))
     if stage.axes[0] == "y":
         return Gesture("Move the probe", lambda to: Step(stage.scene.with_view(probe=(to.x,))))
     if stage.axes[0] == "z":
@@ -171,6 +174,18 @@ def _drag_component(stage: Stage, index: int, start: Pointer) -> Gesture:
         return Step(with_component(stage.scene, (index,), moved.shifted(np.array([to.x - start.x]))))
 
     return Gesture("Move a component", move)
+
+
+def _noise_at(stage: Stage, to: Pointer) -> Step:
+    """In the map of failure this also sets the probe, and in the phase diagram the parameter."""
+    place = dict(zip(stage.axes, to, strict=True))
+    scene = with_noise(stage.scene, float(f"{10 ** np.clip(place['noise'], *stage.ranges['noise']):.3g}"))
+    if "y" in place:
+        scene = scene.with_view(probe=(place["y"],))
+    if "parameter" in place and (slider := phase_slider(scene)):
+        value = 10 ** np.clip(to.x, -60, 60) if slider.scale == "log" else to.x
+        scene = slider.apply(scene, slider.at(float(np.clip(slider.fraction(value), 0, 1))))
+    return Step(scene)
 
 
 def _probe_at_z(stage: Stage, to: Pointer) -> Step:

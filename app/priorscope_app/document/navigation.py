@@ -8,12 +8,16 @@ from priorscope_app.document.scene import Scene
 
 # Axes that start at zero by their nature.
 _GROUNDED = ("density",)
+# Axes that hold logarithms, and how far they may go.
+_LOGARITHMIC = {"noise": 30, "error": 90}
+# Axes that span a slider.
+_FIXED = ("parameter",)
 
 
-def is_showable(span: Interval) -> bool:
+def is_showable(axis: str, span: Interval) -> bool:
     """Whether floats can tell the pixels of this range apart."""
     size = max(abs(span[0]), abs(span[1]), 1 / LARGEST)
-    return size < LARGEST and span[1] - span[0] > 1e-12 * size
+    return size < _LOGARITHMIC.get(axis, LARGEST) and span[1] - span[0] > 1e-12 * size
 
 
 def zoomed(stage: Stage, at: Pointer, factors: tuple[float, float]) -> Scene:
@@ -51,5 +55,12 @@ def maximised(scene: Scene, panel: str) -> Scene:
     return scene.with_view(maximised=None if scene.view.maximised else panel)
 
 
+def swapped(scene: Scene, old: str, new: str) -> Scene:
+    """One panel in place of another. If it is shown already, the two trade places."""
+    panels = tuple({old: new, new: old}.get(each, each) for each in scene.view.panels)
+    return scene.with_view(panels=panels, maximised=scene.view.maximised and new)
+
+
 def _showing(scene: Scene, ranges: Mapping[str, Interval]) -> Scene:
-    return scene.with_ranges(ranges) if all(map(is_showable, ranges.values())) else scene
+    ranges = {axis: span for axis, span in ranges.items() if axis not in _FIXED}
+    return scene.with_ranges(ranges) if all(is_showable(*each) for each in ranges.items()) else scene

@@ -9,6 +9,7 @@ import numpy as np
 import priorscope as ps
 from priorscope.arrays import Array
 from priorscope_app.document import plane_edits as edits
+from priorscope_app.document.comparing import PLANE_RULE_NAMES, overlay_controls
 from priorscope_app.document.controls import (
     Choice,
     Control,
@@ -52,6 +53,8 @@ def controls(scene: Scene) -> Iterator[Control]:
             f"probe.y{k + 1}", f"Observed y{SUBSCRIPTS[k]}", float(value), span, partial(_with_probe, index=k)
         )
     yield Readout("probe.values", "At the probe")
+    yield Heading("overlays", "Other estimates")
+    yield from overlay_controls(scene, PLANE_RULE_NAMES, yardstick.unit, "matched")
 
 
 def _noise(scene: Scene) -> Iterator[Control]:

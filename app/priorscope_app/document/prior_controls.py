@@ -9,7 +9,7 @@ import numpy as np
 from priorscope import Atoms, Cut, Drawn, Mixture, MultivariateGaussian, Painted, Prior, Product
 from priorscope.arrays import Interval
 from priorscope.priors.parameters import Domain, Parameter
-from priorscope_app.document.controls import Choice, Control, Heading, Note, Slider
+from priorscope_app.document.controls import Choice, Component, Control, Note, Slider
 from priorscope_app.document.gallery import gallery
 from priorscope_app.document.plane_edits import Spread
 from priorscope_app.document.prior_edits import (
@@ -63,7 +63,7 @@ def prior_controls(prior: Prior, yardstick: Yardstick, path: Path = ()) -> Itera
     for k, child in enumerate(children(prior)):
         below = (*path, k)
         if isinstance(prior, Mixture) and len(prior.components) > 1:
-            yield Heading(f"{key}.{k}", _title(child), partial(without_component, path=below), minor=True)
+            yield Component(f"{key}.{k}", _title(child), partial(without_component, path=below))
             share = float(prior.weights[k] / prior.weights.sum())
             apply = partial(lambda scene, value, below: with_share(scene, below, value), below=below)
             yield Slider(

@@ -23,23 +23,6 @@ def as_matrix(array: ArrayLike) -> Matrix:
 
 
 @dataclass(frozen=True)
-class View:
-    panels: tuple[str, ...] = DERIVATION
-    maximised: str | None = None
-    ranges: Mapping[str, Interval] = field(default_factory=dict)
-    """By axis name, so panels that name the same axis share its range. Other axes are fitted."""
-    probe: Point | None = None
-    # In 2-D only.
-    h: Literal["squared", "absolute", "convex"] = "squared"
-    arrows: bool = False
-    section: tuple[tuple[float, float], tuple[float, float]] | None = None
-
-    @property
-    def shown(self) -> tuple[str, ...]:
-        return (self.maximised,) if self.maximised else self.panels
-
-
-@dataclass(frozen=True)
 class Problem:
     """A prior under y = Az + b. It may be unfinished: a blank canvas, or a zero A."""
 
@@ -55,16 +38,59 @@ class Problem:
         return len(self.A[0]) if isinstance(self.A, tuple) else 1
 
     def estimator(self) -> Estimator:
-        return _estimator(self)
+        """Shared, with all that it has cached, by everything that shows this problem."""
+        return _shared_estimator(self)
+
+    def fresh_estimator(self) -> Estimator:
+        if self.prior is None:
+            raise InputError("the canvas is blank")
+        if isinstance(self.noise, tuple):
+            return Estimator(self.prior, A=self.A, noise_cov=self.noise)
+        return Estimator(self.prior, self.noise, A=self.A)
 
 
-@lru_cache(maxsize=4)
-def _estimator(problem: Problem) -> Estimator:
-    if problem.prior is None:
-        raise InputError("the canvas is blank")
-    if isinstance(problem.noise, tuple):
-        return Estimator(problem.prior, A=problem.A, noise_cov=problem.noise)
-    return Estimator(problem.prior, problem.noise, A=problem.A)
+_shared_estimator = lru_cache(maxsize=4)(Problem.fresh_estimator)
+
+
+@dataclass(frozen=True)
+class Pin:
+    name: str
+    problem: Problem
+
+
+@dataclass(frozen=True)
+class Question:
+    """A rule of which it is asked whether some prior has it: a named penalty, or rows of (y, f(y))."""
+
+    penalty: str = "lasso"
+    weight: float = 1.0
+    shape: float | None = None
+    table: tuple[tuple[float, float], ...] = ()
+
+
+@dataclass(frozen=True)
+class View:
+    panels: tuple[str, ...] = DERIVATION
+    maximised: str | None = None
+    ranges: Mapping[str, Interval] = field(default_factory=dict)
+    """By axis name, so panels that name the same axis share its range. Other axes are fitted."""
+    probe: Point | None = None
+    overlays: tuple[Literal["convex", "map", "soft", "hard", "ridge", "least_squares"], ...] = ()
+    weights: Mapping[str, float] = field(default_factory=dict)
+    """Of the rules that are not left at their default."""
+    # In 1-D only.
+    pins: tuple[Pin, ...] = ()
+    question: Question | None = None
+    phase_parameter: str = ""
+    """The key of the slider along which the phase diagram runs."""
+    # In 2-D only.
+    h: Literal["squared", "absolute", "convex"] = "squared"
+    arrows: bool = False
+    section: tuple[tuple[float, float], tuple[float, float]] | None = None
+
+    @property
+    def shown(self) -> tuple[str, ...]:
+        return (self.maximised,) if self.maximised else self.panels
 
 
 @dataclass(frozen=True)

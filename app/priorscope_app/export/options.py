@@ -50,7 +50,15 @@ class Page:
         """Computed afresh, at the output's resolution."""
         box = plot_box(None, self.cell[0] / self.em, self.cell[1] / self.em)
         em = self.em * max(self.options.dpi, 200) / 72
-        shown = picture(Request(self.scene, (box.width * em, box.height * em), em, Effort.FULL))
+        needs_extras = self.scene.mode == "1-D"
+        shown = picture(
+            Request(
+                self.scene,
+                (box.width * em, box.height * em),
+                em,
+                Effort.COMPLETE if needs_extras else Effort.FULL,
+            )
+        )
         if any(panel.is_missing or not panel.marks for panel in shown.panels):
             raise InputError(f"{shown.verdict.headline}: {shown.verdict.detail}")
         return shown.panels

@@ -7,6 +7,8 @@ import numpy as np
 
 from priorscope.line.graph import Graph
 from priorscope.space.problem import SpaceProblem
+from priorscope_app.document.comparing import WEIGHTED, answer
+from priorscope_app.document.line_controls import scalars
 from priorscope_app.document.scene import Scene
 
 
@@ -27,6 +29,32 @@ def report(scene: Scene) -> dict[str, Any]:
             facts["searched_to"] = problem.search.reach
         facts["separable"] = None if problem.is_wide else estimator.is_separable()
     facts["critical_noise"] = estimator.critical_noise()
+    if estimator.observation.is_scalar:
+        facts |= _comparisons(scene)
+    return facts
+
+
+def _comparisons(scene: Scene) -> dict[str, Any]:
+    estimator, view = scene.problem.estimator(), scene.view
+    risks, rule = estimator.risks(), estimator.comparison.rule
+    ratios = {
+        name: max(risk / max(risks["mmse"], 1e-300), 1) for name, risk in risks.items() if name != "mmse"
+    }
+    facts: dict[str, Any] = {
+        "lipschitz_constant": estimator.lipschitz_constant(),
+        "weak_convexity": estimator.weak_convexity(),
+        "risks": risks,
+        "excess_percent": {name: 100 * (ratio - 1) for name, ratio in ratios.items()},
+        "excess_db": {name: 10 * float(np.log10(ratio)) for name, ratio in ratios.items()},
+        "tuned_weights": {name: rule(name).weight for name in WEIGHTED},
+    }
+    if view.weights:
+        facts["risks_at_own_weights"] = {
+            name: rule(name, weight).risk for name, weight in view.weights.items()
+        }
+    if view.question:
+        found = answer(view.question, *scalars(scene.problem))
+        facts["reverse"] = {"is_mmse": found.is_mmse, "reason": found.reason, "gap": found.gap}
     return facts
 
 
@@ -41,6 +69,14 @@ _LABELS = {
     "searched_to": "No failure within, in noise widths",
     "separable": "Separable penalty",
     "critical_noise": "Critical noise",
+    "lipschitz_constant": "Lipschitz constant of psi",
+    "weak_convexity": "Weak convexity of phi",
+    "risks": "Mean squared error",
+    "excess_percent": "Excess over the MMSE, %",
+    "excess_db": "Excess over the MMSE, dB",
+    "tuned_weights": "Tuned weights",
+    "risks_at_own_weights": "Error at the scene's weights",
+    "reverse": "Reverse question",
 }
 
 
@@ -58,10 +94,12 @@ def _shown(value: Any) -> str:
         return "not defined"
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_shown(each)}" for key, each in value.items())
     if isinstance(value, list):
         inner = ", ".join(map(_shown, value))
         return "none" if not value else inner if isinstance(value[0], list) else f"({inner})"
-    return f"{value:.9g}" if isinstance(value, float) else str(value)
+    return f"{value:.7g}" if isinstance(value, float) else str(value)
 
 
 def as_json(facts: dict[str, Any]) -> str:

@@ -1,9 +1,11 @@
 """Where a panel's parts go, on screen and on paper. Lengths are in units of the text's height."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
+from priorscope.arrays import Interval
 from priorscope_app.figures.marks import Axis, Panel, is_maths
-from priorscope_app.figures.numerals import Ticks, ticks
+from priorscope_app.figures.numerals import Ticks, log1p_ticks, log_ticks, ticks
 
 TITLE_SIZE = 1.4
 SMALL_SIZE = 0.92
@@ -13,6 +15,11 @@ TITLE_GAP = 0.75
 X_LABEL_GAP = 2.6
 _BAR_ROOM = 2.9
 _SQUARE_SAVING = 0.6
+_TICKS: dict[str, Callable[[Interval, int], Ticks]] = {
+    "linear": ticks,
+    "log": log_ticks,
+    "log1p": log1p_ticks,
+}
 
 
 class Margins(NamedTuple):
@@ -46,7 +53,7 @@ def bar_box(plot: Box) -> Box:
 
 
 def bar_ticks(bar: Axis, plot: Box) -> Ticks:
-    return ticks(bar.span, int(min(plot.height / 3, 6)))
+    return _TICKS[bar.scale](bar.span, int(min(plot.height / 3, 6)))
 
 
 def grid_shape(count: int) -> tuple[int, int]:
@@ -56,7 +63,7 @@ def grid_shape(count: int) -> tuple[int, int]:
 
 
 def axis_ticks(panel: Panel, box: Box) -> tuple[Ticks, Ticks]:
-    return ticks(panel.x.span, int(min(box.width / 3.2, 10))), ticks(
+    return _TICKS[panel.x.scale](panel.x.span, int(min(box.width / 3.2, 10))), _TICKS[panel.y.scale](
         panel.y.span, int(min(box.height / 2.2, 9))
     )
 
@@ -68,7 +75,7 @@ def axis_label(axis: Axis, axis_ticks: Ticks) -> str:
 
 
 def y_label_gap(up: Ticks) -> float:
-    return min(1.15 + max(map(text_width, up.labels)), 3.7)
+    return min(1.15 + max(map(text_width, up.labels), default=0), 3.7)
 
 
 def label_size(text: str) -> float:

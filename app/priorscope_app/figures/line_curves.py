@@ -6,8 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope_app.analysis.line_frame import CURVES, Curves, LineFrame
+from priorscope_app.analysis.line_curves import CURVES, Curves
+from priorscope_app.analysis.line_frame import LineFrame
 from priorscope_app.figures.geometry import broken, segments, steps_in_view
+from priorscope_app.figures.labelling import direct_labels
+from priorscope_app.figures.line_overlays import overlay_marks
 from priorscope_app.figures.marks import Axis, Bands, Curve, Dots, Label, Mark, Maths, Panel
 from priorscope_app.figures.numerals import digits_for, number
 
@@ -45,6 +48,30 @@ HEADINGS = {
         "objective",
         "Misfit plus penalty at the probe's y, less min φ. It is convex even where φ is not.",
     ),
+    "psi_slope": Heading(
+        r"$\psi\prime$", "slope", r"$\psi\prime(y)$", "φ fails to be convex where this passes 1/a."
+    ),
+    "variance": Heading(
+        r"$\mathrm{Var}[Z\,|\,y]$",
+        "posterior variance",
+        "variance",
+        "φ fails to be convex where this passes σ²/a².",
+    ),
+    "score": Heading(
+        r"$(\log\,p_Y)\prime$", "score", "score", "(aψ(y) − y)/σ². φ fails to be convex where this rises."
+    ),
+    "phi_slope": Heading(
+        r"$\varphi\prime$",
+        "slope of the penalty",
+        r"$\varphi\prime(z)$",
+        "φ fails to be convex where this falls.",
+    ),
+    "phi_curvature": Heading(
+        r"$\varphi\prime\!\prime$",
+        "curvature",
+        r"$\varphi\prime\!\prime(z)$",
+        "Its least value is minus the weak-convexity constant.",
+    ),
 }
 
 
@@ -54,6 +81,7 @@ def curve_panel(frame: LineFrame, key: str) -> Panel:
     x = Axis(across, frame.ranges[across], Maths(f"${across}$"))
     y = Axis(up, frame.ranges.get(up, (0, 1)), Maths(heading.up))
     marks = list(_marks(frame, frame.curves, key, x, y)) if frame.curves else []
+    marks += list(direct_labels(marks, x, y, frame.request))
     return Panel(key, Maths(heading.title), heading.caption, x, y, marks, heading.hint)
 
 
@@ -66,17 +94,34 @@ def _marks(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iter
         yield from _terms(frame, curves, x, y)
         yield Curve(*broken(across, up, seen), "estimate", name=key)
     else:
-        failures = curves.failures[x.name]
+        failures, overlays = curves.failures[x.name], list(overlay_marks(frame, key, x, y))
         yield Bands(failures, "failure")
-        if {x.name, y.name} == {"y", "z"}:
-            ends = np.array(x.span)
-            yield Curve(ends, ends / frame.a if x.name == "y" else ends * frame.a, "guide", weight=0.35)
+        yield from _guide(frame, key, x)
+        yield from (each for each in overlays if each.role == "pin")
         yield Curve(*broken(across, up, seen & ~curves.failing), "estimate", name=key)
         yield Curve(*broken(across, up, seen & curves.failing), "failure", name=key)
+        yield from (each for each in overlays if each.role != "pin")
         yield from _arrows(frame, failures, x, y)
     if x.name == "z":
         yield from _edges(curves, key, x, y)
     yield from _probe(frame, curves, key, x, y)
+
+
+def _guide(frame: LineFrame, key: str, x: Axis) -> Iterator[Mark]:
+    """The line of no shrinkage, or the level that decides convexity."""
+    ends, a = np.array(x.span), frame.a
+    levels = {
+        "psi_slope": 1 / a,
+        "variance": (frame.noise / a) ** 2,
+        "score": 0,
+        "phi_slope": 0,
+        "phi_curvature": 0,
+    }
+    lines = {"psi": ends / a, "psi_inverse": ends * a} | {
+        name: np.full(2, level, float) for name, level in levels.items()
+    }
+    if key in lines:
+        yield Curve(ends, lines[key], "guide", weight=0.35)
 
 
 def _walls(curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]:

@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from priorscope.arrays import Array, Interval, Mask
 
-Dash = Literal["solid", "dashed", "dotted", "dash-dot"]
+Dash = Literal["solid", "dashed", "dotted", "dash-dot", "long dashes", "short dashes"]
+Scale = Literal["linear", "log", "log1p"]
 Shape = Literal["dot", "ring", "up", "left", "right", "square", "diamond"]
 
 # In units of the line's width.
@@ -15,6 +16,8 @@ DASHES: dict[Dash, tuple[float, ...]] = {
     "dashed": (4, 2.2),
     "dotted": (1.2, 2),
     "dash-dot": (5, 2, 1.2, 2),
+    "long dashes": (9, 2.2),
+    "short dashes": (2.2, 1.4),
 }
 # In units of the text's height.
 LINE_WIDTH = 0.21
@@ -40,6 +43,8 @@ class Curve:
     dash: Dash = "solid"
     name: str = ""
     """Curves that carry data have a name, under which tables list them."""
+    label: str = ""
+    """What to write beside it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +112,8 @@ class Axis(NamedTuple):
     name: str
     span: Interval
     label: str = ""
+    scale: Scale = "linear"
+    """How ticks are labelled. The span and all marks are in the coordinate that is drawn."""
 
     def at(self, share: float) -> float:
         return self.span[0] + share * (self.span[1] - self.span[0])

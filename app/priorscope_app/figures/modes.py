@@ -27,6 +27,25 @@ class Mode:
     """Raises if the mode cannot show the scene."""
 
 
+PANEL_TITLES = {
+    "prior": "Prior",
+    "log_evidence": "Log evidence",
+    "psi": "Estimate ψ",
+    "psi_inverse": "Inverse ψ⁻¹",
+    "phi": "Penalty φ",
+    "objective": "Objective",
+    "psi_slope": "Slope ψ′",
+    "variance": "Posterior variance",
+    "score": "Score",
+    "phi_slope": "Slope φ′",
+    "phi_curvature": "Curvature φ″",
+    "errors": "Errors against noise",
+    "noise_map": "Failure at every noise",
+    "phase": "Phase diagram",
+    "section": "φ along a line",
+    "coupling": "Coupling",
+}
+
 MODES = {
     "1-D": Mode(
         "bernoulli-gaussian",

@@ -65,3 +65,32 @@ def ticks(span: Interval, most: int) -> Ticks:
     shown = (counts - offset) * 10.0 ** (power - exponent) + 0.0
     labels = tuple(f"{each:.{max(exponent - power, 0)}f}".replace("-", "−") for each in shown)
     return Ticks(values, labels, " ".join(notes))
+
+
+@lru_cache(maxsize=64)
+def log_ticks(span: Interval, most: int) -> Ticks:
+    """For an axis that holds common logarithms."""
+    low, high = span
+    if high - low < 0.7:
+        plain = ticks((10**low, 10**high), most)
+        return plain._replace(values=tuple(np.log10(plain.values).tolist()))
+    powers = range(math.floor(low), math.ceil(high) + 1)
+    multiples = (1, 2, 5) if 3 * (high - low) < most else (1, 3) if 2 * (high - low) <= most else (1,)
+    stride = math.ceil((high - low) / max(most, 2))
+    found = [
+        (m, p) for p in powers for m in multiples if low <= p + math.log10(m) <= high and p % stride == 0
+    ]
+    labels = (
+        f"{m * 10.0**p:g}" if -3 <= p <= 3 else f"{m}{_power_of_ten(p)}".removeprefix("1×") for m, p in found
+    )
+    return Ticks(tuple(p + math.log10(m) for m, p in found), tuple(labels))
+
+
+def log1p_ticks(span: Interval, most: int) -> Ticks:
+    """For an axis that holds ln(1 + value), from zero."""
+    top = math.expm1(span[1])
+    if top < 6:
+        plain = ticks((0, top), most)
+        return plain._replace(values=tuple(np.log1p(plain.values).tolist()))
+    logs = log_ticks((0, math.log10(top)), most)
+    return Ticks((0, *(math.log1p(10**each) for each in logs.values)), ("0", *logs.labels))

@@ -8,7 +8,6 @@ from priorscope.arrays import Array, Interval
 from priorscope_app.analysis.plane_frame import PlaneFrame
 from priorscope_app.analysis.request import rounded_out
 from priorscope_app.analysis.sheets import (
-    Grid,
     Polyline,
     contours,
     cut_polygon,
@@ -21,9 +20,11 @@ from priorscope_app.document.plane_edits import principal_axes, section_of
 from priorscope_app.figures.geometry import broken
 from priorscope_app.figures.marks import Axis, Curve, Dots, Label, Mark, Maths, Panel, Region, Shade
 from priorscope_app.figures.numerals import ticks
+from priorscope_app.figures.plane_estimates import prior_contours, rival_marks
 from priorscope_app.figures.plane_prior import estimate_marks, handle_marks, plane_axes
 
 _SMOOTH_COUNT = 65
+_CONTOURS = 10
 
 
 def failure_marks(regions: list[Polyline]) -> Iterator[Mark]:
@@ -51,32 +52,24 @@ def track_marks(frame: PlaneFrame, weight: float = 1.0) -> Iterator[Mark]:
         yield Curve(*broken(across, up, keep), role, weight, name="psi")
 
 
-def _shaded(grid: Grid, values: Array, bar: Axis, dark_is_low: bool) -> Iterator[Mark]:
-    # Beyond the colour bar only the sign matters, and steep walls would make the cubics ring.
-    values = np.clip(values, bar.at(-2), bar.at(3))
-    values = resampled(values, max(len(values), _SMOOTH_COUNT))
-    yield Shade(values, dark_is_low)
-    yield Curve(*contours(grid, values, np.array(ticks(bar.span, 14).values)), "contour", 0.3)
-
-
 def _bar(frame: PlaneFrame, name: str, ideal: Callable[[], Interval]) -> Axis:
     return Axis(name, frame.ranges.settle(name, ideal) if frame.chart else (0, 1))
 
 
-def _low_range(values: Array) -> Interval:
-    low = float(values.min())
-    return rounded_out(low, low + max(min(float(np.quantile(values, 0.85)) - low, 60), 1e-6))
-
-
 def evidence_panel(frame: PlaneFrame) -> Panel:
     def ideal() -> Interval:
-        low, high = _low_range(-frame.evidence.log_evidence)
-        return -high, -low
+        values = frame.evidence.log_evidence
+        top = float(values.max())
+        return rounded_out(top - min(max(top - float(np.quantile(values, 0.15)), 1e-6), 60), top)
 
     bar = _bar(frame, "log_evidence", ideal)
     marks: list[Mark] = []
     if frame.chart:
-        marks += _shaded(frame.y_grid, frame.evidence.log_evidence, bar, dark_is_low=False)
+        # Far below the colour bar, steep slopes would only make the cubics ring.
+        values = np.maximum(frame.evidence.log_evidence, bar.at(-2))
+        values = resampled(values, max(len(values), _SMOOTH_COUNT))
+        lines = contours(frame.y_grid, values, np.array(ticks(bar.span, 14).values))
+        marks += [Shade(values), Curve(*lines, "contour", 0.3)]
         marks += failure_marks(frame.y_failures)
         noise = principal_axes(frame.chart.colour @ frame.chart.colour.T)
         marks += [
@@ -95,43 +88,52 @@ def _visible(frame: PlaneFrame, values: Array) -> Array:
     return values.ravel()[finite] if finite.any() else values
 
 
+def _heights(frame: PlaneFrame, name: str, values: Array) -> tuple[Axis, list[Mark]]:
+    """A map of values that rise from zero. Its shades crowd there, to show floor and walls alike."""
+    bar = _bar(
+        frame, name, lambda: (0, max(float(np.log1p(np.quantile(_visible(frame, values), 0.99))), 1e-6))
+    )
+    values = resampled(
+        np.minimum(values, 3 * np.expm1(min(bar.span[1], 200))), max(len(values), _SMOOTH_COUNT)
+    )
+    logs = np.log1p(np.maximum(values, 0))
+    lines = contours(frame.z_grid, logs, np.linspace(*bar.span, _CONTOURS + 1)[1:] - bar.size / _CONTOURS / 2)
+    return bar._replace(scale="log1p"), [Shade(logs, dark_is_low=True), Curve(*lines, "contour", 0.3)]
+
+
 def phi_panel(frame: PlaneFrame) -> Panel:
-    bar = _bar(frame, "phi", lambda: _low_range(_visible(frame, frame.penalty.values)))
+    (x, y), bar = plane_axes(frame, "z"), Axis("phi", (0, 1))
     marks: list[Mark] = []
     if frame.chart:
-        marks += _shaded(frame.z_grid, frame.penalty.values, bar, dark_is_low=True)
+        bar, marks = _heights(frame, "phi", frame.penalty.values - frame.penalty.values.min())
         marks += [*failure_marks(frame.penalty.failures), *wall_marks(frame)]
         if frame.rank == 1:
             marks += track_marks(frame, 0.6)
         if "section" in frame.scene.view.panels:
             across, up = section_of(frame.scene, frame.ranges["z1"], frame.ranges["z2"]).T
             marks += [Curve(across, up, "ink", 0.6, "dashed"), *handle_marks(frame, "phi")]
-        marks += estimate_marks(frame)
-    title = Maths(r"$\varphi^h$" if frame.rank == 1 else r"$\varphi$")
-    hint = "The penalty that ψ minimises. Hatched: one direction bends downward. Cross-hatched: both do."
-    return Panel("phi", title, "penalty", *plane_axes(frame, "z"), marks, hint, bar, True)
+        marks += [*prior_contours(frame), *rival_marks(frame, x, y), *estimate_marks(frame)]
+    title = Maths(r"$\varphi^h - \min$" if frame.rank == 1 else r"$\varphi - \min$")
+    caption = "dotted: −log prior" if "map" in frame.scene.view.overlays else "penalty"
+    hint = "The penalty, less its least value in view. Hatched: one direction bends down. Crossed: both do."
+    return Panel("phi", title, caption, x, y, marks, hint, bar, True)
 
 
 def objective_panel(frame: PlaneFrame) -> Panel:
-    bar = Axis("objective", (0, 1))
+    (x, y), bar = plane_axes(frame, "z"), Axis("objective", (0, 1))
     marks: list[Mark] = []
     if frame.chart:
-        bar = _bar(frame, "objective", lambda: (0, 12))
         phi = frame.penalty.values
-        phi = resampled(np.minimum(phi, phi.min() + 1e4), max(len(phi), _SMOOTH_COUNT))
         grid = frame.z_grid._replace(side=len(phi))
         # The least value of the objective is −log p_Y(y).
         excess = (
             phi + grid.shaped(frame.chart.misfit(frame.probe_y, grid.points())) + frame.probe.log_evidence
         )
-        marks += [
-            *_shaded(grid, np.maximum(excess, 1e-9), bar, dark_is_low=True),
-            *wall_marks(frame),
-            *estimate_marks(frame),
-        ]
+        bar, marks = _heights(frame, "objective", np.maximum(excess, 0))
+        marks += [*wall_marks(frame), *rival_marks(frame, x, y), *estimate_marks(frame)]
     title = Maths(r"$\frac{1}{2}\|y - Az\|^2_\Sigma + \varphi$")
     hint = "Misfit plus penalty at the probe's y, less its minimum."
-    return Panel("objective", title, "one minimum", *plane_axes(frame, "z"), marks, hint, bar, True)
+    return Panel("objective", title, "one minimum", x, y, marks, hint, bar, True)
 
 
 def coupling_panel(frame: PlaneFrame) -> Panel:

@@ -42,6 +42,8 @@ def picture(request: Request) -> Picture:
     sentence = verdict(frame, critical)
     frame.keep_pace()
     marks = {"noise": {} if critical is None else {"σ*": critical}}
+    if frame.chart and frame.matched_weights:
+        marks |= {f"weight.{name}": {"matched": weight} for name, weight in frame.matched_weights[1].items()}
     return Picture(panels, sentence, frame.ranges, {"probe.values": _probe_rows(frame)}, marks)
 
 

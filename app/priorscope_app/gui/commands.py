@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from priorscope_app.document import prior_edits
+from priorscope_app.document import comparing, prior_edits
 from priorscope_app.document.gesture import Tool
 from priorscope_app.figures.modes import MODES
 from priorscope_app.figures.theme import THEMES, load_theme
@@ -122,6 +122,24 @@ def _view(window: "Window") -> Iterator[Command]:
         text="&Maximise or restore this panel",
         run=lambda: grid.maximise(grid.current),
         shortcuts=("X",),
+    )
+    yield command("panel_menu", text="Show &another panel here…", run=grid.ask_for_menu, shortcuts=("W",))
+    yield command(
+        "pin",
+        text="Pi&n",
+        run=partial(window.session.edit, "Pin", comparing.pinned),
+        shortcuts=("N",),
+        icon="push-pin",
+        hint="Keep the present curves as ghosts",
+        starts_section=True,
+    )
+    yield command(
+        "compare",
+        text="&Compare",
+        run=partial(window.session.edit, "Compare", comparing.compared),
+        shortcuts=("C",),
+        icon="scales",
+        hint="Show or hide MAP, lasso and ridge",
     )
     yield command(
         "zoom_in", text="Zoom &in", run=partial(zoom, 1 / _ZOOM), shortcuts=("Z",), starts_section=True

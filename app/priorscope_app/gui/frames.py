@@ -28,6 +28,9 @@ class Frames(QObject):
         """The scene that the picture shows."""
         self.ranges: Mapping[str, Interval] = {}
         self.is_settled = False
+        self.is_current = False
+        """Whether the latest request has been answered, at any effort."""
+        self.is_playing = False
         self._session, self._plot_size = session, plot_size
         self._latest: Request | None = None
         self._refitting = False
@@ -40,7 +43,8 @@ class Frames(QObject):
         session.refit.connect(self._forget_ranges)
 
     def refresh(self) -> None:
-        self._request(Effort.LIVE)
+        # A sweep has no pause in which overlays could catch up, and in 1-D they are affordable.
+        self._request(Effort.FULL if self.is_playing and self._session.scene.mode == "1-D" else Effort.LIVE)
 
     def stop(self) -> None:
         self._rest.stop()
@@ -55,7 +59,7 @@ class Frames(QObject):
         previous = (
             {} if self._refitting or (self.scene and self.scene.mode != session.scene.mode) else self.ranges
         )
-        self.is_settled = False
+        self.is_settled = self.is_current = False
         self._latest = Request(
             session.scene,
             *self._plot_size(),
@@ -77,7 +81,8 @@ class Frames(QObject):
             self.failed.emit(str(result))
         if is_latest:
             self.is_settled = (request.at_rest and not request.postponed) or not isinstance(result, Picture)
-            if request.at_rest and not self.is_settled:
+            self.is_current = True
+            if request.at_rest and not (self.is_settled or self.is_playing):
                 self._request(Effort.COMPLETE)
             elif not self.is_settled:
                 self._rest.start()

@@ -25,10 +25,7 @@ class Look:
         return _font(round(size * self.em), bold)
 
     def icon(self, name: str) -> QIcon:
-        icon: QIcon = qtawesome.icon(
-            f"ph.{name}", color=self.theme["ink"], color_disabled=self.theme["guide"]
-        )
-        return icon
+        return _icon(name, self.theme)
 
     def style_sheet(self) -> str:
         return Template(resource("style.qss").read_text(encoding="utf-8")).substitute(self.theme.colours)
@@ -48,6 +45,17 @@ class Look:
         for each in (role.Text, role.WindowText, role.ButtonText):
             palette.setColor(QPalette.ColorGroup.Disabled, each, self.colour("guide"))
         return palette
+
+
+@cache
+def _icon(name: str, theme: Theme) -> QIcon:
+    """Rendered once: QtAwesome's own icons call back into Python each time that they are painted."""
+    live = qtawesome.icon(f"ph.{name}", color=theme["ink"], color_disabled=theme["guide"])
+    icon = QIcon()
+    for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
+        for side in (12, 18, 36):
+            icon.addPixmap(live.pixmap(side, side, mode), mode)
+    return icon
 
 
 @cache

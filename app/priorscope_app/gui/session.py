@@ -51,19 +51,20 @@ class Session(QObject):
         self.history = QUndoStack(self)
         self.history.setUndoLimit(_UNDO_STEPS)
         self._gestures = itertools.count()
-        self._gesture: int | None = None
+        self.gesture: int | None = None
 
     @property
     def is_dragging(self) -> bool:
-        return self._gesture is not None
+        return self.gesture is not None
 
-    def begin_gesture(self) -> None:
+    def begin_gesture(self) -> int:
         """Until the gesture ends, all edits make one step of the history, and the axes hold still."""
-        self._gesture = next(self._gestures)
+        self.gesture = next(self._gestures)
+        return self.gesture
 
     def end_gesture(self) -> None:
         if self.is_dragging:
-            self._gesture, self.ink = None, 1.0
+            self.gesture, self.ink = None, 1.0
             self.changed.emit()
 
     def edit(self, label: str, change: Callable[[Scene], Scene | Step], refit: bool = False) -> bool:
@@ -78,7 +79,7 @@ class Session(QObject):
             self.refit.emit()
         if scene != self.scene:
             self.ink = ink
-            gesture = -1 if self._gesture is None else self._gesture
+            gesture = -1 if self.gesture is None else self.gesture
             self.history.push(_Change(self._show, self.scene, scene, label, gesture))
         elif refit:
             self.changed.emit()
@@ -93,7 +94,7 @@ class Session(QObject):
         self.history.redo()
 
     def start_over(self, scene: Scene) -> None:
-        self._gesture, self.ink = None, 1.0
+        self.gesture, self.ink = None, 1.0
         self.history.clear()
         self.refit.emit()
         self._show(scene)

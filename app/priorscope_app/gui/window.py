@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QMenu, QSi
 from priorscope_app.document.gallery import bundled
 from priorscope_app.document.gesture import Toolbox
 from priorscope_app.figures.marks import Picture
-from priorscope_app.figures.modes import MODES
+from priorscope_app.figures.modes import MODES, PANEL_TITLES
 from priorscope_app.figures.theme import THEMES, load_theme
 from priorscope_app.gui.actions import Actions
 from priorscope_app.gui.banner import Banner
@@ -21,6 +21,7 @@ from priorscope_app.gui.editors.sidebar import Sidebar
 from priorscope_app.gui.exports import Exports
 from priorscope_app.gui.frames import Frames
 from priorscope_app.gui.look import Look
+from priorscope_app.gui.player import Player
 from priorscope_app.gui.plots.grid import PanelGrid
 from priorscope_app.gui.plots.panel_view import Workbench
 from priorscope_app.gui.session import Session
@@ -28,18 +29,23 @@ from priorscope_app.gui.tasks import Task
 
 _TOOLBAR = [
     *MODES,
-    "|",
-    "pen",
-    "spike",
-    "smooth",
-    "erase",
-    "mirror",
-    "|",
-    "undo",
-    "redo",
-    "fit",
-    " ",
-    "export",
+    *[
+        "|",
+        "pen",
+        "spike",
+        "smooth",
+        "erase",
+        "mirror",
+        "|",
+        "undo",
+        "redo",
+        "fit",
+        "|",
+        "pin",
+        "compare",
+        "~",
+        "export",
+    ],
 ]
 
 
@@ -56,7 +62,8 @@ class Window(QMainWindow):
         self.exports = Exports(self)
         self.banner = Banner(self.look)
         self.grid = PanelGrid(Workbench(self.session, self.frames, lambda: self.toolbox), self.look)
-        self.sidebar = Sidebar(self.session, self.look)
+        self.player = Player(self.session, self.frames)
+        self.sidebar = Sidebar(self.session, self.player, self.look)
         self.commands = Actions(self, commands(self))
         self._lay_out()
         self._connect()
@@ -96,7 +103,7 @@ class Window(QMainWindow):
         for key in _TOOLBAR:
             if key == "|":
                 self.toolbar.addSeparator()
-            elif key == " ":
+            elif key == "~":
                 spacer = QWidget()
                 spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
                 self.toolbar.addWidget(spacer)
@@ -130,7 +137,7 @@ class Window(QMainWindow):
         frames.failed.connect(self._explain)
         frames.worker.progressed.connect(self.banner.show_progress)
         self.grid.resized.connect(frames.refresh)
-        self.grid.menu_requested.connect(self._show_panel_menu)
+        self.grid.menu_requested.connect(self.show_panel_menu)
         self.documents.changed.connect(self._show_title)
         self._recent.aboutToShow.connect(self._list_recent)
 
@@ -163,10 +170,13 @@ class Window(QMainWindow):
         if self._recent.isEmpty():
             self._recent.addAction("None yet").setEnabled(False)
 
-    def _show_panel_menu(self, at: QPoint) -> None:
+    def show_panel_menu(self, at: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addActions([self.commands[key] for key in ("fit_panel", "maximise", "export_panel")])
+        swap = menu.addMenu("Show here")
+        for key in MODES[self.session.scene.mode].panels:
+            swap.addAction(PANEL_TITLES[key], partial(self.grid.swap, self.grid.current, key))
         menu.popup(at)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -191,4 +201,5 @@ class Window(QMainWindow):
             return
         for task in self.findChildren(Task):
             task.cancel()
+        self.player.stop()
         self.frames.stop()

@@ -8,7 +8,7 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.kernels.moments import Kernel, Moments, blend, exponentiate, in_chunks
 
-_CHUNK_ELEMENTS = 24_000
+_CHUNK_ELEMENTS = 30_000
 # Expanded quadratics lose one part in 1e16 of their largest term. Past this size they are not used.
 _LARGEST_TERM = 1e6
 
@@ -85,7 +85,9 @@ class _ObservedGaussians:
         mean = np.einsum("kn,dkn->dn", weights, offsets)
         offsets -= mean[:, None]
         cov = (self._covs.reshape(-1, dimension**2).T @ weights).reshape(dimension, dimension, count)
-        cov += np.einsum("ikn,jkn->ijn", offsets * weights, offsets)
+        for i in range(dimension):
+            cov[i, i:] += np.einsum("kn,jkn->jn", offsets[i] * weights, offsets[i:])
+            cov[i + 1 :, i] = cov[i, i + 1 :]
         residual = u - self._gain.dot(mean)
         return Moments(-(top + np.log(total) + np.einsum("rn,rn->n", residual, residual) / 2), mean, cov)
 

@@ -9,6 +9,7 @@ from priorscope.errors import InputError
 from priorscope.kernels.lattice import accelerated
 from priorscope.kernels.mesh import REACH, Cells, LogDensity, LogRatio
 from priorscope.kernels.moments import Kernel, Moments, in_chunks
+from priorscope.kernels.pieces import Pieces
 from priorscope.kernels.quadrature import integrate
 
 _CHUNK_PAIRS = 300_000
@@ -59,3 +60,9 @@ class Direct(NamedTuple):
             return Moments(penalty - log_factor, loc + scale * mean, scale**2 * cov)
 
         return in_chunks(kernel, _CHUNK_PAIRS // len(cells.low))
+
+
+def unobserved(measure: Pieces | Meshed, span: float) -> Moments:
+    """The posterior under overwhelming noise: minus the log of the mass, and the measure's own moments."""
+    source = Direct(measure) if isinstance(measure, Meshed) else measure
+    return source.observed(np.array([[1e-35 / span]]))(np.zeros((1, 1)))

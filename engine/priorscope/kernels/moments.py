@@ -29,7 +29,7 @@ class Moments(NamedTuple):
     def scalar(cls, penalty: Array, mean: Array, variance: Array) -> "Moments":
         return cls(penalty, mean[None], variance[None, None])
 
-    def overwrite(self, where: Mask, other: "Moments") -> None:
+    def overwrite(self, where: Mask | slice, other: "Moments") -> None:
         for mine, theirs in zip(self, other, strict=True):
             mine[..., where] = theirs
 
@@ -71,11 +71,14 @@ def in_chunks(kernel: Kernel, size: int) -> Kernel:
     def chunked(u: Array) -> Moments:
         if u.shape[1] <= size:
             return kernel(u)
-        chunks = []
+        whole = None
         for start in range(0, u.shape[1], size):
             checkpoint()
-            chunks.append(kernel(u[:, start : start + size]))
-        return Moments(*(np.concatenate(field, axis=-1) for field in zip(*chunks, strict=True)))
+            part = kernel(u[:, start : start + size])
+            whole = whole or Moments(*(np.empty((*field.shape[:-1], u.shape[1])) for field in part))
+            whole.overwrite(slice(start, start + size), part)
+        assert whole
+        return whole
 
     return chunked
 

@@ -18,6 +18,8 @@ from priorscope.progress import checkpoint
 _SWING = 100.0
 _LOG_IRRELEVANT = -4 * _SWING - 45
 _CHUNK = 192
+# The powers of z₁ and z₂ in each row of sums. Row 5 is spare, so that the last four become the covariance.
+_SUMS = {0: (0, 0), 1: (1, 0), 2: (0, 1), 3: (2, 0), 4: (1, 1), 6: (0, 2)}
 
 
 class Nodes(NamedTuple):
@@ -46,18 +48,19 @@ class Tilted(NamedTuple):
 
     @classmethod
     def of(cls, log_scale: Array, sums: Array) -> "Tilted":
-        """From the sums of 1, z₁, z₂, z₁², z₁z₂ and z₂²."""
-        first, second, squares, cross, others = sums[1:] / sums[0]
-        covariance = cross - first * second
-        cov = [
-            [np.maximum(squares - first**2, 0), covariance],
-            [covariance, np.maximum(others - second**2, 0)],
-        ]
-        return cls(log_scale + np.log(sums[0]), np.array([first, second]), np.array(cov))
+        """From the rows of `_SUMS`, which are overwritten."""
+        sums[1:] *= 1 / sums[0]
+        mean, cov = sums[1:3], sums[3:].reshape(2, 2, -1)
+        cov[0] -= mean[0] * mean
+        cov[1, 0] = cov[0, 1]
+        cov[1, 1] -= mean[1] ** 2
+        np.maximum(sums[3::3], 0, out=sums[3::3])
+        return cls(log_scale + np.log(sums[0]), mean, cov)
 
     def moments(self, u: Array, gain: Array) -> Moments:
         seen = gain @ self.mean
-        return Moments((seen * (u - seen / 2)).sum(axis=0) - self.log_total, self.mean, self.cov)
+        penalty = np.einsum("rn,rn->n", seen, u) - np.einsum("rn,rn->n", seen, seen) / 2 - self.log_total
+        return Moments(penalty, self.mean, self.cov)
 
 
 class NodeGrid:
@@ -85,14 +88,15 @@ class NodeGrid:
                 along = across.factors(theta[0, chunk] - centre[0])
                 above = up.factors(theta[1, chunk] - centre[1])
                 columns = (above.reshape(-1, len(up.at)) @ weights).reshape(along.shape)
-                for row, (i, j) in enumerate(((0, 0), (1, 0), (0, 1), (2, 0), (1, 1), (0, 2))):
+                for row, (i, j) in _SUMS.items():
                     sums[row, chunk] = np.vecdot(along[i], columns[j])
                 ends = [0, -1]
                 rim = along[0][:, ends] * columns[0][:, ends] + above[0][:, ends] * (
                     along[0] @ weights[ends].T
                 )
-                sums[6, chunk] = rim[:, 0] + rim[:, 1]
-        return Tilted.of(log_scale, sums[:6]), sums[6] / sums[0]
+                sums[5, chunk] = rim[:, 0] + rim[:, 1]
+        rim_share = sums[5] / sums[0]
+        return Tilted.of(log_scale, sums), rim_share
 
     def on_grid(self, theta_across: Array, theta_up: Array) -> Tilted:
         """At every pair, with `theta_across` running fastest. The two sums are then shared by all."""
@@ -105,15 +109,15 @@ class NodeGrid:
             found = _exp(logs - top) @ across.factors(theta_across[members] - centre).mT
             row_logs[:, members] = top + np.log(found[0])
             row_sums[:, :, members] = found / found[0]
-        sums = np.empty((6, len(theta_up), len(theta_across)))
+        sums = np.zeros((7, len(theta_up), len(theta_across)))
         log_scale = np.empty(sums.shape[1:])
         for centre, members in _blocks(theta_up[None], np.array([[up.block_width]])):
             logs = row_logs + (centre * up.at)[:, None]
             log_scale[members] = top = logs.max(axis=0)
             rows, above = _exp(logs - top) * row_sums, up.factors(theta_up[members] - centre)
-            for row, (i, j) in enumerate(((0, 0), (1, 0), (0, 1), (2, 0), (1, 1), (0, 2))):
+            for row, (i, j) in _SUMS.items():
                 sums[row, members] = above[j] @ rows[i]
-        return Tilted.of(log_scale.ravel(), sums.reshape(6, -1))
+        return Tilted.of(log_scale.ravel(), sums.reshape(7, -1))
 
 
 def _exp(logs: Array) -> Array:

@@ -56,13 +56,19 @@ class ObservedPainting(GridKernel):
         )
         thetas = to_theta @ corners
         across, up = np.linspace(thetas.min(axis=1), thetas.max(axis=1), count, axis=1)
-        u = np.linalg.inv(to_theta) @ np.array(np.meshgrid(across, up)).reshape(2, -1)
-        return u + self._gain @ self._centre, self._blurred(u, self._grid.on_grid(across, up))
+        to_u = np.linalg.inv(to_theta)
+        u = (to_u[:, :1, None] * across + (to_u[:, 1:] * up)[:, :, None]).reshape(2, -1)
+        moments = self._blurred(u, self._grid.on_grid(across, up))
+        u += self._gain @ self._centre
+        return u, moments
 
     def _blurred(self, u: Array, tilted: Tilted) -> Moments:
         penalty, mean, cov = tilted.moments(self._whiten @ u, self._cell_gain)
         distance = u - self._gain @ mean
-        penalty += self._least_penalty + np.square(self._pull @ distance).sum(axis=0) / 2
-        return Moments(
-            penalty, self._centre + mean + self._slope @ distance, sandwich(self._kept, cov) + self._cell_cov
-        )
+        pull = self._pull @ distance
+        penalty += self._least_penalty + np.einsum("rn,rn->n", pull, pull) / 2
+        mean += self._slope @ distance
+        mean += self._centre
+        cov = sandwich(self._kept, cov)
+        cov += self._cell_cov
+        return Moments(penalty, mean, cov)

@@ -50,7 +50,7 @@ def _beyond(start: Array) -> tuple[Array, Array, Array]:
     mass = np.where(start < 0, np.sqrt(2 * np.pi) - height * mills, mills)
     hazard = np.where(start < -30, 0, height / mass)
     mean = hazard - np.maximum(start, 0)
-    variance = 1 - hazard * (hazard - start)
+    variance = 1 - hazard * (hazard - np.maximum(start, -30))
     far = start > _FRACTION_FROM
     if far.any():
         # Both differences above cancel here. Laplace's continued fraction has none.

@@ -47,6 +47,19 @@ def fails(denoiser: Denoiser) -> bool:
     return bool(_classify(samples, denoiser.profile.heavy_tails)[0].any())
 
 
+def steepest_slope(denoiser: Denoiser) -> float:
+    """The supremum of the variance, which is the slope of the mean."""
+    samples = _resolve(denoiser)
+    for _ in range(8):
+        u, variance = samples.u, samples.variance - 10 * (_rounding(samples.penalty) - _rounding(np.zeros(1)))
+        peaks = 1 + np.flatnonzero((variance[1:-1] >= variance[:-2]) & (variance[1:-1] >= variance[2:]))
+        peaks = peaks[np.argsort(-variance[peaks])[:8]]
+        samples = samples.merged(
+            denoiser.at(interior_points(u[peaks - 1], u[peaks + 1], np.full(len(peaks), 11)))
+        )
+    return float(samples.variance[np.argmax(samples.variance - _rounding(samples.penalty))])
+
+
 def _rounding(penalty: Array) -> Array:
     """A bound on the error of the excess."""
     return 1e-10 + 4e-15 * np.abs(penalty)

@@ -40,6 +40,10 @@ class LineProblem:
     def survey(self) -> convexity.Survey:
         return convexity.survey(self.denoiser)
 
+    @cached_property
+    def steepest_slope(self) -> float:
+        return convexity.steepest_slope(self.denoiser)
+
     def is_convex(self) -> bool:
         return not len(self.survey.failures)
 

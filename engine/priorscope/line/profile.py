@@ -87,5 +87,27 @@ class Profile:
             total = np.logaddexp(total, np.log(weight) + part.log_density(z))
         return total
 
+    @property
+    def has_mode(self) -> bool:
+        """Masses and densities cannot be compared, so a mixture of both has no highest point."""
+        return not (self.densities and len(self.spikes))
+
+    def log_height(self, z: Array) -> Array:
+        """The log density or, for a prior of atoms alone, the log mass."""
+        if self.densities:
+            return self.log_density(z)
+        index = np.minimum(np.searchsorted(self.spikes, z), len(self.spikes) - 1)
+        return np.where(self.spikes[index] == z, np.log(self.masses[index]), -np.inf)
+
+    @cached_property
+    def moments(self) -> tuple[float, float]:
+        """Mean and variance. Where there is no mean, a centre stands in for it."""
+        rows = [(weight, *part.moments()) for weight, part in self.densities]
+        weights, means, variances = np.array(
+            [*rows, *zip(self.masses, self.spikes, 0 * self.spikes, strict=True)]
+        ).T
+        mean = float(weights @ means)
+        return mean, float(weights @ (variances + (means - mean) ** 2))
+
     def mass_at(self, z: float) -> float:
         return float(self.masses[self.spikes == z].sum())

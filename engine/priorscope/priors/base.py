@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self, dataclass_transform
 import numpy as np
 
 from priorscope.arrays import Array, Interval
-from priorscope.kernels.meshed import Meshed
+from priorscope.kernels.meshed import Meshed, unobserved
 from priorscope.kernels.moments import Source
 from priorscope.kernels.pieces import Pieces
 from priorscope.priors.outline import Outline
@@ -123,6 +123,11 @@ class Density(Prior):
     def tail_order(self) -> float:
         """Moments below this order exist."""
         return np.inf
+
+    def moments(self) -> tuple[float, float]:
+        _, mean, variance = unobserved(self.divisible(), float(np.ptp(self.landmarks())))
+        centre = mean.item() if self.tail_order > 1 else float(np.median(self.landmarks()))
+        return centre, variance.item() if self.tail_order > 2 else np.inf
 
     def shifted(self, offset: Array) -> "Density":
         return self.replace(**{name: value + offset.item() for name, value in self._locations().items()})

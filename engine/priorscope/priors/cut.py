@@ -6,7 +6,7 @@ import numpy as np
 
 from priorscope.arrays import Array, Interval, frozen, numbers
 from priorscope.errors import InputError
-from priorscope.kernels.meshed import Direct, Meshed
+from priorscope.kernels.meshed import Meshed, unobserved
 from priorscope.kernels.pieces import Pieces
 from priorscope.priors.base import Density
 
@@ -39,10 +39,7 @@ class Cut(Density):
         remainder = self._remainder
         if not len((remainder if isinstance(remainder, Pieces) else remainder.cells).low):
             return -np.inf
-        # Under overwhelming noise the evidence measures only the mass.
-        gain = np.array([[1e-35 / np.ptp(self.prior.landmarks())]])
-        source = remainder if isinstance(remainder, Pieces) else Direct(remainder)
-        return -float(source.observed(gain)(np.zeros((1, 1))).penalty[0])
+        return -unobserved(remainder, float(np.ptp(self.prior.landmarks()))).penalty.item()
 
     @cached_property
     def _kept(self) -> Array:

@@ -29,6 +29,10 @@ class StudentT(ScaledDensity):
     def standard_extent(self) -> float:
         return min(float(stdtrit(self.df, 0.995)), 8)
 
+    def moments(self) -> tuple[float, float]:
+        """Just above 2 degrees of freedom, much of the variance lies beyond any mesh."""
+        return self.loc, self.scale**2 * self.df / (self.df - 2) if self.df > 2 else np.inf
+
     def standard_log_density(self, t: Array) -> Array:
         log_normaliser = float(betaln(self.df / 2, 0.5) + np.log(self.df) / 2)
         return -(self.df + 1) / 2 * np.log1p(t * t / self.df) - log_normaliser

@@ -38,8 +38,9 @@ def density_on_grid(prior: Prior, across: Array, up: Array) -> Array:
     return total
 
 
-def log_density(prior: Prior, z: Array) -> Array:
-    return floats(np.logaddexp.reduce([np.log(w) + _log_density(part, z) for w, part in prior.parts()]))
+def has_pole(prior: Prior) -> bool:
+    profiles = (each for _, part in prior.parts() if isinstance(part, Product) for each in part.profiles)
+    return any(np.isposinf(each.log_density(each.landmarks)).any() for each in profiles)
 
 
 def _log_density(part: Prior, z: Array) -> Array:
@@ -50,11 +51,6 @@ def _log_density(part: Prior, z: Array) -> Array:
     if isinstance(part, Product):
         first, second = (each.log_density(t) for each, t in zip(part.profiles, part.turn.T @ z, strict=True))
         return np.minimum(first, 1e300) + np.minimum(second, 1e300)
-    if isinstance(part, Painted):
-        cells = np.argwhere(part.weights.T)
-        distances = np.square((z.T[:, None] - part.origin) / part.spacing - cells).sum(axis=2)
-        logs = np.log(part.weights.T[part.weights.T > 0] / (2 * np.pi * part.spacing**2 * part.weights.sum()))
-        return floats(np.logaddexp.reduce(logs - distances / 2, axis=1))
     return np.full(z.shape[1], -np.inf)
 
 

@@ -1,8 +1,8 @@
 """The simple rows of the sidebar, one for each kind of control."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -10,13 +10,27 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QHBoxLayout,
+    QLineEdit,
     QMenu,
+    QPushButton,
     QSizePolicy,
     QToolButton,
     QWidget,
 )
 
-from priorscope_app.document.controls import Choice, Control, Heading, Menu, Note, Readout, Toggle
+from priorscope_app.document.controls import (
+    Button,
+    Choice,
+    Component,
+    Control,
+    Edit,
+    Heading,
+    Menu,
+    Note,
+    Readout,
+    Text,
+    Toggle,
+)
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.widgets import configured, plain_label
@@ -40,30 +54,79 @@ class Row(QWidget, Generic[Shown]):
             row.addWidget(widget, int(not isinstance(widget, QToolButton)))
 
 
-class HeadingRow(Row[Heading]):
+def _remove_button(row: Row[Any], edit: Callable[[], Edit | None]) -> QToolButton:
+    name = f"Remove: {row.control.label}"
+    button = configured(
+        QToolButton(), objectName="small", icon=row.look.icon("x"), toolTip="Remove", accessibleName=name
+    )
+    button.clicked.connect(lambda: (remove := edit()) and row.session.edit("Remove", remove))
+    return button
+
+
+class ComponentRow(Row[Component]):
+    def __init__(self, control: Component, session: Session, look: Look) -> None:
+        super().__init__(control, session, look)
+        self.button = _remove_button(self, lambda: self.control.remove)
+        self._hold(plain_label(control.label, "minor"), self.button, above=3)
+
+
+class SectionRow(Row[Heading]):
+    """A heading that folds the rows under it."""
+
     def __init__(self, control: Heading, session: Session, look: Look) -> None:
         super().__init__(control, session, look)
-        widgets: list[QWidget] = [plain_label(control.label, "minor" if control.minor else "heading")]
-        if control.remove:
-            name = f"Remove {control.label}"
-            self.button = configured(
-                QToolButton(), objectName="small", icon=look.icon("x"), toolTip="Remove", accessibleName=name
-            )
-            self.button.clicked.connect(self._remove)
-            widgets.append(self.button)
-        self._hold(*widgets, above=3 if control.minor else 10)
+        self.button = configured(
+            QPushButton(), objectName="section", checkable=True, accessibleName=control.label
+        )
+        self.button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.button.toggled.connect(self._show_state)
+        self._show_state(False)
+        self._hold(self.button, above=8)
 
-    def _remove(self) -> None:
-        assert self.control.remove
-        self.session.edit("Remove", self.control.remove)
+    def _show_state(self, folded: bool) -> None:
+        self.button.setText(f"{'▸' if folded else '▾'} {self.control.label}".replace("&", "&&"))
 
 
 class NoteRow(Row[Note]):
     def __init__(self, control: Note, session: Session, look: Look) -> None:
         super().__init__(control, session, look)
-        label = plain_label(control.label, "note")
-        label.setWordWrap(True)
-        self._hold(label)
+        self.label = plain_label(control.label, "note" if control.label else "")
+        self.label.setWordWrap(True)
+        self._hold(self.label)
+
+    def show_rows(self, rows: Sequence[tuple[str, ...]]) -> None:
+        if not self.control.label:
+            self.label.setText(" ".join(text for row in rows for text in row))
+
+
+class ButtonRow(Row[Button]):
+    def __init__(self, control: Button, session: Session, look: Look) -> None:
+        super().__init__(control, session, look)
+        self.button = configured(QToolButton(), objectName="outlined", text=control.label)
+        self.button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.button.clicked.connect(lambda: session.edit(control.label, self.control.edit))
+        self._hold(self.button, above=3)
+
+
+class TextRow(Row[Text]):
+    def __init__(self, control: Text, session: Session, look: Look) -> None:
+        super().__init__(control, session, look)
+        self.field = configured(
+            QLineEdit(), objectName="number", accessibleName=control.label, toolTip=control.label
+        )
+        self.field.editingFinished.connect(self._typed)
+        self.button = _remove_button(self, lambda: self.control.remove)
+        self._hold(self.field, self.button)
+
+    def refresh(self, control: Text) -> None:
+        self.control = control
+        if not self.field.isModified() and self.field.text() != control.value:
+            self.field.setText(control.value)
+
+    def _typed(self) -> None:
+        if self.field.isModified():
+            self.field.setModified(False)
+            self.session.edit("Rename", lambda scene: self.control.apply(scene, self.field.text()))
 
 
 class MenuRow(Row[Menu]):
@@ -128,7 +191,7 @@ class ToggleRow(Row[Toggle]):
 class ReadoutRow(Row[Readout]):
     """A small table that is painted by hand, so that new numbers cause no new layout."""
 
-    _COLUMN = 62
+    _COLUMN = 54
 
     def __init__(self, control: Readout, session: Session, look: Look) -> None:
         super().__init__(control, session, look)

@@ -1,5 +1,6 @@
 """Keeps one row of widgets for each control that the scene has."""
 
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -13,13 +14,17 @@ from priorscope_app.gui.editors import rows
 from priorscope_app.gui.editors.gallery import GalleryRow
 from priorscope_app.gui.editors.slider import SliderRow
 from priorscope_app.gui.look import Look
+from priorscope_app.gui.player import Player
 from priorscope_app.gui.session import Session
 
 _WIDTH = 284
 _ROWS: dict[type[controls.Control], type[rows.Row[Any]]] = {
     controls.Choice: rows.ChoiceRow,
     controls.Gallery: GalleryRow,
-    controls.Heading: rows.HeadingRow,
+    controls.Button: rows.ButtonRow,
+    controls.Component: rows.ComponentRow,
+    controls.Heading: rows.SectionRow,
+    controls.Text: rows.TextRow,
     controls.Menu: rows.MenuRow,
     controls.Note: rows.NoteRow,
     controls.Readout: rows.ReadoutRow,
@@ -29,10 +34,13 @@ _ROWS: dict[type[controls.Control], type[rows.Row[Any]]] = {
 
 
 class Sidebar(QScrollArea):
-    def __init__(self, session: Session, look: Look) -> None:
+    def __init__(self, session: Session, player: Player, look: Look) -> None:
         super().__init__(widgetResizable=True)
         self.setObjectName("sidebar")
-        self._session, self._look = session, look
+        self._session, self._player, self._look = session, player, look
+        self._folded: set[str] = set()
+        self._scene: object = None
+        player.changed.connect(self._show_playing)
         self.rows: dict[str, rows.Row[Any]] = {}
         self.setFixedWidth(_WIDTH)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -52,6 +60,9 @@ class Sidebar(QScrollArea):
 
     def refresh(self) -> None:
         scene = self._session.scene
+        if scene is self._scene and self.rows:
+            return
+        self._scene = scene
         wanted = list(MODES[scene.mode].controls(scene))
         if list(map(_identity, wanted)) != [_identity(row.control) for row in self.rows.values()]:
             self._rebuild(wanted)
@@ -60,7 +71,7 @@ class Sidebar(QScrollArea):
 
     def present(self, picture: Picture) -> None:
         for key, row in self.rows.items():
-            if isinstance(row, rows.ReadoutRow):
+            if isinstance(row, rows.ReadoutRow | rows.NoteRow):
                 row.show_rows(picture.readouts.get(key, []))
             elif isinstance(row, SliderRow) and key in picture.slider_marks:
                 row.show_marks(picture.slider_marks[key])
@@ -70,9 +81,7 @@ class Sidebar(QScrollArea):
         old = {_identity(row.control): row for row in self.rows.values()}
         self.rows = {}
         for index, control in enumerate(wanted):
-            row = old.pop(_identity(control), None) or _ROWS[type(control)](
-                control, self._session, self._look
-            )
+            row = old.pop(_identity(control), None) or self._make(control)
             if self._column.indexOf(row) != index:
                 self._column.removeWidget(row)
                 self._column.insertWidget(index, row)
@@ -81,10 +90,36 @@ class Sidebar(QScrollArea):
             self._column.removeWidget(row)
             row.hide()
             row.deleteLater()
+        self._show_folds()
         children = (child for row in self.rows.values() for child in row.findChildren(QWidget))
         stops = (each for each in children if each.focusPolicy() & Qt.FocusPolicy.TabFocus)
         for first, second in pairwise(each for each in stops if each.window() is self.window()):
             QWidget.setTabOrder(first, second)
+
+    def _make(self, control: controls.Control) -> rows.Row[Any]:
+        row = _ROWS[type(control)](control, self._session, self._look)
+        if isinstance(row, rows.SectionRow):
+            row.button.setChecked(control.key in self._folded)
+            row.button.clicked.connect(partial(self._fold, control.key))
+        elif isinstance(row, SliderRow):
+            row.play_requested.connect(self._player.toggle)
+        return row
+
+    def _fold(self, key: str) -> None:
+        self._folded ^= {key}
+        self._show_folds()
+
+    def _show_folds(self) -> None:
+        section = ""
+        for key, row in self.rows.items():
+            section = key if isinstance(row, rows.SectionRow) else section
+            row.setVisible(section == key or section not in self._folded)
+
+    def _show_playing(self) -> None:
+        playing = self._player.slider
+        for key, row in self.rows.items():
+            if isinstance(row, SliderRow):
+                row.show_playing(playing is not None and playing.key == key)
 
 
 def _identity(control: controls.Control) -> tuple[type, str, str]:

@@ -1,10 +1,11 @@
 """A slider with a typed field, and named marks along it."""
 
+import dataclasses
 from collections.abc import Mapping
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QToolButton
 
 from priorscope import InputError
 from priorscope.arrays import numbers
@@ -88,23 +89,32 @@ class Track(QSlider):
 
 
 class SliderRow(Row[Slider]):
+    play_requested = Signal(object)
+
     def __init__(self, control: Slider, session: Session, look: Look) -> None:
         super().__init__(control, session, look)
         self.track = Track(look)
         self.field = configured(QLineEdit(alignment=Qt.AlignmentFlag.AlignRight), objectName="number")
         self.field.setFixedWidth(70)
+        name = f"Sweep {control.label}"
+        self.play = configured(
+            QToolButton(), objectName="small", toolTip=name, accessibleName=name, iconSize=QSize(12, 12)
+        )
+        self.play.clicked.connect(lambda: self.play_requested.emit(self.control))
+        self.show_playing(False)
         self._label = plain_label(control.label)
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setSpacing(1)
         self.grid.addWidget(self._label, 0, 0)
-        self.grid.addWidget(self.field, 0, 2)
+        self.grid.addWidget(self.play, 0, 2)
+        self.grid.addWidget(self.field, 0, 3)
         if control.is_compact:
             self.grid.setColumnMinimumWidth(0, 26)
-            self.grid.setHorizontalSpacing(6)
+            self.grid.setHorizontalSpacing(3)
             self.grid.addWidget(self.track, 0, 1)
         else:
-            self.grid.addWidget(self.track, 1, 0, 1, 3)
+            self.grid.addWidget(self.track, 1, 0, 1, 4)
         self.grid.setColumnStretch(int(control.is_compact), 1)
         if control.scale == "whole":
             self.track.setSingleStep(round(_STEPS / (control.span[1] - control.span[0])))
@@ -117,7 +127,12 @@ class SliderRow(Row[Slider]):
         self.field.editingFinished.connect(self._typed)
         self.refresh(control)
 
+    def show_playing(self, playing: bool) -> None:
+        self.play.setIcon(self.look.icon("pause" if playing else "play"))
+
     def refresh(self, control: Slider) -> None:
+        if control.follows:
+            control = dataclasses.replace(control, value=self.control.value)
         # The span may follow the scene, but not while the handle is held.
         if not self.track.isSliderDown():
             self.control = control
@@ -130,6 +145,9 @@ class SliderRow(Row[Slider]):
             self.field.setCursorPosition(0)
 
     def show_marks(self, marks: Mapping[str, float]) -> None:
+        if self.control.follows in marks:
+            self.control = dataclasses.replace(self.control, value=marks[self.control.follows or ""])
+            self.refresh(self.control)
         self.track.set_marks({name: self.control.fraction(value) for name, value in marks.items()})
 
     def _slid(self, step: int) -> None:

@@ -76,6 +76,14 @@ class PanelGrid(QWidget):
         if view and (panel := view.panel):
             self._bench.session.edit("Maximise", lambda scene: navigation.maximised(scene, panel.key))
 
+    def swap(self, view: PanelView | None, key: str) -> None:
+        if view and (panel := view.panel):
+            self._bench.session.edit("Swap a panel", lambda scene: navigation.swapped(scene, panel.key, key))
+
+    def ask_for_menu(self) -> None:
+        if view := self.current:
+            self.menu_requested.emit(view.mapToGlobal(view.area.topLeft().toPoint()))
+
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._arrange()
         self.resized.emit()
@@ -107,6 +115,7 @@ class PanelGrid(QWidget):
         row.setSpacing(0)
         for name, glyph, act in (
             ("Fit this panel", "frame-corners", lambda: self.fit(self._current)),
+            ("Show another panel here", "swap", self.ask_for_menu),
             ("Maximise or restore this panel", "arrows-out-simple", lambda: self.maximise(self._current)),
         ):
             button = configured(QToolButton(), toolTip=name, accessibleName=name, objectName="small")

@@ -31,6 +31,7 @@ from priorscope_app.gui.plots.text import draw_text, text_width
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
 _FARTHEST_PIXEL = 8000
+_MOST_POLYGONS = 8
 _WIDEST_STAMPED = 5.5
 _CORNERS: dict[Shape, list[tuple[float, float]]] = {
     "up": [(0, -1.1), (1, 0.8), (-1, 0.8)],
@@ -196,8 +197,13 @@ def _palette(theme: Theme) -> NDArray[np.uint32]:
 
 
 def _path(x: Array, y: Array) -> QPainterPath:
-    gaps = np.flatnonzero(np.isnan(x + y)).tolist()
+    present = ~np.isnan(x + y)
+    gaps = np.flatnonzero(~present).tolist()
     path = QPainterPath()
+    if len(gaps) > _MOST_POLYGONS and present.any():
+        return QPainterPath(
+            pg.arrayToQPath(x[present], y[present], np.append(present[1:], False)[present], finiteCheck=False)
+        )
     for start, end in zip([0, *(gap + 1 for gap in gaps)], [*gaps, len(x)], strict=True):
         if end - start > 1:
             polygon = pg.functions.create_qpolygonf(end - start)

@@ -1,0 +1,54 @@
+"""Sweeps one slider back and forth, as fast as frames can follow."""
+
+import time
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from priorscope_app.document.controls import Slider
+from priorscope_app.gui.frames import Frames
+from priorscope_app.gui.session import Session
+
+_SECONDS_A_PASS = 6.0
+_FRAME_MS = 16
+
+
+class Player(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, frames: Frames) -> None:
+        super().__init__(session)
+        self._session, self._frames = session, frames
+        self.slider: Slider | None = None
+        self._started = 0.0
+        self._gesture: int | None = None
+        self._timer = QTimer(self, interval=_FRAME_MS)
+        self._timer.timeout.connect(self._advance)
+
+    def toggle(self, slider: Slider) -> None:
+        was_playing = self.slider is not None and self.slider.key == slider.key
+        self.stop()
+        if not was_playing:
+            self.slider, self._scene = slider, self._session.scene
+            self._started = time.monotonic() - _SECONDS_A_PASS * slider.fraction(slider.value)
+            self._gesture = self._session.begin_gesture()
+            self._frames.is_playing = True
+            self._timer.start()
+            self.changed.emit()
+
+    def stop(self) -> None:
+        if self.slider:
+            self._timer.stop()
+            self.slider, self._frames.is_playing = None, False
+            if self._session.gesture == self._gesture:
+                self._session.end_gesture()
+            self.changed.emit()
+
+    def _advance(self) -> None:
+        session, slider = self._session, self.slider
+        # Anything else that the user does takes over.
+        if slider is None or session.gesture != self._gesture or session.scene is not self._scene:
+            self.stop()
+        elif self._frames.is_current:
+            value = slider.at(1 - abs((time.monotonic() - self._started) / _SECONDS_A_PASS % 2 - 1))
+            session.edit(f"Sweep {slider.label}", lambda scene: slider.apply(scene, value))
+            self._scene = session.scene

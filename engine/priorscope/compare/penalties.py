@@ -1,0 +1,93 @@
+"""Well-known penalties, and why all but one of them are no MMSE penalty."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array, Interval, floats
+from priorscope.compare.proximal import Proximal
+from priorscope.errors import InputError
+
+FLAT = "it has a flat piece, and an MMSE rule that is flat anywhere is constant"
+KINK = "it has a kink, and an MMSE rule is smooth"
+JUMP = "it jumps, and an MMSE rule is continuous"
+
+
+class Shape(NamedTuple):
+    label: str
+    default: float
+    limits: Interval
+
+
+class Penalty(NamedTuple):
+    title: str
+    value: Callable[[Array, float, float], Array]
+    """Of |z|, the weight λ and the shape."""
+    flaw: str
+    shape: Shape | None = None
+
+
+def _mcp(size: Array, weight: float, gamma: float) -> Array:
+    size = np.minimum(size, gamma * weight)
+    return weight * size - size**2 / (2 * gamma)
+
+
+def _scad(size: Array, weight: float, gamma: float) -> Array:
+    size = np.minimum(size, gamma * weight)
+    return floats(weight * size - np.maximum(size - weight, 0) ** 2 / (2 * (gamma - 1)))
+
+
+def _huber(size: Array, weight: float, corner: float) -> Array:
+    inner = np.minimum(size, corner)
+    return weight * inner * (size - inner / 2)
+
+
+PENALTIES = {
+    "ridge": Penalty("Ridge", lambda size, weight, _: weight * size**2 / 2, ""),
+    "lasso": Penalty("Lasso", lambda size, weight, _: weight * size, FLAT),
+    "elastic_net": Penalty(
+        "Elastic net",
+        lambda size, weight, share: weight * (share * size + (1 - share) * size**2 / 2),
+        FLAT,
+        Shape("Share of lasso", 0.5, (0.01, 1)),
+    ),
+    "huber": Penalty("Huber", _huber, KINK, Shape("Corner δ", 1.0, (0.05, 20))),
+    "mcp": Penalty("MCP", _mcp, FLAT, Shape("Concavity γ", 3.0, (0.1, 20))),
+    "scad": Penalty("SCAD", _scad, FLAT, Shape("Concavity γ", 3.7, (2.01, 20))),
+    "l0": Penalty("ℓ0", lambda size, weight, _: np.where(size > 0, weight, 0), JUMP),
+}
+
+
+class PenaltyRule:
+    """The global minimiser of (x − z)²/2·noise² + penalty(z)."""
+
+    def __init__(self, name: str, noise: float, weight: float = 1.0, shape: float | None = None) -> None:
+        if name not in PENALTIES:
+            raise InputError(f"unknown penalty {name!r}; expected one of {', '.join(PENALTIES)}")
+        self.kind, self.noise, self.weight = PENALTIES[name], noise, weight
+        declared = self.kind.shape
+        self.shape = (declared.default if shape is None else shape) if declared else 0.0
+        if not weight > 0:
+            raise InputError(f"the weight must be positive, not {weight:g}")
+        if declared and not declared.limits[0] <= self.shape <= declared.limits[1]:
+            raise InputError(
+                f"{declared.label} must lie between {declared.limits[0]:g} and {declared.limits[1]:g}"
+            )
+
+    @cached_property
+    def _proximal(self) -> Proximal:
+        corners = np.array([0, self.noise, self.weight, self.shape * self.weight, self.shape]) / self.noise
+        return Proximal(lambda t: self.penalty(self.noise * t), np.unique([-corners, corners]))
+
+    def penalty(self, z: Array) -> Array:
+        return floats(self.kind.value(np.abs(z), self.weight, self.shape))
+
+    def __call__(self, x: Array) -> Array:
+        return self.noise * self._proximal(x / self.noise)
+
+    def reach(self) -> float:
+        """An x by which the rule has shown its character."""
+        x = self.noise * np.geomspace(0.1, 1e3, 60)
+        return float(min(x[self(x) == 0].max(initial=0) * 2, 60 * self.noise) + 7 * self.noise)

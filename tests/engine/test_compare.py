@@ -1,0 +1,190 @@
+import numpy as np
+import pytest
+from scipy import integrate, optimize, stats
+
+import priorscope as ps
+from families import PRIORS
+from plane_families import BLOBS, PAINTING
+from priorscope.compare import plane
+from priorscope.compare.penalties import PENALTIES, PenaltyRule
+from priorscope.line.profile import Profile
+from priorscope.space.measure import density_on_grid
+
+
+def error_by_double_integral(rule, distribution, noise):
+    """E (f(Z + b) − Z)², straight from its definition."""
+    z = distribution.ppf((np.arange(1500) + 0.5) / 1500)
+    b = np.linspace(-7, 7, 701)
+    errors = (rule((z[:, None] + noise * b).ravel()).reshape(len(z), -1) - z[:, None]) ** 2
+    return errors.mean(axis=0) @ stats.norm.pdf(b) * (b[1] - b[0])
+
+
+@pytest.mark.parametrize(
+    ("prior", "distribution"),
+    [
+        (ps.Uniform(low=-1, high=2), stats.uniform(-1, 3)),
+        (ps.StudentT(df=1, scale=0.3), stats.cauchy(0, 0.3)),
+        (ps.StudentT(df=0.4, scale=1), stats.t(0.4)),
+    ],
+)
+@pytest.mark.parametrize("name", ["soft", "hard", "convex"])
+def test_a_rules_risk_is_its_mean_squared_error(prior, distribution, name):
+    rule = ps.Estimator(prior, 0.8).comparison.rule(name)
+    assert rule.risk == pytest.approx(error_by_double_integral(rule.estimate, distribution, 0.8), rel=5e-4)
+
+
+@pytest.mark.parametrize("name", PRIORS)
+@pytest.mark.parametrize("noise", [0.01, 0.7, 50])
+def test_no_rule_beats_the_mmse_and_no_convex_rule_the_best_convex(name, noise):
+    estimator = ps.Estimator(PRIORS[name], noise)
+    risks = estimator.risks()
+
+    assert min(risks.values()) >= risks["mmse"] * (1 - 1e-7)
+    assert risks["convex"] <= min(risks["soft"], risks["ridge"]) * (1 + 1e-6)
+    if estimator.is_convex():
+        assert risks["convex"] == pytest.approx(risks["mmse"])
+
+
+@pytest.mark.parametrize("name", ["cauchy", "drawn", "bernoulli-laplace", "horseshoe"])
+def test_the_mmse_obeys_browns_identity(name):
+    estimator = ps.Estimator(PRIORS[name], 0.6)
+    information = integrate.tanhsinh(
+        lambda y: (estimator.psi(y) - y) ** 2 * np.exp(estimator.log_evidence(y)),
+        [-1e6, -5, 0, 5],
+        [-5, 0, 5, 1e6],
+    ).integral.sum()
+    assert estimator.risks()["mmse"] == pytest.approx(0.36 - information, rel=1e-6)
+
+
+def test_tuned_weights_are_the_best():
+    comparison = ps.Estimator(ps.BernoulliGaussian(share=0.2, std=3), 1.5, A=-2).comparison
+    for name in ("ridge", "soft", "hard"):
+        tuned = comparison.rule(name)
+        assert all(
+            comparison.rule(name, tuned.weight * k).risk > tuned.risk for k in (0, 0.5, 0.98, 1.02, 2, 50)
+        )
+
+
+def test_the_map_of_a_laplace_prior_is_a_lasso_but_not_the_best_one():
+    comparison = ps.Estimator(ps.Laplace(scale=0.8), 1.1).comparison
+    mode, lasso, x = comparison.rule("map"), comparison.rule("soft", 1 / 0.8), np.linspace(-9, 9, 91)
+
+    assert mode.estimate(x) == pytest.approx(lasso.estimate(x), abs=1e-6)
+    assert mode.risk == pytest.approx(lasso.risk, rel=1e-6)
+    assert mode.risk > comparison.rule("soft").risk > comparison.mmse
+
+
+@pytest.mark.parametrize("name", ["cusp", "cauchy", "drawn", "uniform", "nested", "cut gaussian", "atoms"])
+def test_map_takes_the_global_minimum(name):
+    profile, x = Profile(PRIORS[name]), np.linspace(-6, 6, 61)
+    z = np.union1d(np.linspace(-7, 7, 20_001), profile.landmarks)
+    found = ps.Estimator(PRIORS[name], 1).comparison.rule("map").estimate(x)
+
+    def objective(z):
+        return (x - z) ** 2 / 2 - profile.log_height(z)
+
+    assert (objective(found) <= objective(z[:, None]).min(axis=0) + 1e-6).all()
+
+
+def test_infinite_and_undefined_errors():
+    cauchy = ps.Estimator(ps.StudentT(df=1, scale=1), 2)
+    assert cauchy.risks()["ridge"] == 4
+    assert cauchy.comparison.rule("ridge", 0.1).risk == np.inf
+    assert ps.Estimator(ps.Horseshoe(scale=1), 1).risks()["map"] == np.inf
+    assert "map" not in ps.Estimator(ps.BernoulliGaussian(share=0.5, std=1), 1).risks()
+
+
+def test_risks_follow_a_change_of_unit_and_origin():
+    home = ps.Estimator(ps.Binary(low=-1, high=1, share=0.3), 0.7).risks()
+    away = ps.Estimator(ps.Binary(low=1 - 1e-6, high=1 + 1e-6, share=0.3), 0.7e-6).risks()
+    for name in ("mmse", "convex", "ridge", "map"):
+        assert away[name] == pytest.approx(1e-12 * home[name], rel=1e-4, abs=0)
+
+
+def test_the_constants_for_plug_and_play():
+    atoms = ps.Estimator(ps.Binary(low=-1, high=1, share=0.2), 1, A=-2)
+    laplace = ps.Estimator(ps.Laplace(scale=1), 1)
+
+    assert (atoms.lipschitz_constant(), atoms.weak_convexity()) == pytest.approx((2, 3))
+    assert (laplace.lipschitz_constant(), laplace.weak_convexity()) == pytest.approx((1, 0))
+
+
+@pytest.mark.parametrize("name", PENALTIES)
+@pytest.mark.parametrize("noise", [0.5, 3])
+def test_a_penaltys_rule_is_its_global_minimiser(name, noise):
+    rule, x, z = (
+        PenaltyRule(name, noise, weight=0.8),
+        np.linspace(-12, 12, 97),
+        np.linspace(-13, 13, 26_001)[:, None],
+    )
+    z[13_000] = 0
+
+    def objective(z):
+        return ((x - z) / noise) ** 2 / 2 + rule.penalty(z)
+
+    assert (objective(rule(x)) <= objective(z).min(axis=0) + 1e-7).all()
+
+
+def test_ridge_gives_back_its_gaussian():
+    y = np.linspace(-5, 5, 50)
+    sampled = ps.prior_for_rule(y, ps.Estimator(ps.Gaussian(mean=1, std=2), 0.7, A=-3).psi(y), 0.7, A=-3)
+
+    assert ps.prior_for_penalty("ridge", 0.7, weight=0.25)[::2] == (True, ps.Gaussian(std=2))
+    assert sampled.is_mmse
+    assert (sampled.prior.mean, sampled.prior.std) == pytest.approx((1, 2))
+
+
+@pytest.mark.parametrize("name", ["laplace", "atoms", "bernoulli-gaussian", "drawn", "cauchy", "uniform"])
+@pytest.mark.parametrize("noise", [0.3, 1])
+def test_a_known_priors_rule_comes_back(name, noise):
+    y = np.linspace(-6, 6, 301)
+    known = ps.Estimator(PRIORS[name], noise)
+    answer = ps.prior_for_rule(y, known.psi(y), noise)
+
+    assert answer.is_mmse
+    assert ps.Estimator(answer.prior, noise).psi(y[1:] - 0.02) == pytest.approx(
+        known.psi(y[1:] - 0.02), abs=1e-3
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("lasso", "flat"), ("huber", "kink"), ("l0", "jumps"), ("scad", "flat")]
+)
+def test_a_rule_that_no_prior_has_is_refused_with_its_reason(name, cause):
+    y = np.linspace(-6, 6, 200)
+    for answer in (ps.prior_for_penalty(name, 1), ps.prior_for_rule(y, PenaltyRule(name, 1)(y), 1)):
+        assert not answer.is_mmse
+        assert cause in answer.reason
+        assert 1e-3 < answer.gap < 1
+
+
+def test_a_smooth_rule_can_be_refused_too():
+    y = np.linspace(-6, 6, 200)
+    assert "no mixture" in ps.prior_for_rule(y, 0.5 * y + 0.1 * np.sin(4 * y), 1).reason
+    assert "falls" in ps.prior_for_rule(y, np.sin(y), 1).reason
+
+
+@pytest.mark.parametrize("gain", [[[1, 0.8], [0.2, 1.5]], [[1, -0.5]]])
+def test_the_planes_estimates_minimise_their_objectives(gain):
+    gain = np.array(gain)
+    u = gain @ [1.4, -0.3]
+
+    def misfit(z):
+        return np.square(u - z @ gain.T).sum(axis=-1) / 2
+
+    def lasso_objective(z):
+        return misfit(z) + 0.6 * np.abs(z).sum()
+
+    assert (
+        lasso_objective(plane.lasso(gain, u, 0.6))
+        <= optimize.minimize(lasso_objective, [3, 3], method="Nelder-Mead").fun
+    )
+    axis = np.linspace(-4, 4, 801)
+    values = misfit(np.stack(np.meshgrid(axis, axis), -1)) - np.log(
+        density_on_grid(PAINTING, axis, axis) + 1e-300
+    )
+    row, column = np.unravel_index(values.argmin(), values.shape)
+    assert plane.posterior_mode(PAINTING, gain, u, np.zeros(2)) == pytest.approx(
+        [axis[column], axis[row]], abs=0.02
+    )
+    assert plane.posterior_mode(BLOBS, gain, u, np.zeros(2)) is None
