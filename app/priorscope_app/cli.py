@@ -1,19 +1,18 @@
-"""The command line. Heavy modules load only in the command that needs them."""
+"""The command line: its words and options."""
 
 import argparse
+import io
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from priorscope import InputError
-from priorscope_app.document.atomic import reason
-from priorscope_app.document.files import locate, open_scene
-from priorscope_app.document.scene import Scene
+from priorscope_app import commands
 
-_SCENE_HELP = "a scene file, or the name of a bundled scene"
+_SCENE_HELP = "a scene file, an exported figure, or the name of a bundled scene"
+_MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -23,8 +22,10 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
-    parser, commands = _parser()
-    if not words or words[0] not in (*commands, "-h", "--help", "--version"):
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no Greek
+    parser, names = _parser()
+    if not words or words[0] not in (*names, "-h", "--help", "--version"):
         words.insert(0, "open")
     options = parser.parse_args(words)
     try:
@@ -37,59 +38,62 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     parser = _Parser(prog="priorscope", description="With no command, or only a scene, opens the window.")
     parser.add_argument("--version", action="version", version=f"priorscope {version('priorscope')}")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-
-    window = commands.add_parser("open", help="open the window (the default)")
-    window.add_argument("scene", nargs="?", help=_SCENE_HELP)
-    window.set_defaults(run=_open)
-
-    export = commands.add_parser("export", help="write a figure")
-    export.add_argument("scene", help=_SCENE_HELP)
-    export.add_argument("-o", "--output", required=True, type=Path, help="the suffix names the format")
-    export.add_argument("--panel", nargs="+", action="extend", default=[], metavar="NAME")
-    export.set_defaults(run=_export)
-
-    report = commands.add_parser("report", help="print the verdicts and figures")
-    report.add_argument("scene", help=_SCENE_HELP)
-    report.add_argument("--json", action="store_true")
-    report.set_defaults(run=_report)
-    return parser, list(commands.choices)
+    group = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary, run, declare in (
+        ("open", "open the window (the default)", commands.window, _window),
+        ("export", "write a figure", commands.export, _export),
+        ("report", "print the verdicts and figures", commands.report, _report),
+        ("fit", "make a prior from a table, an image or a formula", commands.fit, _fit),
+        ("regress", "Bayesian ridge beside least squares", commands.regress, _regress),
+    ):
+        command = group.add_parser(name, help=summary, description=summary)
+        command.set_defaults(run=run)
+        declare(command)
+    return parser, list(group.choices)
 
 
-@contextmanager
-def _about(name: object) -> Iterator[None]:
-    """Errors raised inside name the file that they are about."""
-    try:
-        yield
-    except (InputError, OSError) as error:
-        raise InputError(f"{name}: {reason(error)}") from None
+def _window(command: argparse.ArgumentParser) -> None:
+    command.add_argument("scene", nargs="?", help=_SCENE_HELP)
 
 
-def _scene(name: str) -> Scene:
-    with _about(name):
-        return open_scene(locate(name))
+def _export(command: argparse.ArgumentParser) -> None:
+    command.add_argument("scene", help=_SCENE_HELP)
+    command.add_argument("-o", "--output", required=True, type=Path, help="the suffix names the format")
+    command.add_argument("--panel", metavar="NAME", **_MANY)
 
 
-def _open(options: argparse.Namespace) -> int:
-    from priorscope_app.gui.display import require_display
-
-    require_display()
-    from priorscope_app.gui.application import run
-
-    return run(options.scene)
+def _report(command: argparse.ArgumentParser) -> None:
+    command.add_argument("scene", help=_SCENE_HELP)
+    command.add_argument("--json", action="store_true")
 
 
-def _export(options: argparse.Namespace) -> None:
-    from priorscope_app.export.files import export
-    from priorscope_app.export.options import Options
+def _fit(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("table", help="a table or an image; with --as formula, the formula itself")
+    add("-o", "--output", required=True, type=Path, metavar="SCENE")
+    add("--column", metavar="C", **_MANY)
+    add("--noise-std", type=float, metavar="S", help="the samples carry this much noise")
+    add("--as", dest="kind", choices=["samples", "density", "rule", "formula"], default="samples")
+    add("--low", type=float, help="where a formula's interval starts")
+    add("--high", type=float, help="where it ends")
 
-    scene = _scene(options.scene)
-    with _about(options.output):
-        export(scene, options.output, Options(tuple(options.panel)))
 
-
-def _report(options: argparse.Namespace) -> None:
-    from priorscope_app.export.report import as_json, as_text, report
-
-    facts = report(_scene(options.scene))
-    print(as_json(facts) if options.json else as_text(facts))
+def _regress(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("table", type=Path)
+    add("--target", required=True, metavar="C")
+    add("--features", metavar="C", help="default: all other columns of numbers", **_MANY)
+    add("--noise-std", type=float, metavar="NU", help="default: by the largest evidence")
+    add(
+        "--prior-std", type=float, metavar="S", help="default: by the largest evidence, or 1 with --prior-cov"
+    )
+    add(
+        "--prior-cov",
+        type=Path,
+        metavar="TABLE",
+        help="the prior's covariance is S squared times this matrix",
+    )
+    add("--standardize", action="store_true")
+    add("--no-intercept", dest="intercept", action="store_false")
+    add("--json", action="store_true")
+    add("-o", "--output", type=Path, metavar="SCENE", help="also save a scene for the window")

@@ -6,11 +6,15 @@ After Gribonval and Machart (2013). This package loads neither Qt nor matplotlib
 from priorscope.compare.reverse import prior_for_penalty, prior_for_rule
 from priorscope.errors import InputError
 from priorscope.estimator import Estimator, Posterior
+from priorscope.learn.empirical_bayes import prior_from_noisy_samples
+from priorscope.learn.regression import Regression
+from priorscope.learn.smooth import prior_from_samples
 from priorscope.priors.atoms import Atoms
 from priorscope.priors.base import Prior
 from priorscope.priors.cut import Cut
 from priorscope.priors.drawn import Drawn
 from priorscope.priors.exponential import Exponential
+from priorscope.priors.formula import Formula
 from priorscope.priors.gaussian import Gaussian, MultivariateGaussian
 from priorscope.priors.generalized_gaussian import GeneralizedGaussian
 from priorscope.priors.horseshoe import Horseshoe
@@ -32,6 +36,7 @@ __all__ = [
     "Drawn",
     "Estimator",
     "Exponential",
+    "Formula",
     "Gaussian",
     "GeneralizedGaussian",
     "Horseshoe",
@@ -44,9 +49,12 @@ __all__ = [
     "Posterior",
     "Prior",
     "Product",
+    "Regression",
     "StudentT",
     "Uniform",
     "load",
     "prior_for_penalty",
     "prior_for_rule",
+    "prior_from_noisy_samples",
+    "prior_from_samples",
 ]

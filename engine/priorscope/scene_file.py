@@ -10,13 +10,17 @@ from priorscope.estimator import Estimator
 from priorscope.priors.catalogue import prior_from_dict, refuse_unknown
 
 VERSION = 1
-LARGEST_FILE = 32 * 2**20
-_KEYS = ("version", "prior", "A", "noise_std", "noise_cov", "view")
+LARGEST_FILE = 160 * 2**20
+_KEYS = ("version", "prior", "A", "noise_std", "noise_cov", "regression", "view")
 
 
 def load(path: str | os.PathLike[str]) -> Estimator:
     """The estimator that a scene file describes."""
     scene = read_scene(Path(path))
+    if "regression" in scene:
+        raise InputError(
+            "the scene holds a regression, which is no single estimator: use priorscope.Regression"
+        )
     if scene["prior"] is None:
         raise InputError("the scene has no prior: its canvas is blank")
     prior = prior_from_dict(scene["prior"])
@@ -53,8 +57,8 @@ def parse_scene(content: bytes) -> dict[str, Any]:
     refuse_unknown("key", scene, _KEYS, "scene")
     if version != VERSION:
         raise InputError(f'the scene needs "version": {VERSION}')
-    if "prior" not in scene:
-        raise InputError('the scene needs a "prior"')
+    if ("prior" in scene) == ("regression" in scene):
+        raise InputError('the scene needs either a "prior" or a "regression"')
     return scene
 
 

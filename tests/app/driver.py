@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from priorscope_app.figures.marks import Bands, Curve, Dots, Label
+from priorscope_app.gui.dialogs.form import FormDialog
 from priorscope_app.gui.tasks import Task
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -156,6 +157,14 @@ class Driver:
         for point in points:
             QTest.mouseMove(track, point)
         QTest.mouseRelease(track, LEFT, PLAIN, points[-1])
+        self.settle()
+
+    def dialog(self):
+        [dialog] = [each for each in self.window.findChildren(FormDialog) if each.isVisible()]
+        return dialog
+
+    def accept(self):
+        self.click(self.dialog().go)
         self.settle()
 
     def will_pick_file(self, path):

@@ -116,7 +116,7 @@ def answer(question: Question, a: float, noise: float) -> Answer:
     return prior_for_penalty(question.penalty, noise, question.weight, question.shape, a)
 
 
-def question_controls(scene: Scene, a: float, noise: float) -> Iterator[Control]:
+def question_controls(scene: Scene) -> Iterator[Control]:
     question = scene.view.question
     yield Heading("reverse", "Is it an MMSE rule?")
     entries = {"None": partial(Scene.with_view, question=None)}
@@ -145,11 +145,13 @@ def question_controls(scene: Scene, a: float, noise: float) -> Iterator[Control]
             )
     yield Note("reverse.answer", "")
     yield Readout("reverse.gap", "The nearest prior")
-    yield Button(
-        "reverse.load",
-        "Load the nearest prior",
-        lambda scene: scene.with_problem(prior=answer(question, a, noise).prior),
-    )
+    yield Button("reverse.load", "Load the nearest prior", with_nearest_prior)
+
+
+def with_nearest_prior(scene: Scene) -> Scene:
+    problem, question = scene.problem, scene.view.question
+    assert question
+    return scene.with_problem(prior=answer(question, problem.A, problem.noise).prior)
 
 
 def checked(question: Question) -> Question:

@@ -94,6 +94,13 @@ class Button(Control):
 
 
 @dataclass(frozen=True)
+class Ask(Control):
+    """A button for one of the window's commands."""
+
+    command: str
+
+
+@dataclass(frozen=True)
 class Text(Control):
     value: str
     apply: Callable[[Scene, str], Scene]

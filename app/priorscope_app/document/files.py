@@ -1,5 +1,6 @@
 """Scenes on disk. The engine reads the same files, and ignores `view`."""
 
+import dataclasses
 import json
 from pathlib import Path
 from typing import Any
@@ -13,9 +14,10 @@ from priorscope.priors.catalogue import prior_from_dict, refuse_unknown
 from priorscope.scene_file import VERSION, read_scene
 from priorscope_app.document.atomic import write_atomically
 from priorscope_app.document.comparing import MOST_PINS, WEIGHTED, checked
+from priorscope_app.document.dataset import Study
 from priorscope_app.document.navigation import is_showable
 from priorscope_app.document.records import from_json, to_json
-from priorscope_app.document.scene import Problem, Scene, View, as_matrix
+from priorscope_app.document.scene import DERIVATION, Problem, Scene, View, as_matrix, regression_scene
 from priorscope_resources import named
 
 
@@ -27,6 +29,10 @@ def locate(name: str) -> Path:
     if name not in bundled:
         raise InputError(f"no such file, and no bundled scene; those are {', '.join(bundled)}")
     return bundled[name]
+
+
+def holds_scene(path: Path) -> bool:
+    return path.suffix.lower() == ".json"
 
 
 def open_scene(path: Path) -> Scene:
@@ -54,7 +60,15 @@ def scene_from_json(data: dict[str, Any]) -> Scene:
         raise InputError("view.weights must not be negative")
     if view.question:
         checked(view.question)
-    return Scene(_problem_from_json(data), view)
+    if "regression" in data:
+        scene = regression_scene(from_json(Study, data["regression"], "regression"))
+        return dataclasses.replace(scene, view=view).with_view(
+            panels=scene.view.panels if view.panels == DERIVATION else view.panels
+        )
+    problem = _problem_from_json(data)
+    if any(len(sample) != problem.dimension for sample in view.samples):
+        raise InputError(f"view.samples must be rows of {problem.dimension} numbers")
+    return Scene(problem, view)
 
 
 def _problem_from_json(data: dict[str, Any]) -> Problem:
@@ -75,7 +89,14 @@ def _problem_from_json(data: dict[str, Any]) -> Problem:
 def scene_to_json(scene: Scene) -> dict[str, Any]:
     problem = scene.problem
     noise_key = "noise_cov" if isinstance(problem.noise, tuple) else "noise_std"
-    entries = {"version": VERSION, "prior": problem.prior, "A": problem.A, noise_key: problem.noise}
+    entries: dict[str, object] = {
+        "version": VERSION,
+        "prior": problem.prior,
+        "A": problem.A,
+        noise_key: problem.noise,
+    }
+    if scene.regression:
+        entries = {"version": VERSION, "regression": scene.regression}
     return {key: to_json(value) for key, value in (entries | {"view": scene.view}).items()}
 
 

@@ -32,4 +32,8 @@ def is_bundled(scene: Scene) -> bool:
 
 def chosen(scene: Scene, entry: Entry) -> Scene:
     """The entry's problem and probe, seen through the present panels."""
-    return Scene(entry.scene.problem, scene.view).with_view(ranges={}, probe=entry.scene.view.probe)
+    if scene.view.keeps_measurement:
+        return scene.with_problem(prior=entry.scene.problem.prior).with_view(ranges={}, samples=())
+    return Scene(entry.scene.problem, scene.view).with_view(
+        ranges={}, samples=(), probe=entry.scene.view.probe
+    )

@@ -10,6 +10,7 @@ from priorscope.arrays import Array, Interval
 from priorscope.line.profile import Profile
 from priorscope_app.document.comparing import RULE_NAMES, overlay_controls, pin_controls, question_controls
 from priorscope_app.document.controls import (
+    Ask,
     Choice,
     Control,
     Gallery,
@@ -54,6 +55,8 @@ def controls(scene: Scene) -> Iterator[Control]:
     prior = scene.problem.prior
     yield Heading("choose", "Choose a prior")
     yield Gallery("gallery", "1-D")
+    yield Ask("import", "From a table…", "import")
+    yield Ask("formula", "From a formula…", "formula")
     a, noise = scalars(scene.problem)
     marks, yardstick = _landmarks(scene), _yardstick(scene)
     unit = _unit_of_y(scene)
@@ -102,7 +105,7 @@ def controls(scene: Scene) -> Iterator[Control]:
             next(name for name, each in sliders.items() if each.key == chosen.key),
             entries,
         )
-    yield from question_controls(scene, a, noise)
+    yield from question_controls(scene)
 
 
 def _landmarks(scene: Scene) -> Array:

@@ -9,9 +9,9 @@ from priorscope_app.document.scene import Scene
 # Axes that start at zero by their nature.
 _GROUNDED = ("density",)
 # Axes that hold logarithms, and how far they may go.
-_LOGARITHMIC = {"noise": 30, "error": 90}
+_LOGARITHMIC = {"noise": 30, "error": 90, "weight": 90}
 # Axes that span a slider.
-_FIXED = ("parameter",)
+_FIXED = ("parameter", "row", "")
 
 
 def is_showable(axis: str, span: Interval) -> bool:

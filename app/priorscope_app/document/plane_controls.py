@@ -11,6 +11,7 @@ from priorscope.arrays import Array
 from priorscope_app.document import plane_edits as edits
 from priorscope_app.document.comparing import PLANE_RULE_NAMES, overlay_controls
 from priorscope_app.document.controls import (
+    Ask,
     Choice,
     Control,
     Gallery,
@@ -34,6 +35,15 @@ def controls(scene: Scene) -> Iterator[Control]:
     yardstick = Yardstick.of(marks.min(), marks.max(), edits.noise_level(scene))
     yield Heading("choose", "Choose a prior")
     yield Gallery("gallery", "2-D")
+    yield Ask("import", "From a table or an image…", "import")
+    hint = "Choosing a prior then leaves A, Σ and the probe as they are"
+    yield Toggle(
+        "keep",
+        "Keep the measurement",
+        scene.view.keeps_measurement,
+        lambda scene, on: scene.with_view(keeps_measurement=on),
+        hint,
+    )
     yield from _noise(scene)
     yield from _measurement(scene)
     yield from _display(scene)

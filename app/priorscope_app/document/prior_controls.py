@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from priorscope import Atoms, Cut, Drawn, Mixture, MultivariateGaussian, Painted, Prior, Product
+from priorscope import Atoms, Cut, Drawn, Formula, Mixture, MultivariateGaussian, Painted, Prior, Product
 from priorscope.arrays import Interval
 from priorscope.priors.parameters import Domain, Parameter
 from priorscope_app.document.controls import Choice, Component, Control, Note, Slider
@@ -55,6 +55,8 @@ def prior_controls(prior: Prior, yardstick: Yardstick, path: Path = ()) -> Itera
         yield from _atom_controls(key, prior, yardstick, path)
     if isinstance(prior, MultivariateGaussian):
         yield from _gaussian_controls(key, prior, yardstick, path)
+    if isinstance(prior, Formula):
+        yield Note(f"{key}.formula", f"∝ {prior.expression}")
     if isinstance(prior, Drawn | Painted):
         yield Note(f"{key}.knots", "Used exactly as drawn.")
     if len(children(prior)) > _MOST_LISTED:

@@ -76,7 +76,7 @@ def with_added(scene: Scene, component: Prior) -> Scene:
 
 def flipped(scene: Scene) -> Scene:
     prior = scene.problem.prior
-    return scene.with_problem(prior=prior and prior.mirrored())
+    return scene.with_problem(prior=prior and prior.mirrored()).with_view(samples=())
 
 
 def symmetrised(scene: Scene) -> Scene:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from priorscope import InputError, Prior
 from priorscope.arrays import numbers
 from priorscope.priors.catalogue import prior_from_dict, refuse_unknown
+from priorscope_app.document.dataset import Dataset
 
 Record = TypeVar("Record")
 
@@ -18,7 +19,7 @@ _NAMES = {str: "text", bool: "true or false", int: "a whole number", tuple: "a l
 
 def to_json(value: Any) -> Any:
     """Fields at their default are left out, which keeps files short enough to edit by hand."""
-    if isinstance(value, Prior):
+    if isinstance(value, Prior | Dataset):
         return value.to_dict()
     if dataclasses.is_dataclass(value):
         fields = ((field, getattr(value, field.name)) for field in dataclasses.fields(value))
@@ -45,6 +46,8 @@ def _read(annotation: Any, data: object, where: str) -> Any:
         return _read((fitting or options)[0], data, where)
     if origin is Prior:
         return prior_from_dict(data, where)
+    if origin is Dataset:
+        return Dataset.from_dict(data, where)
     if origin is float:
         return float(numbers(where, data, 0))
     if origin is typing.Literal:

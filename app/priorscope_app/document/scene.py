@@ -11,11 +11,13 @@ from numpy.typing import ArrayLike
 
 from priorscope import Estimator, InputError, Prior
 from priorscope.arrays import Interval
+from priorscope_app.document.dataset import Study
 
 Matrix = tuple[tuple[float, ...], ...]
 Point = tuple[float, ...]
 
 DERIVATION = ("prior", "log_evidence", "psi", "psi_inverse", "phi", "objective")
+REGRESSION_PANELS = ("data", "coefficients", "contours", "path", "evidence", "leave_one_out")
 
 
 def as_matrix(array: ArrayLike) -> Matrix:
@@ -78,6 +80,12 @@ class View:
     overlays: tuple[Literal["convex", "map", "soft", "hard", "ridge", "least_squares"], ...] = ()
     weights: Mapping[str, float] = field(default_factory=dict)
     """Of the rules that are not left at their default."""
+    samples: Matrix = ()
+    """Some of those that the prior was fitted to."""
+    keeps_measurement: bool = False
+    """Whether choosing from the gallery leaves A, the noise and the probe as they are."""
+    # In a regression only.
+    pair: tuple[str, str] | None = None
     # In 1-D only.
     pins: tuple[Pin, ...] = ()
     question: Question | None = None
@@ -97,10 +105,12 @@ class View:
 class Scene:
     problem: Problem
     view: View = View()
+    regression: Study | None = None
+    """If set, the scene is a regression, and its problem is left blank."""
 
     @property
     def mode(self) -> str:
-        return "1-D" if self.problem.dimension == 1 else "2-D"
+        return "Regression" if self.regression else "1-D" if self.problem.dimension == 1 else "2-D"
 
     def with_problem(self, **changes: Any) -> Self:
         return dataclasses.replace(self, problem=dataclasses.replace(self.problem, **changes))
@@ -114,3 +124,7 @@ class Scene:
     def work(self) -> Self:
         """The scene without what merely looking around changes."""
         return self.with_view(maximised=None, ranges={}, probe=None)
+
+
+def regression_scene(study: Study) -> Scene:
+    return Scene(Problem(None, 1.0), View(REGRESSION_PANELS), study)

@@ -135,7 +135,7 @@ class MarkDrawer:
             markersize=1.9 * DOT_RADIUS * self._em * dots.size,
             markerfacecolor=paper if dots.shape == "ring" else colour,
             markeredgecolor=colour if dots.shape == "ring" else paper,
-            markeredgewidth=self._line / 2.5 if dots.size > 0.6 else 0,
+            markeredgewidth=self._line / 2.5 if dots.size > 0.6 or dots.shape == "ring" else 0,
             clip_on=False,
             zorder=3 + self._order,
         )

@@ -50,7 +50,7 @@ class Page:
         """Computed afresh, at the output's resolution."""
         box = plot_box(None, self.cell[0] / self.em, self.cell[1] / self.em)
         em = self.em * max(self.options.dpi, 200) / 72
-        needs_extras = self.scene.mode == "1-D"
+        needs_extras = self.scene.mode != "2-D"
         shown = picture(
             Request(
                 self.scene,

@@ -1,6 +1,7 @@
 """The verdicts and figures of a scene, as data and as text."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,17 @@ from priorscope.space.problem import SpaceProblem
 from priorscope_app.document.comparing import WEIGHTED, answer
 from priorscope_app.document.line_controls import scalars
 from priorscope_app.document.scene import Scene
+from priorscope_app.export import regression_report
 
 
-def report(scene: Scene) -> dict[str, Any]:
+def written(scene: Scene, is_json: bool, notes: Sequence[str] = ()) -> str:
+    if scene.regression:
+        facts = regression_report.facts(scene.regression, notes)
+        return _as_json(facts) if is_json else regression_report.as_text(facts)
+    return _as_json(_facts(scene)) if is_json else _as_text(_facts(scene))
+
+
+def _facts(scene: Scene) -> dict[str, Any]:
     estimator = scene.problem.estimator()
     facts: dict[str, Any] = {"prior": estimator.prior.title, "convex": estimator.is_convex()}
     if estimator.observation.is_scalar:
@@ -80,7 +89,7 @@ _LABELS = {
 }
 
 
-def as_text(facts: dict[str, Any]) -> str:
+def _as_text(facts: dict[str, Any]) -> str:
     labels = _LABELS | ({"critical_noise": "Critical factor on the noise"} if "rank" in facts else {})
     if facts.get("separable", False) is None:
         labels["convex"] = "Convex penalty, in Az"
@@ -102,7 +111,7 @@ def _shown(value: Any) -> str:
     return f"{value:.7g}" if isinstance(value, float) else str(value)
 
 
-def as_json(facts: dict[str, Any]) -> str:
+def _as_json(facts: dict[str, Any]) -> str:
     return json.dumps(_strict(facts), indent=2)
 
 

@@ -15,6 +15,10 @@ _CORNERS = np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j])
 _LONGEST_NAME = 28
 
 
+def shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+
+
 def direct_labels(marks: Sequence[Mark], x: Axis, y: Axis, request: Request) -> Iterator[Label]:
     """For the curves that have a `label`. Lengths here are in units of the text's height."""
     curves = [mark for mark in marks if isinstance(mark, Curve) and mark.role != "guide"]
@@ -43,7 +47,7 @@ def direct_labels(marks: Sequence[Mark], x: Axis, y: Axis, request: Request) -> 
     for index, curve in enumerate(curves):
         if not (curve.label and len(points[index])):
             continue
-        text = curve.label if len(curve.label) <= _LONGEST_NAME else curve.label[: _LONGEST_NAME - 1] + "…"
+        text = shortened(curve.label)
         width = text_width(text)
         centres = (points[index][:, None] + _CORNERS.real * (width / 2 + 0.2) + 0.7j * _CORNERS.imag).ravel()
         others = np.concatenate([[1e9], *points[:index], *points[index + 1 :]])

@@ -19,6 +19,7 @@ _TICKS: dict[str, Callable[[Interval, int], Ticks]] = {
     "linear": ticks,
     "log": log_ticks,
     "log1p": log1p_ticks,
+    "bare": lambda _, __: Ticks((), ()),
 }
 
 

@@ -24,6 +24,9 @@ def prior_panel(frame: LineFrame) -> Panel:
     y = Axis("density", (0, float(f"{frame.ranges['density'][1] * ink:.12g}")), "density")
     height_of_mass = y.size / frame.ranges["mass"][1]
     marks = list(_measure_marks(frame.prior._replace(density=frame.prior.density * ink), y, height_of_mass))
+    if frame.scene.view.samples:
+        rug = np.ravel(frame.scene.view.samples)
+        marks.append(Curve(*segments(rug, 0 * rug, rug, np.full_like(rug, y.at(0.03))), "contour", 0.3))
     if frame.posterior:
         marks += _posterior_marks(frame, frame.posterior, x, y, height_of_mass)
     marks += _mass_labels(frame, x, y, height_of_mass)

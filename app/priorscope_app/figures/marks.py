@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from priorscope.arrays import Array, Interval, Mask
 
 Dash = Literal["solid", "dashed", "dotted", "dash-dot", "long dashes", "short dashes"]
-Scale = Literal["linear", "log", "log1p"]
+Scale = Literal["linear", "log", "log1p", "bare"]
 Shape = Literal["dot", "ring", "up", "left", "right", "square", "diamond"]
 
 # In units of the line's width.
@@ -74,6 +74,7 @@ class Dots:
     size: float = 1.0
     is_handle: bool = False
     """Handles are for the pointer, and stay out of exports."""
+    name: str = ""
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,18 @@ from dataclasses import dataclass
 from priorscope.arrays import Interval
 from priorscope.priors.catalogue import refuse_unknown
 from priorscope_app.analysis.request import Request
-from priorscope_app.document import line_controls, line_gestures, plane_controls, plane_gestures
+from priorscope_app.document import (
+    line_controls,
+    line_gestures,
+    plane_controls,
+    plane_gestures,
+    regression_edits,
+)
 from priorscope_app.document.controls import Control
 from priorscope_app.document.gesture import Gesture, Handle, Pointer, Stage
 from priorscope_app.document.scene import Scene
-from priorscope_app.figures import line_picture, line_prior, plane_picture, plane_prior
-from priorscope_app.figures.marks import Panel, Picture
+from priorscope_app.figures import line_picture, plane_picture, regression_picture
+from priorscope_app.figures.marks import Picture
 
 
 @dataclass(frozen=True)
@@ -19,7 +25,6 @@ class Mode:
     first_scene: str
     panels: Collection[str]
     picture: Callable[[Request], Picture]
-    thumbnail: Callable[[Scene], Panel]
     controls: Callable[[Scene], Iterable[Control]]
     begin: Callable[[Stage, Pointer], Gesture | None]
     handles: Callable[[Scene, str, Mapping[str, Interval]], list[Handle]]
@@ -44,6 +49,12 @@ PANEL_TITLES = {
     "phase": "Phase diagram",
     "section": "φ along a line",
     "coupling": "Coupling",
+    "data": "Data",
+    "coefficients": "Coefficients",
+    "contours": "Contours",
+    "path": "Ridge path",
+    "evidence": "Evidence",
+    "leave_one_out": "Leave-one-out error",
 }
 
 MODES = {
@@ -51,7 +62,6 @@ MODES = {
         "bernoulli-gaussian",
         line_picture.PANELS,
         line_picture.picture,
-        line_prior.thumbnail,
         line_controls.controls,
         line_gestures.begin,
         line_gestures.handles,
@@ -61,11 +71,19 @@ MODES = {
         "blobs",
         plane_picture.PANELS,
         plane_picture.picture,
-        plane_prior.thumbnail,
         plane_controls.controls,
         plane_gestures.begin,
         plane_gestures.handles,
         plane_gestures.check,
+    ),
+    "Regression": Mode(
+        "eight-features",
+        regression_picture.PANELS,
+        regression_picture.picture,
+        regression_edits.controls,
+        regression_edits.begin,
+        regression_edits.handles,
+        regression_edits.study_of,
     ),
 }
 

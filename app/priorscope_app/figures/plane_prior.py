@@ -44,6 +44,9 @@ def prior_panel(frame: PlaneFrame) -> Panel:
     marks: list[Mark] = [Shade(density)]
     if prior := frame.scene.problem.prior:
         marks += _singular_marks(prior, frame.z_grid)
+    if frame.scene.view.samples:
+        across, up = np.array(frame.scene.view.samples).T
+        marks.append(Dots(across, up, "ink", size=0.16))
     marks += handle_marks(frame, "prior", "estimate")
     if frame.chart:
         marks += estimate_marks(frame, with_ellipse=True)

@@ -30,7 +30,7 @@ def run(scene: str | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window()
     if scene:
-        window.documents.open_named(scene)
+        window.open(scene)
     window.show()
     gc.freeze()
     return application.exec()

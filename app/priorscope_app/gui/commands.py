@@ -33,6 +33,13 @@ def _file(window: "Window") -> Iterator[Command]:
     documents, command = window.documents, partial(Command, menu="&File")
     yield command("new", text="&New", run=documents.new, shortcuts=("Ctrl+N",))
     yield command("open", text="&Open…", run=documents.choose_and_open, shortcuts=("Ctrl+O",))
+    yield command(
+        "import", text="&Import a table or an image…", run=window.imports.choose, shortcuts=("Ctrl+I",)
+    )
+    yield command(
+        "formula", text="Prior from a &formula…", run=window.imports.ask_for_formula, shortcuts=("Ctrl+F",)
+    )
+    yield command("covariance", text="Prior &covariance…", run=window.imports.ask_for_covariance)
     yield command("save", text="&Save", run=documents.save, shortcuts=("Ctrl+S",))
     yield command("save_as", text="Save &as…", run=documents.save_as, shortcuts=("Ctrl+Shift+S",))
     yield command(

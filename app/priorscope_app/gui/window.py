@@ -2,12 +2,14 @@
 
 import dataclasses
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QPoint, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QMenu, QSizePolicy, QVBoxLayout, QWidget
 
+from priorscope_app.document.files import holds_scene
 from priorscope_app.document.gallery import bundled
 from priorscope_app.document.gesture import Toolbox
 from priorscope_app.figures.marks import Picture
@@ -20,6 +22,7 @@ from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.editors.sidebar import Sidebar
 from priorscope_app.gui.exports import Exports
 from priorscope_app.gui.frames import Frames
+from priorscope_app.gui.imports import Imports
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.player import Player
 from priorscope_app.gui.plots.grid import PanelGrid
@@ -28,25 +31,12 @@ from priorscope_app.gui.session import Session
 from priorscope_app.gui.tasks import Task
 
 _TOOLBAR = [
-    *MODES,
-    *[
-        "|",
-        "pen",
-        "spike",
-        "smooth",
-        "erase",
-        "mirror",
-        "|",
-        "undo",
-        "redo",
-        "fit",
-        "|",
-        "pin",
-        "compare",
-        "~",
-        "export",
-    ],
+    tuple(MODES),
+    ("pen", "spike", "smooth", "erase", "mirror"),
+    ("undo", "redo", "fit"),
+    ("pin", "compare"),
 ]
+_TOOLBAR_END = ("export",)
 
 
 class Window(QMainWindow):
@@ -59,6 +49,7 @@ class Window(QMainWindow):
         self.session = Session(bundled(MODES["1-D"].first_scene), self)
         self.frames = Frames(self.session, lambda: self.grid.plot_size())
         self.documents = Documents(self.session, self)
+        self.imports = Imports(self, self.session, self.documents)
         self.exports = Exports(self)
         self.banner = Banner(self.look)
         self.grid = PanelGrid(Workbench(self.session, self.frames, lambda: self.toolbox), self.look)
@@ -74,6 +65,14 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize()))
         self.grid.setFocus()
+
+    def open(self, name: str) -> None:
+        """Whatever kind of file it is."""
+        path = Path(name)
+        if path.is_file() and not holds_scene(path):
+            self.imports.bring(path)
+        else:
+            self.documents.open_named(name)
 
     def set_toolbox(self, **changes: Any) -> None:
         self.toolbox = dataclasses.replace(self.toolbox, **changes)
@@ -100,18 +99,16 @@ class Window(QMainWindow):
         self.toolbar.toggleViewAction().setVisible(False)
         self.toolbar.setIconSize(QSize(18, 18))
         self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        for key in _TOOLBAR:
-            if key == "|":
-                self.toolbar.addSeparator()
-            elif key == "~":
-                spacer = QWidget()
-                spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-                self.toolbar.addWidget(spacer)
-            else:
-                self.toolbar.addAction(self.commands[key])
+        for group in _TOOLBAR:
+            self.toolbar.addActions([self.commands[key] for key in group])
+            self.toolbar.addSeparator()
+        spacer = QWidget()
+        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.toolbar.addWidget(spacer)
+        self.toolbar.addActions([self.commands[key] for key in _TOOLBAR_END])
         self.commands["fit"].setIconText("Fit")
         self._recent = QMenu("Open &recent", self)
-        self.commands.menus["&File"].insertMenu(self.commands["save"], self._recent)
+        self.commands.menus["&File"].insertMenu(self.commands["import"], self._recent)
 
         self.setCentralWidget(centre := QWidget())
         row, column = QHBoxLayout(centre), QVBoxLayout()
@@ -138,6 +135,7 @@ class Window(QMainWindow):
         frames.worker.progressed.connect(self.banner.show_progress)
         self.grid.resized.connect(frames.refresh)
         self.grid.menu_requested.connect(self.show_panel_menu)
+        self.sidebar.asked.connect(lambda key: self.commands[key].trigger())
         self.documents.changed.connect(self._show_title)
         self._recent.aboutToShow.connect(self._list_recent)
 
@@ -191,9 +189,7 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.documents.open_named(
-            next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())
-        )
+        self.open(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.documents.may_close():

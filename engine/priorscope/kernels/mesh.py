@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array, Indices, Mask
+from priorscope.errors import InputError
 from priorscope.kernels.legendre import NODES, TO_ENDS
 
 LogDensity = Callable[[Array], Array]
@@ -17,6 +18,7 @@ REACH = 1e30
 _GROWTH = 3.0
 # The rule's error is about the square of this interpolation error.
 _ROUGHNESS = 1e-6
+_FAINT = 14.0
 _MOST_CELLS = 20_000
 
 
@@ -62,6 +64,8 @@ def fit_cells(log_density: LogDensity, edges: Array, finest: float) -> Cells:
     """Halve the cells between `edges` until each is smooth, or as narrow as `finest`."""
     low, high = edges[:-1], edges[1:]
     done: list[Cells] = []
+    whole = Cells.of(log_density, low, high)
+    faintest = np.nan_to_num(whole.values.max(axis=1), nan=-np.inf) - _FAINT
     while len(low):
         cells = Cells.of(log_density, low, high)
         with np.errstate(invalid="ignore"):
@@ -69,7 +73,16 @@ def fit_cells(log_density: LogDensity, edges: Array, finest: float) -> Cells:
             allowed = _ROUGHNESS * (1 + cells.slack) + 1e-13 * np.abs(cells.values).max(axis=1)
             rough = ~(misses.max(axis=1) <= allowed) & np.isfinite(cells.values).any(axis=1)
         rough &= high - low > np.maximum(finest, 1e-13 * np.abs(low))
-        rough &= len(low) < _MOST_CELLS
+        # Beside a zero inside the density, the log is all rounding and the mass is nil.
+        root = np.searchsorted(edges, low, side="right") - 1
+        is_sliver = (
+            (high - low < 1e-3 * np.diff(edges)[root]) & (low > edges[root]) & (high < edges[root + 1])
+        )
+        rough &= ~(
+            is_sliver & (cells.values.max(axis=1) < faintest[root]) & np.isfinite(cells.values).all(axis=1)
+        )
+        if sum(len(each.low) for each in done) + len(low) > _MOST_CELLS:
+            raise InputError("the density ripples too often to be followed; give it an interval")
         done.append(cells.take(~rough))
         middle = (low[rough] + high[rough]) / 2
         low, high = np.concatenate([low[rough], middle]), np.concatenate([middle, high[rough]])

@@ -11,6 +11,7 @@ from priorscope.priors.base import Prior
 from priorscope.priors.cut import Cut
 from priorscope.priors.drawn import Drawn
 from priorscope.priors.exponential import Exponential
+from priorscope.priors.formula import Formula
 from priorscope.priors.gaussian import Gaussian, MultivariateGaussian
 from priorscope.priors.generalized_gaussian import GeneralizedGaussian
 from priorscope.priors.horseshoe import Horseshoe
@@ -30,6 +31,7 @@ _ALL: list[type[Prior]] = [
     Cut,
     Drawn,
     Exponential,
+    Formula,
     Gaussian,
     GeneralizedGaussian,
     Horseshoe,

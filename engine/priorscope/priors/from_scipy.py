@@ -2,20 +2,31 @@
 
 import reprlib
 import warnings
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, cast
 
 import numpy as np
 
-from priorscope.arrays import Array, Interval
+from priorscope.arrays import Array, floats
 from priorscope.errors import InputError
-from priorscope.kernels.legendre import NODES
-from priorscope.kernels.mesh import Cells, about_zero, fit_cells, ladder
-from priorscope.kernels.meshed import Meshed
+from priorscope.kernels.mesh import REACH, LogDensity
 from priorscope.priors.atoms import Atoms
-from priorscope.priors.base import Density, Prior
+from priorscope.priors.base import Prior
+from priorscope.priors.explored import QUANTILES, Explored, ExploredDensity
+from priorscope.priors.exponential import Exponential
+from priorscope.priors.gaussian import Gaussian
+from priorscope.priors.generalized_gaussian import GeneralizedGaussian
+from priorscope.priors.laplace import Laplace
+from priorscope.priors.uniform import Uniform
 
-_QUANTILES = np.array([0.002, 0.02, 0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9, 0.98, 0.998])
+_NATIVE: dict[str, Callable[..., Prior]] = {
+    "norm": lambda loc, scale: Gaussian(mean=loc, std=scale),
+    "laplace": lambda loc, scale: Laplace(loc=loc, scale=scale),
+    "uniform": lambda loc, scale: Uniform(low=loc, high=loc + scale),
+    "expon": lambda loc, scale: Exponential(loc=loc, scale=scale),
+    "gennorm": lambda loc, scale, shape: GeneralizedGaussian(shape=shape, loc=loc, scale=scale),
+}
 _MOST_ATOMS = 100_000
 _LOG_SMALLEST_MASS = -700
 
@@ -34,6 +45,8 @@ def as_prior(value: Any) -> Prior:
     names = [*(value.dist.shapes or "").replace(",", " ").split(), "loc", "scale"]
     given = dict(zip(names, value.args, strict=False)) | value.kwds
     loc, scale = given.pop("loc", 0), given.pop("scale", 1)
+    if native := _NATIVE.get(value.dist.name):
+        return native(float(loc), float(scale), *given.values())
     return SciPyDensity(standard=value.dist(**given), loc=float(loc), scale=float(scale))
 
 
@@ -50,87 +63,39 @@ def _atoms(distribution: Any) -> Atoms:
     return Atoms(points=points[present], weights=np.exp(log_masses[present]))
 
 
-class SciPyDensity(Density):
-    """The law of loc + scale·T for a continuous scipy.stats T. The scale may be negative."""
-
+class SciPyDensity(ExploredDensity):
     kind = "scipy"
     title = "SciPy distribution"
 
     standard: Any
-    loc: float
-    scale: float
 
-    @property
-    def support(self) -> Interval:
-        low, high = sorted(self.loc + self.scale * float(end) for end in self.standard.support())
-        return low, high
-
-    @property
-    def heavy_tails(self) -> tuple[bool, bool]:
-        """A tail is heavy if its rate of decay is still falling where the mesh ends."""
-        cells = self._cells
-        rates = np.abs(cells.slope)
-        left = np.isinf(self.standard.support()[0]) and _keeps_falling(rates[::-1], -cells.low[::-1])
-        right = np.isinf(self.standard.support()[1]) and _keeps_falling(rates, cells.high)
-        return (bool(left), bool(right)) if self.scale > 0 else (bool(right), bool(left))
-
-    @property
-    def tail_order(self) -> float:
-        """From the power of the density in the outermost cells."""
-        cells = self._cells.take(np.array([0, -1]))
-        width = cells.high - cells.low
-        with np.errstate(divide="ignore", invalid="ignore"):
-            growth = np.log((cells.low + NODES[-1] * width) / (cells.low + NODES[0] * width))
-            orders = np.round((cells.values[:, 0] - cells.values[:, -1]) / growth - 1, 6)
-        return float(orders[np.isinf(self.standard.support())].min(initial=np.inf))
-
-    def log_density(self, z: Array) -> Array:
-        return self._standard_log_density((z - self.loc) / self.scale) - float(np.log(abs(self.scale)))
-
-    def landmarks(self) -> Array:
-        # Cells crowd together at kinks, jumps and poles, so their edges find what quantiles miss.
-        edges = self._cells.low
-        inside = edges[(self._marks[0] < edges) & (edges < self._marks[-1])]
-        return np.unique(self.loc + self.scale * np.concatenate([self._marks, inside]))
-
-    def divisible(self) -> Meshed:
-        bulk = (self._marks[0], self._marks[-1])
-        return Meshed(self._finite_log_density, self._cells, bulk, self.loc, self.scale)
-
-    def shifted(self, offset: Array) -> "SciPyDensity":
-        return self.replace(loc=self.loc + offset.item())
-
-    def mirrored(self) -> "SciPyDensity":
-        return self.replace(loc=-self.loc, scale=-self.scale)
+    def explored(self) -> Explored:
+        return _explore(self.standard)
 
     def to_dict(self) -> dict[str, Any]:
         raise InputError("a scipy.stats prior is code, so a scene file cannot hold it")
 
-    def _standard_log_density(self, t: Array) -> Array:
+
+@lru_cache(maxsize=32)
+def _explore(distribution: Any) -> Explored:
+    def log_density(t: Array) -> Array:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-            return np.asarray(self.standard.logpdf(t), float)
+            return floats(distribution.logpdf(t))
 
-    def _finite_log_density(self, t: Array) -> Array:
-        """Nodes can round onto a pole or onto the end of the support."""
-        inner = np.clip(
-            t, np.nextafter(self._cells.low[0], np.inf), np.nextafter(self._cells.high[-1], -np.inf)
-        )
-        return np.nan_to_num(self._standard_log_density(inner), nan=-1e200, neginf=-1e200, posinf=0)
-
-    @cached_property
-    def _marks(self) -> Array:
-        marks = np.append(self.standard.ppf(_QUANTILES), self.standard.support())
-        return np.unique(marks[np.isfinite(marks)])
-
-    @cached_property
-    def _cells(self) -> Cells:
-        lower, median, upper = self.standard.ppf([0.25, 0.5, 0.75])
-        spread = upper - lower
-        edges = np.append(median + spread * about_zero(ladder(1.0)), [*self._marks, 0])
-        edges = np.unique(np.clip(edges, *self.standard.support()))
-        return fit_cells(self._standard_log_density, edges, finest=1e-60 * spread)
+    low, high = map(float, distribution.support())
+    marks, continued = distribution.ppf(QUANTILES), cast(LogDensity, log_density)
+    for end, start, side in ((low, marks[0], -1), (high, marks[-1], 1)):
+        if np.isinf(end):
+            continued = _past_underflow(continued, start, side * np.ptp(marks))
+    return Explored.of(continued, (low, high), marks)
 
 
-def _keeps_falling(rates: Array, distances: Array) -> bool:
-    nearer = np.flatnonzero((distances > 0) & (distances < distances[-1] / 100))
-    return bool(nearer.size and rates[-1] < 0.99 * rates[nearer[-1]])
+def _past_underflow(log_density: LogDensity, start: float, step: float) -> LogDensity:
+    """Some distributions take the log of a density that has underflowed. Their tail goes on as a line."""
+    t = start + step * np.geomspace(1, REACH, 4000)
+    values = log_density(t)
+    last = int(np.argmax(~(values > _LOG_SMALLEST_MASS))) - 1
+    if np.isfinite(values[values < -750]).any() or last < 1:
+        return log_density
+    slope = (values[last] - values[last - 1]) / (t[last] - t[last - 1])
+    return lambda z: np.where((z - t[last]) * step > 0, values[last] + slope * (z - t[last]), log_density(z))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QToolButton
 
 from priorscope_app.document.controls import Gallery
 from priorscope_app.document.gallery import Entry, chosen, gallery
-from priorscope_app.figures.modes import MODES
+from priorscope_app.figures import line_prior, plane_prior
 from priorscope_app.gui.editors.rows import Row
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.painter import MarkPainter
@@ -48,5 +48,10 @@ def _thumbnail(mode: str, index: int, look: Look) -> QIcon:
     picture.fill(look.colour("paper"))
     with QPainter(picture) as painter:
         area = QRectF(1, 2, _SIZE.width() - 2, _SIZE.height() - 4)
-        MarkPainter(painter, area, MODES[mode].thumbnail(gallery(mode)[index].scene), look).paint()
+        MarkPainter(
+            painter,
+            area,
+            (line_prior if mode == "1-D" else plane_prior).thumbnail(gallery(mode)[index].scene),
+            look,
+        ).paint()
     return QIcon(picture)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from priorscope_app.document.controls import (
+    Ask,
     Button,
     Choice,
     Component,
@@ -52,6 +53,12 @@ class Row(QWidget, Generic[Shown]):
         row.setContentsMargins(0, above, 0, 0)
         for widget in widgets:
             row.addWidget(widget, int(not isinstance(widget, QToolButton)))
+
+
+def _wide_button(text: str) -> QToolButton:
+    button = configured(QToolButton(), objectName="outlined", text=text)
+    button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    return button
 
 
 def _remove_button(row: Row[Any], edit: Callable[[], Edit | None]) -> QToolButton:
@@ -102,10 +109,19 @@ class NoteRow(Row[Note]):
 class ButtonRow(Row[Button]):
     def __init__(self, control: Button, session: Session, look: Look) -> None:
         super().__init__(control, session, look)
-        self.button = configured(QToolButton(), objectName="outlined", text=control.label)
-        self.button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.button = _wide_button(control.label)
         self.button.clicked.connect(lambda: session.edit(control.label, self.control.edit))
         self._hold(self.button, above=3)
+
+
+class AskRow(Row[Ask]):
+    asked = Signal(str)
+
+    def __init__(self, control: Ask, session: Session, look: Look) -> None:
+        super().__init__(control, session, look)
+        self.button = _wide_button(control.label)
+        self.button.clicked.connect(lambda: self.asked.emit(control.command))
+        self._hold(self.button)
 
 
 class TextRow(Row[Text]):
@@ -135,11 +151,8 @@ class MenuRow(Row[Menu]):
         self.menu = QMenu(self)
         for name in control.entries:
             self.menu.addAction(name, partial(self._choose, name))
-        button = configured(
-            QToolButton(), objectName="outlined", text=f"{control.label}  ▾", accessibleName=control.label
-        )
+        button = _wide_button(f"{control.label}  ▾")
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         button.setMenu(self.menu)
         self._hold(button, above=3)
 
@@ -147,11 +160,18 @@ class MenuRow(Row[Menu]):
         self.session.edit(self.control.label, self.control.entries[name])
 
 
+class _Box(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling the sidebar must not change the scene."""
+        event.ignore()
+
+
 class ChoiceRow(Row[Choice]):
     def __init__(self, control: Choice, session: Session, look: Look) -> None:
         super().__init__(control, session, look)
-        self.box = configured(QComboBox(), accessibleName=control.label)
+        self.box = configured(_Box(), accessibleName=control.label)
         self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.box.textActivated.connect(self._choose)
         self._hold(plain_label(control.label), self.box)
         self.refresh(control)

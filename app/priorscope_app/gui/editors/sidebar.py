@@ -4,7 +4,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
 from priorscope_app.document import controls
@@ -21,6 +21,7 @@ _WIDTH = 284
 _ROWS: dict[type[controls.Control], type[rows.Row[Any]]] = {
     controls.Choice: rows.ChoiceRow,
     controls.Gallery: GalleryRow,
+    controls.Ask: rows.AskRow,
     controls.Button: rows.ButtonRow,
     controls.Component: rows.ComponentRow,
     controls.Heading: rows.SectionRow,
@@ -34,6 +35,9 @@ _ROWS: dict[type[controls.Control], type[rows.Row[Any]]] = {
 
 
 class Sidebar(QScrollArea):
+    asked = Signal(str)
+    """The key of a command."""
+
     def __init__(self, session: Session, player: Player, look: Look) -> None:
         super().__init__(widgetResizable=True)
         self.setObjectName("sidebar")
@@ -103,6 +107,8 @@ class Sidebar(QScrollArea):
             row.button.clicked.connect(partial(self._fold, control.key))
         elif isinstance(row, SliderRow):
             row.play_requested.connect(self._player.toggle)
+        elif isinstance(row, rows.AskRow):
+            row.asked.connect(self.asked)
         return row
 
     def _fold(self, key: str) -> None:

@@ -32,6 +32,7 @@ from priorscope_app.gui.plots.text import draw_text, text_width
 _SMOOTH = QPainter.RenderHint.Antialiasing
 _FARTHEST_PIXEL = 8000
 _MOST_POLYGONS = 8
+_MOST_ROUND_DOTS = 400
 _WIDEST_STAMPED = 5.5
 _CORNERS: dict[Shape, list[tuple[float, float]]] = {
     "up": [(0, -1.1), (1, 0.8), (-1, 0.8)],
@@ -159,9 +160,19 @@ class MarkPainter:
             inside, outline = outline, inside
         painter.setRenderHint(_SMOOTH)
         painter.setBrush(inside)
-        painter.setPen(QPen(outline, self._line / 2) if dots.size > 0.6 else QPen(Qt.PenStyle.NoPen))
+        painter.setPen(
+            QPen(outline, self._line / 2)
+            if dots.size > 0.6 or dots.shape == "ring"
+            else QPen(Qt.PenStyle.NoPen)
+        )
         seen = self._panel.holds(dots.x, dots.y)
-        for x, y in zip(self._x(dots.x[seen]).tolist(), self._y(dots.y[seen]).tolist(), strict=True):
+        across, up = self._x(dots.x[seen]), self._y(dots.y[seen])
+        if len(across) > _MOST_ROUND_DOTS and dots.shape == "dot":
+            painter.setRenderHint(_SMOOTH, False)
+            painter.setPen(QPen(inside, 1.6 * radius))
+            painter.drawPoints(pg.functions.arrayToQPolygonF(across, up))
+            return
+        for x, y in zip(across.tolist(), up.tolist(), strict=True):
             if dots.shape in _CORNERS:
                 painter.drawPolygon(
                     QPolygonF([QPointF(x + radius * a, y + radius * b) for a, b in _CORNERS[dots.shape]])

@@ -1,0 +1,107 @@
+"""What each command of the command line does. Heavy modules load only in the one that needs them."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from priorscope import InputError
+from priorscope_app.document import importing
+from priorscope_app.document.atomic import reason
+from priorscope_app.document.comparing import with_nearest_prior
+from priorscope_app.document.files import locate, open_scene, save_scene
+from priorscope_app.document.line_controls import with_noise
+from priorscope_app.document.plane_edits import with_noise_level
+from priorscope_app.document.regression_edits import study_of, with_design, with_study
+from priorscope_app.document.scene import Problem, Scene
+from priorscope_app.document.tables.table import read_table
+from priorscope_app.export import report as reports
+
+
+@contextmanager
+def _about(name: object) -> Iterator[None]:
+    """Errors raised inside name the file that they are about."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        raise InputError(f"{name}: {reason(error)}") from None
+
+
+def _scene(name: str) -> Scene:
+    with _about(name):
+        return open_scene(locate(name))
+
+
+def _tell(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"priorscope: note: {note}", file=sys.stderr)
+
+
+def _refuse_overwriting(source: str | Path, output: Path) -> None:
+    if output.exists() and Path(source).exists() and output.samefile(source):
+        raise InputError(f"{output}: the output would overwrite the input")
+
+
+def window(options: Namespace) -> int:
+    from priorscope_app.gui.display import require_display
+
+    require_display()
+    from priorscope_app.gui.application import run
+
+    return run(options.scene)
+
+
+def export(options: Namespace) -> None:
+    from priorscope_app.export import files
+    from priorscope_app.export.options import Options
+
+    scene = _scene(options.scene)
+    with _about(options.output):
+        files.export(scene, options.output, Options(tuple(options.panel)))
+
+
+def report(options: Namespace) -> None:
+    print(reports.written(_scene(options.scene), options.json))
+
+
+def fit(options: Namespace) -> None:
+    source, kind = Path(options.table), options.kind
+    _refuse_overwriting(options.table, options.output)
+    with _about(options.table):
+        if kind == "formula":
+            scene, notes = importing.from_formula(options.table, options.low, options.high)
+        elif source.suffix.lower() in importing.IMAGE_SUFFIXES:
+            scene, notes = importing.from_image(source)
+        elif kind == "density":
+            scene, notes = importing.from_density(read_table(source), options.column)
+        elif kind == "rule":
+            scene, notes = importing.from_rule(
+                read_table(source), options.column, Scene(Problem(None, options.noise_std or 1.0))
+            )
+            scene = with_nearest_prior(scene)
+        else:
+            scene, notes = importing.from_samples(read_table(source), options.column, options.noise_std)
+    if options.noise_std is not None:
+        scene = (with_noise if scene.mode == "1-D" else with_noise_level)(scene, options.noise_std)
+    with _about(options.output):
+        save_scene(scene, options.output)
+    _tell(notes)
+
+
+def regress(options: Namespace) -> None:
+    with _about(options.table):
+        scene, notes = importing.regression_from(read_table(options.table), options.target, options.features)
+    cov = None
+    if options.prior_cov:
+        with _about(options.prior_cov):
+            cov = importing.covariance_from(read_table(options.prior_cov), study_of(scene).design.features)
+    scene = with_design(scene, prior_cov=cov, intercept=options.intercept, standardize=options.standardize)
+    scene = with_study(scene, noise_std=options.noise_std, prior_std=options.prior_std)
+    text = reports.written(scene, options.json, notes)
+    if options.output:
+        _refuse_overwriting(options.table, options.output)
+        with _about(options.output):
+            save_scene(scene, options.output)
+    _tell(notes)
+    print(text)

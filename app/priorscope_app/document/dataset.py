@@ -1,0 +1,139 @@
+"""The data and the settings of a regression. A scene holds them whole, so it needs no other file."""
+
+import base64
+import binascii
+import hashlib
+import math
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, cast
+
+import numpy as np
+
+from priorscope import InputError, Regression
+from priorscope.arrays import LARGEST, Array, Mask, frozen, numbers
+from priorscope.learn.regression import Fit
+
+_MOST_CELLS_AS_TEXT = 20_000
+
+
+class Dataset:
+    """Named columns, with NaN for a missing value."""
+
+    def __init__(self, names: tuple[str, ...], values: Array) -> None:
+        self.names, self.values = names, frozen(values)
+        self.token = object()
+        """Stands for the data in caches that should not keep them alive."""
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Dataset) and (self.names, self._digest) == (other.names, other._digest)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.names, self.values.shape))
+
+    @cached_property
+    def _digest(self) -> bytes:
+        return hashlib.sha256(np.nan_to_num(self.values, nan=np.inf, posinf=np.inf).tobytes()).digest()
+
+    @cached_property
+    def spreads(self) -> dict[str, float]:
+        present = (column[~np.isnan(column)] for column in self.values[:: 1 + len(self.values) // 5000].T)
+        return {
+            name: float(each.std() or 1) if len(each) else 1.0
+            for name, each in zip(self.names, present, strict=True)
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        if self.values.size > _MOST_CELLS_AS_TEXT:
+            return {
+                "names": list(self.names),
+                "float64": base64.b64encode(self.values.astype("<f8").tobytes()).decode(),
+            }
+        rows = [[None if math.isnan(cell) else cell for cell in row] for row in self.values.tolist()]
+        return {"names": list(self.names), "rows": rows}
+
+    @classmethod
+    def from_dict(cls, data: object, where: str) -> "Dataset":
+        match data:
+            case {"names": [*names], **rest} if (
+                names and all(isinstance(each, str) for each in names) and len(rest) == 1
+            ):
+                values = _values(rest, len(names), where)
+            case _:
+                raise InputError(f'{where} needs "names", and either "rows" or "float64"')
+        if len(set(names)) < len(names) or (np.abs(values) > LARGEST).any():
+            raise InputError(f"{where} needs distinct names, and values of at most {LARGEST:g}")
+        return cls(tuple(names), values)
+
+
+def _values(data: dict[object, object], width: int, where: str) -> Array:
+    match data:
+        case {"float64": str(text)}:
+            try:
+                return np.frombuffer(base64.b64decode(text, validate=True), "<f8").reshape(-1, width)
+            except (binascii.Error, ValueError):
+                raise InputError(f"{where}.float64 is damaged") from None
+        case {"rows": [*rows]} if all(isinstance(row, list) and len(row) == width for row in rows):
+            cells = [cell for row in cast(list[list[object]], rows) for cell in row]
+            values = numbers(f"{where}.rows", [0 if cell is None else cell for cell in cells], 1)
+            return np.where([cell is None for cell in cells], np.nan, values).reshape(-1, width)
+    raise InputError(f"{where}.rows must be rows of {width} numbers")
+
+
+@dataclass(frozen=True)
+class Design:
+    """All that a regression's slow factorisation depends on."""
+
+    data: Dataset
+    target: str
+    features: tuple[str, ...]
+    intercept: bool = True
+    standardize: bool = False
+    prior_cov: tuple[tuple[float, ...], ...] | None = None
+
+    def __post_init__(self) -> None:
+        if unknown := {self.target, *self.features} - set(self.data.names):
+            raise InputError(f"no column is named {min(unknown)!r}")
+        if not self.features:
+            raise InputError("a regression needs at least one feature")
+        if self.target in self.features or len(set(self.features)) < len(self.features):
+            raise InputError("each column can be used once: as the target, or as one feature")
+
+    def model(self) -> Regression:
+        return _model(self)
+
+    def columns(self) -> tuple[Array, Mask]:
+        """Features then target, and which rows have all of them."""
+        place = {name: k for k, name in enumerate(self.data.names)}
+        values = self.data.values.take([place[name] for name in (*self.features, self.target)], axis=1)
+        return values, np.asarray(~np.isnan(values).any(axis=1))
+
+
+@lru_cache(maxsize=2)
+def _model(design: Design) -> Regression:
+    values, complete = design.columns()
+    values = values if complete.all() else values[complete]
+    return Regression(
+        values[:, :-1],
+        values[:, -1],
+        prior_cov=design.prior_cov,
+        intercept=design.intercept,
+        standardize=design.standardize,
+    )
+
+
+@dataclass(frozen=True)
+class Study:
+    design: Design
+    noise_std: float | None = None
+    """None leaves it to the evidence."""
+    prior_std: float | None = None
+    is_toy: bool = False
+    """Whether the points can be added and dragged."""
+    notes: tuple[str, ...] = ()
+    """What the import left out."""
+
+    def fit(self, refine: bool = False) -> Fit:
+        return self.design.model().fit(self.noise_std, self.prior_std, refine=refine)

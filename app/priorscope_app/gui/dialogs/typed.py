@@ -1,0 +1,80 @@
+"""Dialogs in which a prior is typed: as a formula, or as a covariance matrix."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
+
+from priorscope import Formula, InputError, Prior
+from priorscope_app.document import importing
+from priorscope_app.document.atomic import reason
+from priorscope_app.document.dataset import Design
+from priorscope_app.document.scene import Matrix
+from priorscope_app.document.tables.table import listed, read_table, typed_table
+from priorscope_app.gui.dialogs.form import FormDialog
+from priorscope_app.gui.editors.slider import typed_number
+
+_MOST_PREFILLED = 30
+
+
+class FormulaDialog(FormDialog):
+    def __init__(
+        self, parent: QWidget, present: Prior | None, done: Callable[[importing.Imported], object]
+    ) -> None:
+        super().__init__(parent, "A prior from a formula", done)
+        start = (
+            (present.expression, present.low, present.high)
+            if isinstance(present, Formula)
+            else ("exp(-abs(z)^1.5)", None, None)
+        )
+        self.expression, self.low, self.high = (
+            QLineEdit("" if each is None else str(each)) for each in start
+        )
+        self.low.setPlaceholderText("−∞")
+        self.high.setPlaceholderText("∞")
+        for label, field in {"p(z) ∝": self.expression, "From": self.low, "To": self.high}.items():
+            self.form.addRow(label, field)
+        self.message.setText(
+            "Use z, numbers, + − * / ^, and functions such as exp, log, abs, sqrt, cos and max."
+        )
+
+    def work(self) -> Callable[[], importing.Imported]:
+        low, high = (
+            typed_number(each.text()) if each.text().strip() else None for each in (self.low, self.high)
+        )
+        return partial(importing.from_formula, self.expression.text(), low, high)
+
+
+class CovarianceDialog(FormDialog):
+    def __init__(self, parent: QWidget, design: Design, done: Callable[[Matrix | None], object]) -> None:
+        super().__init__(parent, "Prior covariance", done)
+        self._features = design.features
+        self.text = QPlainTextEdit(lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, tabChangesFocus=True)
+        self.text.setAccessibleName("Matrix")
+        if design.prior_cov or len(design.features) <= _MOST_PREFILLED:
+            self._show(design.prior_cov or np.eye(len(design.features)).tolist())
+        self.column.insertWidget(0, self.text, 1)
+        self.message.setText(
+            f"One row a line, in the order {listed(design.features)}. The prior is s² times this. "
+            "Clear it for s² I."
+        )
+        self.buttons.addButton("From a file…", QDialogButtonBox.ButtonRole.ActionRole).clicked.connect(
+            self._load
+        )
+
+    def _show(self, matrix: Sequence[Sequence[float]]) -> None:
+        self.text.setPlainText("\n".join("\t".join(f"{value:.15g}" for value in row) for row in matrix))
+
+    def _load(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self, "Open a covariance matrix")
+        try:
+            if name:
+                self._show(importing.covariance_from(read_table(Path(name)), self._features))
+        except (InputError, OSError) as error:
+            self.explain(reason(error))
+
+    def work(self) -> Callable[[], Matrix | None]:
+        text, features = self.text.toPlainText(), self._features
+        return lambda: importing.covariance_from(typed_table(text), features) if text.strip() else None

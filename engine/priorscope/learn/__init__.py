@@ -1,0 +1,1 @@
+"""Estimating from data: Bayesian ridge regression, and priors from samples."""

@@ -1,0 +1,112 @@
+import mpmath as mp
+import numpy as np
+import pytest
+from scipy import linalg, optimize, stats
+from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
+
+import priorscope as ps
+
+SHAPES = [(40, 1), (40, 5), (12, 30)]
+
+
+def problem(rows, features, seed=0):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(rows, features)) * rng.uniform(0.5, 3, features) + rng.normal(size=features)
+    return X, 2 + X @ rng.normal(size=features) + rng.normal(size=rows)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_notes_three_forms_the_minimiser_and_the_general_engine_agree(shape):
+    X, y = problem(*shape)
+    cov, noise = stats.wishart(shape[1] + 3, np.eye(shape[1])).rvs(random_state=1) * np.ones((1, 1)) / 10, 0.7
+    model = ps.Regression(X, y, prior_cov=cov, intercept=False)
+    fit = model.fit(noise)
+    precision, eye = np.linalg.inv(cov), np.eye(shape[1])
+    stacked = np.vstack([X, noise * np.linalg.cholesky(precision).T])
+    forms = [
+        cov @ X.T @ np.linalg.solve(X @ cov @ X.T + noise**2 * np.eye(len(y)), y),
+        cov @ np.linalg.solve(eye + X.T @ X @ cov / noise**2, X.T @ y / noise**2),
+        np.linalg.solve(X.T @ X + noise**2 * precision, X.T @ y),
+        optimize.lsq_linear(stacked, np.pad(y, (0, shape[1]))).x,
+        model.estimator(fit).psi(model.reduced_y),
+    ]
+    for form in forms:
+        assert fit.bayes.coefficients == pytest.approx(form, rel=1e-9, abs=1e-10)
+    assert fit.std**2 == pytest.approx(np.diag(model.estimator(fit).posterior_cov(model.reduced_y)))
+    assert fit.log_evidence == pytest.approx(
+        stats.multivariate_normal.logpdf(y, cov=X @ cov @ X.T + noise**2 * np.eye(len(y)))
+    )
+    assert fit.bayes.misfit > fit.ols.misfit
+    assert fit.bayes.penalty < fit.ols.penalty
+    assert fit.bayes.objective < fit.ols.objective
+
+
+@pytest.mark.parametrize("shape", [*SHAPES, (30_000, 8)])
+@pytest.mark.parametrize("intercept", [True, False])
+def test_results_match_scikit_learn(shape, intercept):
+    X, y = problem(*shape)
+    model = ps.Regression(X, y, intercept=intercept)
+    fit, weights = model.fit(3, 2), [0.1, 2.25, 50]
+    for ours, theirs in (
+        (fit.bayes, Ridge(2.25, fit_intercept=intercept)),
+        (fit.ols, LinearRegression(fit_intercept=intercept)),
+    ):
+        theirs.fit(X, y)
+        assert [ours.intercept, *ours.coefficients] == pytest.approx(
+            [theirs.intercept_, *theirs.coef_], rel=1e-9, abs=1e-11
+        )
+    held_out = RidgeCV(weights, fit_intercept=intercept, store_cv_results=True).fit(X, y).cv_results_
+    assert model.leave_one_out(weights) == pytest.approx(held_out.mean(axis=0))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_nearly_collinear_columns_of_very_different_scales_match_an_exact_solve(seed):
+    rng = np.random.default_rng(seed)
+    X = (rng.normal(size=(30, 1)) + 1e-5 * rng.normal(size=(30, 5)) + 3) * [1e-6, 1e7, 1, 1e3, 1e-2]
+    y = X @ [1e5, 1e-7, 1, -1e-3, 50] + 1e-3 * rng.normal(size=30)
+    fit = ps.Regression(X, y).fit(1e-3, 10)
+    with mp.workdps(80):
+        design = mp.matrix(np.column_stack([np.ones(30), X]).tolist())
+        for estimate, weight in ((fit.bayes, fit.weight), (fit.ols, 0)):
+            exact = mp.lu_solve(
+                design.T * design + mp.diag([0] + [weight] * 5), design.T * mp.matrix(y.tolist())
+            )
+            assert estimate.coefficients == pytest.approx(
+                np.array(exact[1:].tolist(), float).ravel(), rel=1e-9, abs=0
+            )
+
+
+def test_standardising_changes_the_prior_but_not_the_units():
+    X, y = problem(40, 5)
+    stds = X.std(axis=0, ddof=1)
+    fit = ps.Regression(X, y, standardize=True).fit(1, 0.2)
+    assert fit.bayes.coefficients == pytest.approx(Ridge(25).fit(X / stds, y).coef_ / stds)
+
+
+@pytest.mark.parametrize("given", [{}, {"noise_std": 2}, {"prior_std": 0.3}])
+def test_the_defaults_maximise_the_evidence(given):
+    X, y = problem(40, 5)
+    contrasts = linalg.null_space(np.ones((1, 40))).T
+
+    def evidence(noise_std, prior_std):
+        cov = prior_std**2 * contrasts @ X @ X.T @ contrasts.T + noise_std**2 * np.eye(39)
+        return stats.multivariate_normal.logpdf(contrasts @ y, cov=cov)
+
+    fit = ps.Regression(X, y).fit(**given)
+    best = {"noise_std": fit.noise_std, "prior_std": fit.prior_std}
+    assert fit.log_evidence == pytest.approx(evidence(**best))
+    for name in best.keys() - given.keys():
+        assert all(evidence(**best | {name: best[name] * k}) < fit.log_evidence for k in (0.999, 1.001))
+
+
+def test_an_evidence_without_a_peak_says_so():
+    x = np.array([[-1.0], [0], [1], [2]])
+    assert ps.Regression(x, 2 * x[:, 0]).fit().boundary == "no noise"
+    assert ps.Regression(x, [1, -1, -1, 1]).fit().boundary == "no signal"
+
+
+def test_constant_and_repeated_columns_share_or_get_nothing():
+    X, y = problem(20, 1)
+    fit = ps.Regression(np.hstack([X, X, np.full_like(X, 0.1)]), y, standardize=True).fit()
+    slope = np.polyfit(X[:, 0], y, 1)[0]
+    assert fit.ols.coefficients == pytest.approx([slope / 2, slope / 2, 0])
