@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import re
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -10,6 +11,8 @@ from typing import Any, NoReturn
 
 from priorscope import InputError
 from priorscope_app import commands
+from priorscope_app.export.options import PRESETS
+from priorscope_app.figures.theme import THEMES
 
 _SCENE_HELP = "a scene file, an exported figure, or the name of a bundled scene"
 _MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
@@ -41,7 +44,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     group = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary, run, declare in (
         ("open", "open the window (the default)", commands.window, _window),
-        ("export", "write a figure", commands.export, _export),
+        ("export", "write a figure, or a lesson's handout", commands.export, _export),
         ("report", "print the verdicts and figures", commands.report, _report),
         ("fit", "make a prior from a table, an image or a formula", commands.fit, _fit),
         ("regress", "Bayesian ridge beside least squares", commands.regress, _regress),
@@ -59,7 +62,34 @@ def _window(command: argparse.ArgumentParser) -> None:
 def _export(command: argparse.ArgumentParser) -> None:
     command.add_argument("scene", help=_SCENE_HELP)
     command.add_argument("-o", "--output", required=True, type=Path, help="the suffix names the format")
-    command.add_argument("--panel", metavar="NAME", **_MANY)
+    add = command.add_argument
+    add("--panel", dest="panels", metavar="NAME", **_MANY)
+    add("--preset", choices=list(PRESETS), help="other options override it")
+    add("--columns", type=int)
+    add("--width", dest="width_mm", type=_length, metavar="LENGTH", help="such as 85mm or 3.3in")
+    add("--height", dest="height_mm", type=_length, metavar="LENGTH")
+    add("--dpi", type=float)
+    add("--font-size", type=float, metavar="PT")
+    add("--theme", choices=THEMES)
+    add("--transparent", action="store_true", default=None)
+    add("--title")
+    add(
+        "--with-data",
+        action="store_true",
+        default=None,
+        help="keep your rows and samples in the figure's scene",
+    )
+    add("--sweep", metavar="SLIDER", help="what a GIF sweeps, such as noise or prior.scale")
+    add("--between", dest="sweep_between", type=float, nargs=2, metavar=("FROM", "TO"))
+    add("--frames", type=int)
+
+
+def _length(text: str) -> float:
+    """In millimetres, which a bare number is taken to be."""
+    found = re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)\s*(mm|cm|in|pt)?\s*", text.lower())
+    if not found:
+        raise argparse.ArgumentTypeError(f"{text!r} is no length such as 85mm or 3.3in")
+    return float(found[1]) * {"mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72}[found[2] or "mm"]
 
 
 def _report(command: argparse.ArgumentParser) -> None:

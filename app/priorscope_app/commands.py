@@ -1,5 +1,6 @@
-"""What each command of the command line does. Heavy modules load only in the one that needs them."""
+"""What each command of the command line does."""
 
+import dataclasses
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -7,16 +8,20 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from priorscope import InputError
+from priorscope.scene_file import read_document
 from priorscope_app.document import importing
 from priorscope_app.document.atomic import reason
 from priorscope_app.document.comparing import with_nearest_prior
-from priorscope_app.document.files import locate, open_scene, save_scene
+from priorscope_app.document.files import locate, missing_parts, open_scene, save_scene
+from priorscope_app.document.lesson import lesson_from_json
 from priorscope_app.document.line_controls import with_noise
 from priorscope_app.document.plane_edits import with_noise_level
 from priorscope_app.document.regression_edits import study_of, with_design, with_study
 from priorscope_app.document.scene import Problem, Scene
 from priorscope_app.document.tables.table import read_table
+from priorscope_app.export import files
 from priorscope_app.export import report as reports
+from priorscope_app.export.options import PRESETS, Options
 
 
 @contextmanager
@@ -30,7 +35,11 @@ def _about(name: object) -> Iterator[None]:
 
 def _scene(name: str) -> Scene:
     with _about(name):
-        return open_scene(locate(name))
+        scene = open_scene(locate(name))
+        if "rows" in scene.view.withheld:
+            raise InputError(missing_parts(scene))
+    _tell(filter(None, [missing_parts(scene)]))
+    return scene
 
 
 def _tell(notes: Iterable[str]) -> None:
@@ -53,12 +62,28 @@ def window(options: Namespace) -> int:
 
 
 def export(options: Namespace) -> None:
-    from priorscope_app.export import files
-    from priorscope_app.export.options import Options
+    _refuse_overwriting(options.scene, options.output)
+    with _about(options.scene):
+        document = read_document(locate(options.scene))
+        lesson = lesson_from_json(document) if "steps" in document else None
+    if lesson:
+        from priorscope_app.export.handout import write_handout
 
-    scene = _scene(options.scene)
+        with _about(options.output):
+            write_handout(lesson, options.output)
+        return
+    given = {each.name: getattr(options, each.name) for each in dataclasses.fields(Options)}
+    given = {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in given.items()
+        if value is not None
+    }
+    scene, chosen = (
+        _scene(options.scene),
+        dataclasses.replace(PRESETS.get(options.preset, Options()), **given),
+    )
     with _about(options.output):
-        files.export(scene, options.output, Options(tuple(options.panel)))
+        files.export(scene, options.output, chosen)
 
 
 def report(options: Namespace) -> None:

@@ -1,7 +1,7 @@
 """Lets a caller follow long work, and stop it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -34,3 +34,9 @@ def tracked(items: Sequence[Item]) -> Iterator[Item]:
     for index, item in enumerate(items):
         checkpoint(index / len(items))
         yield item
+
+
+def watched_without_progress() -> AbstractContextManager[None]:
+    """For one step of a longer job: it can still be stopped, but its own progress is not reported."""
+    outer = _watcher.get()
+    return watched_by(lambda _: outer(None) if outer else None)

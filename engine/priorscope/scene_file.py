@@ -1,7 +1,12 @@
 """Reading scene files: JSON that holds data only."""
 
+import base64
+import binascii
 import json
 import os
+import re
+import stat
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +16,14 @@ from priorscope.priors.catalogue import prior_from_dict, refuse_unknown
 
 VERSION = 1
 LARGEST_FILE = 160 * 2**20
+MOST_VALUES = 4_000_000
+_FIGURES = (b"\x89PNG", b"%PDF", b"<")
+_STAMP = "priorscope-scene:"
 _KEYS = ("version", "prior", "A", "noise_std", "noise_cov", "regression", "view")
 
 
 def load(path: str | os.PathLike[str]) -> Estimator:
-    """The estimator that a scene file describes."""
+    """The estimator that a scene file, or an exported figure, describes."""
     scene = read_scene(Path(path))
     if "regression" in scene:
         raise InputError(
@@ -28,17 +36,18 @@ def load(path: str | os.PathLike[str]) -> Estimator:
 
 
 def read_scene(path: Path) -> dict[str, Any]:
-    """The file's top-level object, with its version and keys checked."""
-    with path.open("rb") as file:
-        content = file.read(LARGEST_FILE + 1)
-    if len(content) > LARGEST_FILE:
-        raise InputError(f"the file is larger than the limit for a scene, {LARGEST_FILE // 2**20} MB")
-    return parse_scene(content)
+    return check_scene(read_document(path))
 
 
-def parse_scene(content: bytes) -> dict[str, Any]:
+def read_document(path: Path) -> dict[str, Any]:
+    """The top-level object of a JSON file, or of the scene that an exported figure carries."""
+    content = read_bounded(path, LARGEST_FILE)
+    if content.startswith(_FIGURES):
+        content = _unstamped(content)
+    if content.count(b",") + content.count(b"[") + content.count(b"{") > MOST_VALUES:
+        raise InputError(f"the file holds more than the limit of {MOST_VALUES:,} values")
     try:
-        scene = json.loads(content, object_pairs_hook=_without_repeats, parse_int=_whole_number)
+        document = json.loads(content, object_pairs_hook=_without_repeats, parse_int=_whole_number)
     except json.JSONDecodeError as error:
         raise InputError(
             f"not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}"
@@ -47,19 +56,60 @@ def parse_scene(content: bytes) -> dict[str, Any]:
         raise InputError("not a scene: the file is not Unicode text") from None
     except RecursionError:
         raise InputError("not a scene: the file is nested too deeply") from None
-    if not isinstance(scene, dict):
+    if not isinstance(document, dict):
         raise InputError('not a scene: expected an object with "version", "prior" and "noise_std"')
-    version = scene.get("version")
+    return document
+
+
+def check_version(document: dict[str, Any], what: str) -> None:
+    version = document.get("version")
     if isinstance(version, int | float) and version > VERSION:
         raise InputError(
-            f"the scene has version {version}, from a newer Priorscope; this one reads {VERSION}"
+            f"the {what} has version {version}, from a newer Priorscope; this one reads {VERSION}"
         )
-    refuse_unknown("key", scene, _KEYS, "scene")
     if version != VERSION:
-        raise InputError(f'the scene needs "version": {VERSION}')
+        raise InputError(f'the {what} needs "version": {VERSION}, as a number')
+
+
+def check_scene(scene: dict[str, Any]) -> dict[str, Any]:
+    check_version(scene, "scene")
+    if "steps" in scene:
+        raise InputError("this is a lesson, and not one scene")
+    refuse_unknown("key", scene, _KEYS, "scene")
     if ("prior" in scene) == ("regression" in scene):
         raise InputError('the scene needs either a "prior" or a "regression"')
     return scene
+
+
+def stamped(scene: bytes) -> str:
+    """A scene as text that passes unchanged through the metadata of PNG, SVG and PDF."""
+    return f"{_STAMP}{base64.b64encode(zlib.compress(scene)).decode()};"
+
+
+def carries_scene(path: Path) -> bool:
+    return _STAMP.encode() in read_bounded(path, LARGEST_FILE)
+
+
+def _unstamped(figure: bytes) -> bytes:
+    found = re.search(_STAMP.encode() + rb"([A-Za-z0-9+/=]+);", figure)
+    if found is None:
+        raise InputError(
+            "this figure carries no scene: it was not exported by Priorscope, or was rewritten since"
+        )
+    try:
+        return zlib.decompressobj().decompress(base64.b64decode(found[1]), LARGEST_FILE)
+    except (binascii.Error, zlib.error):
+        raise InputError("the scene inside this figure is damaged") from None
+
+
+def read_bounded(path: Path, limit: int) -> bytes:
+    if not stat.S_ISREG((status := path.stat()).st_mode) and not stat.S_ISFIFO(status.st_mode):
+        raise InputError("not a file")
+    with path.open("rb") as file:
+        content = b"" if status.st_size > limit else file.read(status.st_size or limit + 1)
+    if max(status.st_size, len(content)) > limit:
+        raise InputError(f"the file is larger than the limit of {limit // 2**20} MB")
+    return content
 
 
 def _whole_number(digits: str) -> float:

@@ -28,7 +28,7 @@ def app(qapp, tmp_path, monkeypatch, answers):
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     monkeypatch.chdir(tmp_path)
-    driver = Driver(Window())
+    driver = Driver(Window(tmp_path / "autosave"))
     yield driver
     answers.clear()
     driver.close()

@@ -82,6 +82,7 @@ def test_a_full_disk_leaves_the_old_file_whole(app, tmp_path, monkeypatch):
 @pytest.mark.parametrize(("suffix", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF"), ("svg", b"<?xml")])
 def test_a_panel_is_exported_from_the_window(app, tmp_path, suffix, start):
     app.drag("phi", (1, 3))
-    app.will_pick_file(tmp_path / f"phi.{suffix}")
     app.keys("Ctrl+Shift+E")
+    app.will_pick_file(tmp_path / f"phi.{suffix}")
+    app.accept()
     assert (tmp_path / f"phi.{suffix}").read_bytes().startswith(start)

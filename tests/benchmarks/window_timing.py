@@ -28,7 +28,7 @@ def driver():
     create_application()
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, tempfile.mkdtemp())
-    return Driver(Window(), size=(1920, 1080))
+    return Driver(Window(Path(tempfile.mkdtemp())), size=(1920, 1080))
 
 
 def show(scene):

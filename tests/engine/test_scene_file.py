@@ -62,7 +62,7 @@ def test_a_bad_scene_names_the_cause(tmp_path, scene, cause):
     [
         (b"", "line 1"),
         (b"[1]", "not a scene"),
-        (b"\x89PNG\xff", "not Unicode"),
+        (b"\x89ABC\xff", "not Unicode"),
         (b"[" * 100_000, "nested too deeply"),
         (b'{"version": 1, "version": 1}', "twice"),
     ],

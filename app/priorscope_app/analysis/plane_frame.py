@@ -153,7 +153,7 @@ class PlaneFrame:
     @cached_property
     def section(self) -> tuple[Array, Array, Mask]:
         """Distances along the line, φ, and whether it bends downward there."""
-        ends = plane_edits.section_of(self.scene, self.ranges["z1"], self.ranges["z2"])
+        ends = plane_edits.section_of(self.scene)
         shares, step = np.linspace(0, 1, 3 * self.count), ends[1] - ends[0]
         z, chart = (ends[0] + shares[:, None] * step).T, self.known
         finite = inside(self.penalty.walls, z)

@@ -29,7 +29,11 @@ class RegressionFrame:
         try:
             self.solved = self.design.model(), self.study.fit()
         except InputError as error:
-            self.trouble = str(error)
+            self.trouble = (
+                "the figure was exported without the table's rows"
+                if "rows" in self.scene.view.withheld
+                else str(error)
+            )
 
     @property
     def model(self) -> Regression:

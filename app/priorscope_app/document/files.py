@@ -22,8 +22,8 @@ from priorscope_resources import named
 
 
 def locate(name: str) -> Path:
-    """A file, or else the bundled scene of that name."""
-    path, bundled = Path(name), named("scenes")
+    """A file, or else the bundled scene or lesson of that name."""
+    path, bundled = Path(name), named("scenes") | named("lessons")
     if path.is_file() or (name not in bundled and (path.suffix or path.exists())):
         return path
     if name not in bundled:
@@ -31,8 +31,11 @@ def locate(name: str) -> Path:
     return bundled[name]
 
 
-def holds_scene(path: Path) -> bool:
-    return path.suffix.lower() == ".json"
+def missing_parts(scene: Scene) -> str:
+    """A sentence on what a figure's scene lacks, if anything."""
+    names = {"rows": "the table's rows", "rule": "the rule's table", "samples": "the samples"}
+    missing = " and ".join(names[each] for each in scene.view.withheld)
+    return missing and f"The figure was exported without {missing}; import the table again to see them."
 
 
 def open_scene(path: Path) -> Scene:
@@ -48,8 +51,8 @@ def scene_from_json(data: dict[str, Any]) -> Scene:
     for name, span in view.ranges.items():
         if not is_showable(name, span):
             raise InputError(f"view.ranges.{name} must be [low, high], with low clearly less than high")
-    if not 1 <= len(view.panels) <= 12:
-        raise InputError("view.panels must name 1 to 12 panels")
+    if not 1 <= len(view.panels) <= 16:
+        raise InputError("view.panels must name 1 to 16 panels")
     if len(view.pins) > MOST_PINS:
         raise InputError(f"view.pins may hold at most {MOST_PINS} pins")
     for pin in view.pins:
@@ -108,4 +111,4 @@ def dumps(value: Any, indent: str = "") -> str:
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}" + ("" if indent else "\n")
     if isinstance(value, list) and value and isinstance(value[0], dict | list):
         return "[\n" + ",\n".join(inner + dumps(each, inner) for each in value) + f"\n{indent}]"
-    return json.dumps(value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()

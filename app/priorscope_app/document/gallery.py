@@ -15,10 +15,14 @@ class Entry(NamedTuple):
     scene: Scene
 
 
+def titles(shelf: str) -> dict[str, str]:
+    """Of a mode's scenes, or of the lessons, in order."""
+    return dict(json.loads(resource("gallery.json").read_bytes())[shelf])
+
+
 @cache
 def gallery(mode: str) -> tuple[Entry, ...]:
-    titles = json.loads(resource("gallery.json").read_bytes()).get(mode, {})
-    return tuple(Entry(name, title, bundled(name)) for name, title in titles.items())
+    return tuple(Entry(name, title, bundled(name)) for name, title in titles(mode).items())
 
 
 def bundled(name: str) -> Scene:

@@ -36,6 +36,7 @@ class Gesture(NamedTuple):
 class Toolbox:
     tool: Tool = "pen"
     mirror: bool = False
+    highlight: bool = False
     brush: float = 22
     """A radius in pixels."""
 

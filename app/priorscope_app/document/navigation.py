@@ -1,4 +1,4 @@
-"""Zoom, pan, fit and maximise."""
+"""Zoom, pan, fit, and the choice of panels."""
 
 from collections.abc import Iterable, Mapping
 
@@ -59,6 +59,20 @@ def swapped(scene: Scene, old: str, new: str) -> Scene:
     """One panel in place of another. If it is shown already, the two trade places."""
     panels = tuple({old: new, new: old}.get(each, each) for each in scene.view.panels)
     return scene.with_view(panels=panels, maximised=scene.view.maximised and new)
+
+
+def covered(scene: Scene) -> Scene:
+    """All panels but the first hidden, or all revealed if some are hidden already."""
+    return scene.with_view(hidden=() if scene.view.hidden else scene.view.shown[1:])
+
+
+def with_cover_toggled(scene: Scene, panel: str) -> Scene:
+    hidden = set(scene.view.hidden) ^ {panel}
+    return scene.with_view(hidden=tuple(each for each in scene.view.panels if each in hidden))
+
+
+def with_next_revealed(scene: Scene) -> Scene:
+    return scene.with_view(hidden=scene.view.hidden[1:])
 
 
 def _showing(scene: Scene, ranges: Mapping[str, Interval]) -> Scene:

@@ -24,7 +24,7 @@ from priorscope_app.document.controls import (
 )
 from priorscope_app.document.prior_controls import SUBSCRIPTS, Yardstick, prior_controls
 from priorscope_app.document.prior_edits import with_added
-from priorscope_app.document.scene import Scene
+from priorscope_app.document.scene import Scene, as_matrix
 
 _ROWS = {"1 row": 1, "2 rows": 2, "3 rows": 3}
 _CHOICES_OF_H = {"squared distance": "squared", "absolute distance": "absolute", "convex choice": "convex"}
@@ -124,7 +124,31 @@ def _display(scene: Scene) -> Iterator[Control]:
         "arrows", "ψ and ψ⁻¹ as arrows", scene.view.arrows, lambda scene, on: scene.with_view(arrows=on)
     )
     yield panel_toggle(scene, "section", "φ along a line")
+    if "section" in scene.view.panels:
+        yield from _section_sliders(scene)
     yield panel_toggle(scene, "coupling", "Where φ couples z₁ and z₂")
+
+
+def _section_sliders(scene: Scene) -> Iterator[Slider]:
+    marks = edits.landmarks(scene)
+    ends, span = edits.section_of(scene), Yardstick.of(marks.min(), marks.max(), 1).places(-6, 6)
+
+    def apply(scene: Scene, value: float, where: tuple[int, ...]) -> Scene:
+        moved = edits.section_of(scene)
+        moved[where] = value
+        return scene.with_view(section=as_matrix(moved))
+
+    for (end, axis), value in np.ndenumerate(ends):
+        label, hint = f"{'pq'[end]}{SUBSCRIPTS[axis]}", "The line runs from p to q"
+        yield Slider(
+            f"section.{end}{axis}",
+            label,
+            float(value),
+            span,
+            partial(apply, where=(end, axis)),
+            hint=hint,
+            is_compact=True,
+        )
 
 
 def _with_probe(scene: Scene, value: float, index: int) -> Scene:

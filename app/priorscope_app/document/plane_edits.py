@@ -101,9 +101,9 @@ def landmarks(scene: Scene) -> Array:
     return outline_of(prior).landmarks if prior else np.array([[-3.0, -3], [3, 3]])
 
 
-def section_of(scene: Scene, across: tuple[float, float], up: tuple[float, float]) -> Array:
+def section_of(scene: Scene) -> Array:
     """The two ends, as rows, of the line along which φ is plotted."""
     if scene.view.section:
         return np.array(scene.view.section)
-    low, high = np.array([across, up]).T
-    return floats(low + (high - low) * np.array([[0.15, 0.45], [0.85, 0.62]]))
+    marks = landmarks(scene)
+    return floats(marks.min(axis=0) + np.ptp(marks, axis=0) * np.array([[0.03, 0.42], [0.97, 0.62]]))

@@ -57,7 +57,7 @@ def handles(scene: Scene, panel: str, ranges: Mapping[str, Interval]) -> list[Ha
         rows = enumerate(np.array(scene.problem.A))
         return [_handle(row, "Move a row of A", partial(_with_row, index=k)) for k, row in rows]
     if panel == "phi" and "section" in scene.view.panels:
-        ends = edits.section_of(scene, ranges["z1"], ranges["z2"])
+        ends = edits.section_of(scene)
         pulls = np.array([[[1], [0]], [[0], [1]], [[1], [1]]])
         places = [*ends, ends.mean(axis=0)]
         return [

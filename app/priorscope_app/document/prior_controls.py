@@ -24,6 +24,14 @@ from priorscope_app.document.scene import Scene
 
 SUBSCRIPTS = "₁₂₃"
 _MOST_LISTED = 12
+_HINTS = {
+    Domain.LOCATION: "A place along z",
+    Domain.WIDTH: "A length along z",
+    Domain.POSITIVE: "The lower, the heavier the tails",
+    Domain.SHARE: "A probability",
+    Domain.COUNT: "A whole number",
+    Domain.ANGLE: "Anticlockwise",
+}
 
 
 @dataclass(frozen=True)
@@ -97,7 +105,9 @@ def _parameter_slider(
     def apply(scene: Scene, value: float) -> Scene:
         return edited(scene, path, lambda part: part.replace(**{name: value}))
 
-    slider = partial(Slider, key, parameter.label, getattr(prior, name), apply=apply)
+    slider = partial(
+        Slider, key, parameter.label, getattr(prior, name), apply=apply, hint=_HINTS[parameter.domain]
+    )
     match parameter.domain:
         case Domain.LOCATION:
             return slider(yardstick.places(*parameter.typical))

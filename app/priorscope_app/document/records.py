@@ -64,6 +64,8 @@ def _read(annotation: Any, data: object, where: str) -> Any:
         }
     if dataclasses.is_dataclass(origin) and isinstance(data, dict):
         return _read_record(annotation, data, where)
+    if origin is str and isinstance(data, str):
+        return data.encode(errors="replace").decode()  # JSON can spell half a character
     if origin is type(data):
         return data
     raise InputError(f"{where} must be {_NAMES.get(origin, 'an object')}, not {reprlib.repr(data)}")

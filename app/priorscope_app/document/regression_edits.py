@@ -28,6 +28,7 @@ from priorscope_app.document.scene import Problem, Scene, View, as_matrix
 
 BEST = "largest evidence"
 _MOST_LISTED = 60
+_MOST_POINTS_LISTED = 8
 
 
 def study_of(scene: Scene) -> Study:
@@ -89,6 +90,9 @@ def controls(scene: Scene) -> Iterator[Control]:
                 name: partial(_with_pair, name=name, place=k) for name in design.features[: 20 * _MOST_LISTED]
             }
             yield Choice(f"pair.{k}", label, chosen[k], entries)
+    if is_editable(study):
+        yield from _point_controls(scene)
+        return
     yield Heading("features", "Features")
     if len(names) > _MOST_LISTED:
         yield Note("features.many", f"{len(design.features)} features: choose them when you open the table.")
@@ -96,6 +100,31 @@ def controls(scene: Scene) -> Iterator[Control]:
     for k, name in enumerate(names):
         if name != design.target:
             yield Toggle(f"feature.{k}", name, name in design.features, partial(_with_feature, name=name))
+
+
+def _point_controls(scene: Scene) -> Iterator[Control]:
+    """The toy's points by keyboard."""
+    points, _ = study_of(scene).design.columns()
+
+    def apply(scene: Scene, value: float, where: tuple[int, ...]) -> Scene:
+        moved = points.copy()
+        moved[where] = value
+        return _holding(scene, moved)
+
+    yield Heading("points", "Points")
+    yield Button("points.add", "Add a point", partial(_holding, points=np.vstack([points, [0, 0]])))
+    if len(points):
+        yield Button("points.remove", "Remove the last point", partial(_holding, points=points[:-1]))
+    for (row, axis), value in np.ndenumerate(points[-_MOST_POINTS_LISTED:]):
+        where = (row + max(len(points) - _MOST_POINTS_LISTED, 0), axis)
+        yield Slider(
+            f"point.{where}",
+            f"{'xy'[axis]}{where[0] + 1}",
+            float(value),
+            (-5, 5),
+            partial(apply, where=where),
+            is_compact=True,
+        )
 
 
 def _widths(study: Study) -> Iterator[Control]:
@@ -228,7 +257,10 @@ def _dragging_point(stage: Stage, index: int, label: str) -> Gesture:
     )
 
 
+def _holding(scene: Scene, points: Array) -> Scene:
+    design = study_of(scene).design
+    return with_design(scene, data=Dataset((*design.features, design.target), points))
+
+
 def _with_points(stage: Stage, points: Array) -> Scene:
-    design = study_of(stage.scene).design
-    scene = with_design(stage.scene, data=Dataset((*design.features, design.target), points))
-    return scene.with_ranges({axis: stage.ranges[axis] for axis in stage.axes})
+    return _holding(stage.scene, points).with_ranges({axis: stage.ranges[axis] for axis in stage.axes})

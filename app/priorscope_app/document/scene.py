@@ -84,6 +84,10 @@ class View:
     """Some of those that the prior was fitted to."""
     keeps_measurement: bool = False
     """Whether choosing from the gallery leaves A, the noise and the probe as they are."""
+    hidden: tuple[str, ...] = ()
+    """Panels that are covered, so that a class can guess first."""
+    withheld: tuple[Literal["rows", "rule", "samples"], ...] = ()
+    """What was left out of the figure from which this scene came."""
     # In a regression only.
     pair: tuple[str, str] | None = None
     # In 1-D only.
@@ -123,7 +127,7 @@ class Scene:
 
     def work(self) -> Self:
         """The scene without what merely looking around changes."""
-        return self.with_view(maximised=None, ranges={}, probe=None)
+        return self.with_view(maximised=None, ranges={}, probe=None, hidden=())
 
 
 def regression_scene(study: Study) -> Scene:

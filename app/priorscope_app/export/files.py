@@ -1,20 +1,42 @@
-"""A scene as a figure file, in the format that the suffix names."""
+"""A scene as a file, in the format that the suffix names. A failure leaves any old file as it was."""
 
 from pathlib import Path
 
 from priorscope import InputError
+from priorscope.progress import checkpoint
 from priorscope_app.document.atomic import write_atomically
 from priorscope_app.document.scene import Scene
+from priorscope_app.document.sharing import stamp_of
 from priorscope_app.export.options import Options, Page
 
-FORMATS = {"pdf": "PDF", "svg": "SVG", "png": "PNG"}
+FORMATS = {
+    "pdf": "PDF",
+    "svg": "SVG",
+    "png": "PNG",
+    "tex": "pgfplots",
+    "csv": "CSV of the curves",
+    "gif": "Animated GIF",
+}
 
 
 def export(scene: Scene, path: Path, options: Options) -> None:
-    from priorscope_app.export.matplotlib_figure import render
-
     kind = path.suffix.lower().removeprefix(".")
     if kind not in FORMATS:
         raise InputError(f"the name must end in one of {', '.join('.' + each for each in FORMATS)}")
-    page = Page(scene, options)
-    write_atomically(path, render(page, page.panels(), kind, {}))
+    content = _content(scene, Page(scene, options), kind)
+    checkpoint()
+    write_atomically(path, content)
+
+
+def _content(scene: Scene, page: Page, kind: str) -> bytes:
+    # These load matplotlib's figures, which the window need not wait for.
+    from priorscope_app.export import animation, curves_csv, matplotlib_figure, pgfplots
+
+    match kind:
+        case "gif":
+            return animation.sweep(page)
+        case "csv":
+            return curves_csv.table(page.panels()).encode("utf-8-sig")
+        case "tex":
+            return pgfplots.document(page, page.panels()).encode()
+    return matplotlib_figure.render(page, page.panels(), kind, stamp_of(scene, page.options.with_data))

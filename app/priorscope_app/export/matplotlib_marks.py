@@ -8,7 +8,8 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from priorscope.arrays import Array
-from priorscope_app.figures.geometry import clipped
+from priorscope_app.export.typeset import printable
+from priorscope_app.figures.geometry import clipped, rings
 from priorscope_app.figures.layout import SMALL_SIZE
 from priorscope_app.figures.marks import (
     DASHES,
@@ -40,6 +41,7 @@ class MarkDrawer:
         self._axes, self._panel, self._theme, self._em = axes, panel, theme, em
         self._line = 0.85 * LINE_WIDTH * em * theme.line_weight
         self._order = 0.0
+        self._hatches = round(min(max(44 / em, 3), 8))
 
     def draw(self, mark: Mark) -> None:
         self._order += 0.01
@@ -94,7 +96,7 @@ class MarkDrawer:
                 facecolor=self._theme[f"{bands.role}_field"],
                 edgecolor=self._theme["hatch" if fails else "guide"],
                 linewidth=self._line / 3,
-                hatch="////" if fails else None,
+                hatch="/" * self._hatches if fails else None,
                 zorder=self._order,
             )
             self._axes.add_collection(collection, autolim=False)
@@ -109,9 +111,7 @@ class MarkDrawer:
         draw_shades(self._axes, 1 - shares if shade.dark_is_low else shares, extent, self._theme)
 
     def _region(self, region: Region) -> None:
-        points = np.column_stack([region.x, region.y])
-        rings = np.split(points, np.flatnonzero(np.isnan(region.x)))
-        paths = [Path(ring[np.isfinite(ring[:, 0])], closed=True) for ring in rings if len(ring) > 3]
+        paths = [Path(ring, closed=True) for ring in rings(region.x, region.y)]
         path, is_wall = Path.make_compound_path(*paths), region.role == "wall"
         opacity = {"wall": 1.0, "failure": 0.5, "double failure": 0.0}[region.role]
         patch = PathPatch(
@@ -119,7 +119,7 @@ class MarkDrawer:
             facecolor=to_rgba(self._theme["wall_field" if is_wall else "failure_field"], opacity),
             edgecolor=to_rgba(self._theme["wall" if is_wall else "failure"], 0.75),
             linewidth=self._line / 2,
-            hatch={"wall": None, "failure": "////", "double failure": "\\" * 4}[region.role],
+            hatch={"wall": "", "failure": "/", "double failure": "\\"}[region.role] * self._hatches,
             zorder=self._order,
         )
         self._axes.add_artist(patch)
@@ -144,7 +144,7 @@ class MarkDrawer:
         self._axes.text(
             label.x,
             label.y,
-            label.text,
+            printable(label.text),
             color=self._theme[label.role],
             fontsize=SMALL_SIZE * self._em,
             horizontalalignment=("left", "center", "right")[round(2 * label.anchor[0])],

@@ -1,7 +1,11 @@
-"""Text through matplotlib: maths as outlines, so that the screen matches the export."""
+"""Setting text and maths through matplotlib, so that the screen matches the export."""
 
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import accumulate
 from threading import RLock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from priorscope_app.figures.marks import Maths
 
@@ -10,6 +14,9 @@ if TYPE_CHECKING:
 
 MATHS_FONT = "stix"
 SERIF_FONT = "STIXGeneral"
+_DEEPEST_MATHS = 3
+# As in pandoc, a formula has no space just inside its dollar signs, so that prices stay prices.
+_TOKEN = re.compile(r"(\s*)(?:(\$(?!\s)[^$\n]{1,200}(?<!\s)\$(?!\d))|((?:\\\$|[^\s$])+|\$))")
 
 matplotlib_lock = RLock()
 """matplotlib's maths parser and settings are shared by all threads."""
@@ -22,3 +29,60 @@ def outline(text: Maths) -> "Path":
 
     with matplotlib_lock:
         return TextPath((0, 0), text, size=1, prop=FontProperties(SERIF_FONT, math_fontfamily=MATHS_FONT))
+
+
+def printable(text: str) -> str:
+    """Control characters would make an SVG invalid."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+class Word(NamedTuple):
+    text: str
+    is_spaced: bool
+    """Whether a space comes before it."""
+
+
+def words(caption: str) -> list[Word]:
+    """What stands between dollar signs is maths if it can be set, and otherwise stays as it was typed."""
+    found = []
+    for space, formula, plain in _TOKEN.findall(caption):
+        text = Maths(formula) if formula and _can_be_set(formula) else formula or plain.replace(r"\$", "$")
+        found.append(Word(text, bool(space)))
+    return found
+
+
+@lru_cache(maxsize=512)
+def _can_be_set(formula: str) -> bool:
+    # The parser's time grows exponentially with nesting.
+    depths = accumulate(
+        (each in ("{", r"\left")) - (each in ("}", r"\right"))
+        for each in re.findall(r"[{}]|\\left|\\right", formula)
+    )
+    if max(depths, default=0) > _DEEPEST_MATHS or re.search(r"space\s*\{|genfrac", formula):
+        return False
+    try:
+        return len(outline(Maths(formula))) > 0
+    except Exception:  # the parser raises many kinds
+        return False
+
+
+def flowed(
+    text: list[Word], width_of: Callable[[Word], float], space: float, room: float
+) -> list[list[tuple[float, Word]]]:
+    """Lines of words, each with its distance from the left. Lines break only at spaces."""
+    groups: list[list[tuple[Word, float]]] = []
+    for word in text:
+        if word.is_spaced or not groups:
+            groups.append([])
+        groups[-1].append((word, width_of(word)))
+    lines: list[list[tuple[float, Word]]] = []
+    left = 0.0
+    for group in groups:
+        if not lines or left + sum(width for _, width in group) > room:
+            lines.append([])
+            left = 0.0
+        for word, width in group:
+            lines[-1].append((left, word))
+            left += width + (space / 5 if isinstance(word.text, Maths) else 0)
+        left += space
+    return lines

@@ -65,6 +65,12 @@ def thinned(x: Array, y: Array, tolerance: float) -> tuple[Array, Array]:
     return points.real, points.imag
 
 
+def rings(x: Array, y: Array) -> list[Array]:
+    """The closed outlines between the NaN, as rows of points."""
+    parts = np.split(np.column_stack([x, y]), np.flatnonzero(np.isnan(x)))
+    return [part[~np.isnan(part[:, 0])] for part in parts if len(part) > 3]
+
+
 def segments(x0: Array, y0: Array, x1: Array, y1: Array) -> tuple[Array, Array]:
     """Separate straight lines as one polyline."""
     gap = np.full(len(x0), np.nan)

@@ -1,5 +1,6 @@
-"""Naming curves directly, each where it stands most clear of the others."""
+"""Placing labels: each curve is named where it stands most clear of the others, and none overlap."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -7,9 +8,10 @@ import numpy as np
 from priorscope.arrays import Array, floats
 from priorscope_app.analysis.request import Request
 from priorscope_app.figures.geometry import clipped
-from priorscope_app.figures.layout import text_width
-from priorscope_app.figures.marks import Axis, Curve, Label, Mark
+from priorscope_app.figures.layout import square_side, text_width
+from priorscope_app.figures.marks import Axis, Curve, Label, Mark, Panel
 
+_LINE = 1.05
 _SAMPLES = 40
 _CORNERS = np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j])
 _LONGEST_NAME = 28
@@ -78,3 +80,28 @@ def _gaps(centres: Array, points: Array, width: float, height: float) -> Array:
     """From a box at each centre to the nearest point."""
     apart = centres[:, None] - points
     return floats(np.maximum(np.abs(apart.real) - width / 2, np.abs(apart.imag) - height / 2).min(axis=1))
+
+
+def uncluttered(panel: Panel, request: Request) -> Panel:
+    """Without the labels that would leave the plot or cover an earlier one, as in a small figure."""
+    width, height = (each / request.em for each in request.size)
+    if panel.is_square:
+        width = height = square_side(width, height)
+    taken: list[tuple[float, float, float]] = []
+
+    def has_room(label: Label) -> bool:
+        length = text_width(label.text)
+        left = (label.x - panel.x.span[0]) / panel.x.size * width - label.anchor[0] * length
+        bottom = (label.y - panel.y.span[0]) / panel.y.size * height - label.anchor[1] * _LINE
+        if left < -0.3 or left + length > width + 0.3 or not -0.3 < bottom < height - _LINE + 0.3:
+            return False
+        if any(
+            abs(bottom - other) < _LINE and start < left + length and left < end
+            for start, end, other in taken
+        ):
+            return False
+        taken.append((left, left + length, bottom))
+        return True
+
+    marks = [mark for mark in panel.marks if not isinstance(mark, Label) or has_room(mark)]
+    return panel if len(marks) == len(panel.marks) else dataclasses.replace(panel, marks=marks)

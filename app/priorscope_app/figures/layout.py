@@ -1,5 +1,6 @@
 """Where a panel's parts go, on screen and on paper. Lengths are in units of the text's height."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -13,7 +14,8 @@ BAR_SIZE = 0.8
 # From the plot's edge to each baseline.
 TITLE_GAP = 0.75
 X_LABEL_GAP = 2.6
-_BAR_ROOM = 2.9
+_TALLEST = 1.3
+_BAR_ROOM = 3.1
 _SQUARE_SAVING = 0.6
 _TICKS: dict[str, Callable[[Interval, int], Ticks]] = {
     "linear": ticks,
@@ -42,19 +44,32 @@ def plot_box(panel: Panel | None, width: float, height: float) -> Box:
     margins = Margins()
     across, up = max(width - margins.left - margins.right, 1), max(height - margins.top - margins.bottom, 1)
     if not (panel and panel.is_square):
-        return Box(margins.left, margins.top, across, up)
-    # Room for a bar is left in any case, so that all the maps have one size.
-    side = max(min(across - _BAR_ROOM + _SQUARE_SAVING, up), 1)
+        height = min(up, _TALLEST * across)
+        return Box(margins.left, margins.top + (up - height) / 2, across, height)
+    side = square_side(across, up)
     spare = across - _BAR_ROOM + _SQUARE_SAVING - side
     return Box(margins.left - _SQUARE_SAVING + spare / 2, margins.top + (up - side) / 2, side, side)
+
+
+def square_side(across: float, up: float) -> float:
+    """Room for a bar is left in any case, so that all the maps have one size."""
+    return max(min(across - _BAR_ROOM + _SQUARE_SAVING, up), 1)
 
 
 def bar_box(plot: Box) -> Box:
     return Box(plot.left + plot.width + 0.4, plot.top, 0.6, plot.height)
 
 
-def bar_ticks(bar: Axis, plot: Box) -> Ticks:
-    return _TICKS[bar.scale](bar.span, int(min(plot.height / 3, 6)))
+def bar_labels(bar: Axis, plot: Box) -> list[tuple[str, float, float, float]]:
+    """Each text, the place of its baseline, and the share of it that lies left of that place."""
+    values, labels, note = _TICKS[bar.scale](bar.span, int(min(plot.height / 2.6, 6)))
+    box = bar_box(plot)
+    left, bottom = box.left + box.width + 0.25, box.top + box.height
+    heights = ((value - bar.span[0]) / bar.size * box.height for value in values)
+    placed = [
+        (label, left, bottom - height + 0.3, 0.0) for label, height in zip(labels, heights, strict=True)
+    ]
+    return [*placed, (note, left + 2.6, bottom + 2.6, 1.0)] if note else placed
 
 
 def grid_shape(count: int) -> tuple[int, int]:
@@ -87,3 +102,10 @@ def label_size(text: str) -> float:
 def text_width(text: str) -> float:
     """A generous estimate, for keeping labels apart before any font is chosen."""
     return 0.6 * SMALL_SIZE * len(text)
+
+
+def title_width(title: str) -> float:
+    """An estimate too, in which a TeX command counts as one letter."""
+    return (
+        0.5 * TITLE_SIZE * max(len(re.sub(r"\\[a-z]+|\\.", "x", re.sub(r"[${}^_]|\\mathrm", "", title))), 1)
+    )

@@ -61,7 +61,7 @@ def _measure_marks(prior: Measure, y: Axis, height_of_mass: float) -> Iterator[M
     if len(prior.spikes):
         heights = np.minimum(prior.masses * height_of_mass, _TALLEST * y.size)
         yield Curve(*segments(prior.spikes, 0 * heights, prior.spikes, heights), "estimate")
-        yield Dots(prior.spikes, heights, "estimate", "up", 1.3)
+        yield Dots(prior.spikes, heights, "estimate", "up", 1.3, name="spikes", values=prior.masses)
 
 
 def _posterior_marks(

@@ -75,6 +75,8 @@ class Dots:
     is_handle: bool = False
     """Handles are for the pointer, and stay out of exports."""
     name: str = ""
+    values: Array | None = None
+    """What tables list for each dot, where its place does not say it."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,8 @@ class Shade:
     """Values on a grid that spans the panel, coloured by the panel's bar. The first row is lowest."""
 
     values: Array
+    exact: Array
+    """The quantity itself, before it was clipped or compressed for the eye."""
     dark_is_low: bool = False
 
 

@@ -1,5 +1,6 @@
 """What differs between the window's modes, in one table."""
 
+import dataclasses
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
@@ -13,11 +14,12 @@ from priorscope_app.document import (
     plane_gestures,
     regression_edits,
 )
-from priorscope_app.document.controls import Control
+from priorscope_app.document.controls import Control, Slider
 from priorscope_app.document.gesture import Gesture, Handle, Pointer, Stage
 from priorscope_app.document.scene import Scene
 from priorscope_app.figures import line_picture, plane_picture, regression_picture
-from priorscope_app.figures.marks import Picture
+from priorscope_app.figures.labelling import uncluttered
+from priorscope_app.figures.marks import Label, Panel, Picture, Verdict
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,20 @@ def check_showable(scene: Scene) -> None:
     )
 
 
+def sliders(scene: Scene) -> dict[str, Slider]:
+    return {each.key: each for each in MODES[scene.mode].controls(scene) if isinstance(each, Slider)}
+
+
 def picture(request: Request) -> Picture:
     check_showable(request.scene)
-    return MODES[request.scene.mode].picture(request)
+    shown, hidden = MODES[request.scene.mode].picture(request), request.scene.view.hidden
+    panels = [_covered(each) if each.key in hidden else uncluttered(each, request) for each in shown.panels]
+    if any(each.key in hidden for each in panels):
+        guess = Verdict("notice", "What will the hidden panels show?", "R or Page Down reveals the next.")
+        return Picture(panels, guess, shown.ranges)
+    return dataclasses.replace(shown, panels=panels)
+
+
+def _covered(panel: Panel) -> Panel:
+    question = Label(panel.x.at(0.5), panel.y.at(0.5), "?", anchor=(0.5, 0.5))
+    return dataclasses.replace(panel, marks=[question], caption="")

@@ -52,6 +52,8 @@ def ticks(span: Interval, most: int) -> Ticks:
         multiple, power = 1, power + 1
     step = multiple * 10.0**power
     counts = np.arange(np.ceil(low / step - 1e-6), np.floor(high / step + 1e-6) + 1) * multiple
+    if len(counts) < 2:
+        return ticks(span, max(most, 2) + 1)
     values = tuple((counts * 10.0**power).tolist())
 
     notes = []

@@ -69,7 +69,10 @@ def evidence_panel(frame: PlaneFrame) -> Panel:
         values = np.maximum(frame.evidence.log_evidence, bar.at(-2))
         values = resampled(values, max(len(values), _SMOOTH_COUNT))
         lines = contours(frame.y_grid, values, np.array(ticks(bar.span, 14).values))
-        marks += [Shade(values), Curve(*lines, "contour", 0.3)]
+        marks += [
+            Shade(values, resampled(frame.evidence.log_evidence, len(values))),
+            Curve(*lines, "contour", 0.3),
+        ]
         marks += failure_marks(frame.y_failures)
         noise = principal_axes(frame.chart.colour @ frame.chart.colour.T)
         marks += [
@@ -93,12 +96,12 @@ def _heights(frame: PlaneFrame, name: str, values: Array) -> tuple[Axis, list[Ma
     bar = _bar(
         frame, name, lambda: (0, max(float(np.log1p(np.quantile(_visible(frame, values), 0.99))), 1e-6))
     )
-    values = resampled(
-        np.minimum(values, 3 * np.expm1(min(bar.span[1], 200))), max(len(values), _SMOOTH_COUNT)
-    )
+    side = max(len(values), _SMOOTH_COUNT)
+    exact = resampled(values, side)
+    values = resampled(np.minimum(values, 3 * np.expm1(min(bar.span[1], 200))), side)
     logs = np.log1p(np.maximum(values, 0))
     lines = contours(frame.z_grid, logs, np.linspace(*bar.span, _CONTOURS + 1)[1:] - bar.size / _CONTOURS / 2)
-    return bar._replace(scale="log1p"), [Shade(logs, dark_is_low=True), Curve(*lines, "contour", 0.3)]
+    return bar._replace(scale="log1p"), [Shade(logs, exact, dark_is_low=True), Curve(*lines, "contour", 0.3)]
 
 
 def phi_panel(frame: PlaneFrame) -> Panel:
@@ -110,7 +113,7 @@ def phi_panel(frame: PlaneFrame) -> Panel:
         if frame.rank == 1:
             marks += track_marks(frame, 0.6)
         if "section" in frame.scene.view.panels:
-            across, up = section_of(frame.scene, frame.ranges["z1"], frame.ranges["z2"]).T
+            across, up = section_of(frame.scene).T
             marks += [Curve(across, up, "ink", 0.6, "dashed"), *handle_marks(frame, "phi")]
         marks += [*prior_contours(frame), *rival_marks(frame, x, y), *estimate_marks(frame)]
     title = Maths(r"$\varphi^h - \min$" if frame.rank == 1 else r"$\varphi - \min$")
@@ -146,7 +149,7 @@ def coupling_panel(frame: PlaneFrame) -> Panel:
             "coupling",
             lambda: (0, rounded_out(0, max(float(np.quantile(_visible(frame, coupling), 0.98)), 0.01))[1]),
         )
-        marks += [Shade(coupling), *wall_marks(frame), *estimate_marks(frame)]
+        marks += [Shade(coupling, coupling), *wall_marks(frame), *estimate_marks(frame)]
     elif frame.chart:
         marks.append(Label(x.at(0.5), y.at(0.5), "depends on h alone", anchor=(0.5, 0.5)))
     hint = "φ's mixed derivative, relative to the objective's curvature. It is zero if φ is separable."

@@ -41,7 +41,9 @@ def estimate_marks(frame: PlaneFrame, with_ellipse: bool = False) -> Iterator[Ma
 def prior_panel(frame: PlaneFrame) -> Panel:
     density = frame.density * frame.request.ink
     bar = Axis("density", frame.ranges["density"])
-    marks: list[Mark] = [Shade(density)]
+    marks: list[Mark] = (
+        [Shade(density, frame.density)] if density.any() or not frame.scene.problem.prior else []
+    )
     if prior := frame.scene.problem.prior:
         marks += _singular_marks(prior, frame.z_grid)
     if frame.scene.view.samples:
@@ -60,7 +62,7 @@ def thumbnail(scene: Scene) -> Panel:
     if (prior := scene.problem.prior) is None:
         return Panel("prior", "", "", x, y, [])
     density = np.sqrt(measure.density_on_grid(prior, *grid.axes()))
-    marks = [Shade(density), *_singular_marks(prior, grid)]
+    marks = [Shade(density, density), *_singular_marks(prior, grid)]
     return Panel("prior", "", "", x, y, marks, bar=Axis("density", (0, 0.8 * density.max() or 1)))
 
 
@@ -74,4 +76,11 @@ def _singular_marks(prior: Prior, grid: Grid) -> Iterator[Mark]:
     sizes: Array = np.ceil(_DOT_SIZES * np.sqrt(masses / masses.max(initial=1e-300)))
     for size in np.unique(sizes):
         across, up = points[sizes == size].T
-        yield Dots(across, up, "estimate", size=0.4 + 0.8 * size / _DOT_SIZES)
+        yield Dots(
+            across,
+            up,
+            "estimate",
+            size=0.4 + 0.8 * size / _DOT_SIZES,
+            name=f"atoms of size {size:.0f}",
+            values=masses[sizes == size],
+        )

@@ -80,7 +80,7 @@ def coefficients_panel(frame: RegressionFrame) -> Panel:
     x = _axis(
         frame, "coefficient", np.concatenate([w - reach, w + reach, fit.ols.coefficients, [0]]), "coefficient"
     )
-    named = len(names) * 1.9 * frame.request.em < frame.request.size[1]
+    named = len(names) * 1.5 * frame.request.em < frame.request.size[1]
     rows = np.arange(len(names), 0, -1.0) if named else np.arange(1.0, len(names) + 1)
     y = Axis("row", (0.4, len(names) + 0.9), "" if named else "feature", "bare" if named else "linear")
     weight = 1.0 if named else 0.4
@@ -90,7 +90,7 @@ def coefficients_panel(frame: RegressionFrame) -> Panel:
         Dots(fit.ols.coefficients, rows, "soft", "ring", 0.9 if named else 0.4, name="least squares"),
         Dots(w, rows, "estimate", size=0.9 * weight, name="ridge"),
     ]
-    lift = 0.3 * y.size * frame.request.em / frame.request.size[1]
+    lift = 0.12 * y.size * frame.request.em / frame.request.size[1]
     marks += [
         Label(x.at(0.01), row + lift, shortened(name), "ink")
         for row, name in zip(rows, names, strict=True)

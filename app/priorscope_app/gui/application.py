@@ -3,11 +3,14 @@
 import gc
 import signal
 import sys
+from pathlib import Path
 
+from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
+from priorscope_app.gui.error_log import catch_errors
 from priorscope_app.gui.window import Window
 from priorscope_resources import resource
 
@@ -26,11 +29,15 @@ def create_application() -> QApplication:
 
 
 def run(scene: str | None) -> int:
+    gc.disable()  # nothing made at start-up is garbage
     application = create_application()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = Window()
-    if scene:
-        window.open(scene)
+    home = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation))
+    window = Window(home / "autosave")
+    catch_errors(window.session, home / "errors.log")
     window.show()
+    if scene:
+        window.imports.open(scene)
+    QTimer.singleShot(0, window.autosave.offer_recovery)
     gc.freeze()
     return application.exec()

@@ -39,6 +39,7 @@ class Banner(QWidget):
     def show_message(self, headline: str, detail: str) -> None:
         """It covers the verdict until it is dismissed."""
         self._message = Verdict("notice", headline, detail)
+        self.setToolTip("Click to see the verdict again")
         self._refresh()
 
     def show_progress(self, done: float) -> None:
@@ -48,6 +49,7 @@ class Banner(QWidget):
     def dismiss(self) -> None:
         if self._message:
             self._message = None
+            self.setToolTip("")
             self._refresh()
 
     def mousePressEvent(self, _: object) -> None:

@@ -1,14 +1,21 @@
 """The table of commands."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from priorscope_app.document import comparing, prior_edits
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu
+
+from priorscope_app.document import comparing, navigation, prior_edits
+from priorscope_app.document.gallery import titles
 from priorscope_app.document.gesture import Tool
 from priorscope_app.figures.modes import MODES
 from priorscope_app.figures.theme import THEMES, load_theme
-from priorscope_app.gui.actions import Command
+from priorscope_app.gui.actions import SECTION, Command
+from priorscope_app.gui.dialogs.shortcuts import show_shortcuts
+from priorscope_app.gui.plots.panel_view import PanelView
+from priorscope_resources import named
 
 if TYPE_CHECKING:
     from priorscope_app.gui.window import Window
@@ -20,142 +27,210 @@ _TOOLS: dict[Tool, tuple[str, str, str]] = {
     "erase": ("E", "eraser", "Erase the prior under the brush"),
 }
 _ZOOM = 1.4
+_PANS = {"Left": (-0.1, 0), "Right": (0.1, 0), "Up": (0, 0.1), "Down": (0, -0.1)}
 
 
-def commands(window: "Window") -> Iterator[Command]:
-    yield from _file(window)
-    yield from _edit(window)
-    yield from _tools(window)
-    yield from _view(window)
+def commands(window: "Window") -> dict[str, list[Command]]:
+    """By menu. A slash leads into a submenu."""
+    grid = window.grid
+    return {
+        "&File": _file(window),
+        "&Edit": _edit(window),
+        "&Tools": _tools(window),
+        "&View": _view(window),
+        "&View/&Pan": [
+            Command(
+                f"pan_{name}",
+                f"Pan {name.lower()}",
+                partial(_on_panel, window, PanelView.nudge, *step),
+                f"Alt+{name}",
+            )
+            for name, step in _PANS.items()
+        ],
+        "&View/&Theme": [
+            Command(f"theme_{name}", load_theme(name).title, partial(window.set_theme, name), group="theme")
+            for name in THEMES
+        ],
+        "&Present": _present(window),
+        "&Present/Hide or reveal": [
+            Command(f"cover_{k}", f"Hide or reveal panel {k}", partial(grid.toggle_cover, k - 1), str(k))
+            for k in range(1, 10)
+        ],
+        "&Lessons": list(_lessons(window)),
+        "&Help": [
+            Command("shortcuts", "&Shortcuts", lambda: show_shortcuts(window, window.commands), "? F1")
+        ],
+    }
 
 
-def _file(window: "Window") -> Iterator[Command]:
-    documents, command = window.documents, partial(Command, menu="&File")
-    yield command("new", text="&New", run=documents.new, shortcuts=("Ctrl+N",))
-    yield command("open", text="&Open…", run=documents.choose_and_open, shortcuts=("Ctrl+O",))
-    yield command(
-        "import", text="&Import a table or an image…", run=window.imports.choose, shortcuts=("Ctrl+I",)
-    )
-    yield command(
-        "formula", text="Prior from a &formula…", run=window.imports.ask_for_formula, shortcuts=("Ctrl+F",)
-    )
-    yield command("covariance", text="Prior &covariance…", run=window.imports.ask_for_covariance)
-    yield command("save", text="&Save", run=documents.save, shortcuts=("Ctrl+S",))
-    yield command("save_as", text="Save &as…", run=documents.save_as, shortcuts=("Ctrl+Shift+S",))
-    yield command(
-        "export",
-        text="&Export…",
-        run=window.exports.ask,
-        shortcuts=("Ctrl+E",),
-        icon="export",
-        starts_section=True,
-    )
-    yield command(
-        "export_panel",
-        text="Export this &panel…",
-        run=window.exports.ask_for_panel,
-        shortcuts=("Ctrl+Shift+E",),
-    )
-    yield command("quit", text="&Quit", run=window.close, shortcuts=("Ctrl+Q",), starts_section=True)
+def _on_panel(window: "Window", act: Callable[..., None], *arguments: object) -> None:
+    if window.grid.current:
+        act(window.grid.current, *arguments)
 
 
-def _edit(window: "Window") -> Iterator[Command]:
-    session, command = window.session, partial(Command, menu="&Edit")
-    yield command(
-        "undo", text="&Undo", run=session.undo, shortcuts=("Ctrl+Z",), icon="arrow-counter-clockwise"
-    )
-    yield command(
-        "redo", text="&Redo", run=session.redo, shortcuts=("Ctrl+Shift+Z", "Ctrl+Y"), icon="arrow-clockwise"
-    )
-    yield command(
-        "flip",
-        text="&Flip the prior",
-        run=partial(session.edit, "Flip", prior_edits.flipped),
-        starts_section=True,
-    )
-    yield command(
-        "symmetrise",
-        text="Make the prior &symmetric",
-        run=partial(session.edit, "Make symmetric", prior_edits.symmetrised),
-    )
+def _file(window: "Window") -> list[Command]:
+    documents, imports, exports = window.documents, window.imports, window.exports
+    return [
+        Command("new", "&New", documents.new, "Ctrl+N"),
+        Command("open", "&Open…", imports.choose_scene, "Ctrl+O"),
+        Command("save", "&Save", documents.save, "Ctrl+S"),
+        Command("save_as", "Save &as…", documents.save_as, "Ctrl+Shift+S"),
+        SECTION,
+        Command("import", "&Import a table or an image…", imports.choose_data, "Ctrl+I"),
+        Command("formula", "Prior from a &formula…", imports.ask_for_formula, "Ctrl+F"),
+        Command("covariance", "Prior &covariance…", imports.ask_for_covariance),
+        SECTION,
+        Command("export", "&Export…", exports.ask, "Ctrl+E", "export"),
+        Command("export_panel", "Export this &panel…", exports.ask_for_panel, "Ctrl+Shift+E"),
+        Command("screenshot", "Save a screens&hot", exports.save_screenshot, "F12"),
+        SECTION,
+        Command("quit", "&Quit", window.close, "Ctrl+Q"),
+    ]
 
 
-def _tools(window: "Window") -> Iterator[Command]:
-    command = partial(Command, menu="&Tools")
-    for tool, (key, icon, hint) in _TOOLS.items():
-        run = partial(window.set_toolbox, tool=tool)
-        yield command(tool, text=tool.title(), run=run, shortcuts=(key,), icon=icon, hint=hint, group="tool")
-    yield command(
-        "mirror",
-        text="Mirror",
-        run=lambda: window.set_toolbox(mirror=not window.toolbox.mirror),
-        shortcuts=("M",),
-        icon="columns",
-        hint="Repeat each stroke on the other side of zero",
-        group="",
-        starts_section=True,
-    )
-    yield command(
-        "larger_brush", text="Larger brush", run=partial(window.scale_brush, 1.25), shortcuts=("]",)
-    )
-    yield command(
-        "smaller_brush", text="Smaller brush", run=partial(window.scale_brush, 0.8), shortcuts=("[",)
-    )
+def _edit(window: "Window") -> list[Command]:
+    session = window.session
+    return [
+        Command("undo", "&Undo", session.undo, "Ctrl+Z", "arrow-counter-clockwise"),
+        Command("redo", "&Redo", session.redo, "Ctrl+Shift+Z Ctrl+Y", "arrow-clockwise"),
+        SECTION,
+        Command("copy", "&Copy this panel", window.exports.copy_panel, "Ctrl+C"),
+        Command("copy_python", "Copy as &Python", window.exports.copy_as_python, "Ctrl+Shift+C"),
+        SECTION,
+        Command("flip", "&Flip the prior", partial(session.edit, "Flip", prior_edits.flipped)),
+        Command(
+            "symmetrise",
+            "Make the prior &symmetric",
+            partial(session.edit, "Symmetrise", prior_edits.symmetrised),
+        ),
+    ]
 
 
-def _view(window: "Window") -> Iterator[Command]:
-    grid, command = window.grid, partial(Command, menu="&View")
+def _tools(window: "Window") -> list[Command]:
+    def scale_brush(factor: float) -> None:
+        window.set_toolbox(brush=min(max(window.toolbox.brush * factor, 5), 90))
 
-    for number, mode in enumerate(MODES, 1):
-        run = partial(window.documents.switch_to, mode)
-        yield command(mode, text=mode, run=run, shortcuts=(f"Ctrl+{number}",), group="mode")
+    def toggle_mirror() -> None:
+        window.set_toolbox(mirror=not window.toolbox.mirror)
 
-    def zoom(factor: float) -> None:
-        if grid.current:
-            grid.current.zoom((factor, factor))
+    return [
+        *(
+            Command(tool, tool.title(), partial(window.set_toolbox, tool=tool), *rest, "tool")
+            for tool, rest in _TOOLS.items()
+        ),
+        SECTION,
+        Command(
+            "mirror",
+            "Mirror",
+            toggle_mirror,
+            "M",
+            "columns",
+            "Repeat each stroke on the other side of zero",
+            "",
+        ),
+        Command("larger_brush", "Larger brush", partial(scale_brush, 1.25), "]"),
+        Command("smaller_brush", "Smaller brush", partial(scale_brush, 0.8), "["),
+    ]
 
-    def pan(across: float, up: float) -> None:
-        if grid.current:
-            grid.current.nudge(across, up)
 
-    yield command(
-        "fit", text="&Fit all panels", run=partial(grid.fit, None), shortcuts=("F",), icon="frame-corners"
-    )
-    yield command(
-        "fit_panel", text="Fit this panel", run=lambda: grid.fit(grid.current), shortcuts=("Shift+F",)
-    )
-    yield command(
-        "maximise",
-        text="&Maximise or restore this panel",
-        run=lambda: grid.maximise(grid.current),
-        shortcuts=("X",),
-    )
-    yield command("panel_menu", text="Show &another panel here…", run=grid.ask_for_menu, shortcuts=("W",))
-    yield command(
-        "pin",
-        text="Pi&n",
-        run=partial(window.session.edit, "Pin", comparing.pinned),
-        shortcuts=("N",),
-        icon="push-pin",
-        hint="Keep the present curves as ghosts",
-        starts_section=True,
-    )
-    yield command(
-        "compare",
-        text="&Compare",
-        run=partial(window.session.edit, "Compare", comparing.compared),
-        shortcuts=("C",),
-        icon="scales",
-        hint="Show or hide MAP, lasso and ridge",
-    )
-    yield command(
-        "zoom_in", text="Zoom &in", run=partial(zoom, 1 / _ZOOM), shortcuts=("Z",), starts_section=True
-    )
-    yield command("zoom_out", text="Zoom &out", run=partial(zoom, _ZOOM), shortcuts=("Shift+Z",))
-    for name, step in {"Left": (-0.1, 0), "Right": (0.1, 0), "Up": (0, 0.1), "Down": (0, -0.1)}.items():
-        yield Command(
-            f"pan_{name}", "&View/&Pan", f"Pan {name.lower()}", partial(pan, *step), (f"Alt+{name}",)
-        )
-    for name in THEMES:
-        run = partial(window.set_theme, name)
-        yield Command(f"theme_{name}", "&View/&Theme", load_theme(name).title, run, group="theme")
+def _view(window: "Window") -> list[Command]:
+    grid, edit = window.grid, window.session.edit
+    return [
+        *(
+            Command(mode, mode, partial(window.documents.switch_to, mode), f"Ctrl+{k}", group="mode")
+            for k, mode in enumerate(MODES, 1)
+        ),
+        SECTION,
+        Command("fit", "&Fit all panels", partial(grid.fit, None), "F", "frame-corners"),
+        Command("fit_panel", "Fit this panel", lambda: grid.fit(grid.current), "Shift+F"),
+        Command("maximise", "&Maximise or restore this panel", lambda: grid.maximise(grid.current), "X"),
+        Command("panel_menu", "Show &another panel here…", grid.ask_for_menu, "W"),
+        Command(
+            "zoom_in", "Zoom &in", partial(_on_panel, window, PanelView.zoom, (1 / _ZOOM, 1 / _ZOOM)), "Z"
+        ),
+        Command(
+            "zoom_out", "Zoom &out", partial(_on_panel, window, PanelView.zoom, (_ZOOM, _ZOOM)), "Shift+Z"
+        ),
+        SECTION,
+        Command(
+            "pin",
+            "Pi&n",
+            partial(edit, "Pin", comparing.pinned),
+            "N",
+            "push-pin",
+            "Keep the present curves as ghosts",
+        ),
+        Command(
+            "compare",
+            "&Compare",
+            partial(edit, "Compare", comparing.compared),
+            "C",
+            "scales",
+            "Show or hide MAP, lasso and ridge",
+        ),
+        SECTION,
+    ]
+
+
+def _present(window: "Window") -> list[Command]:
+    presenter, edit = window.presenter, window.session.edit
+
+    def toggle_highlight() -> None:
+        window.set_toolbox(highlight=not window.toolbox.highlight)
+
+    return [
+        Command(
+            "present",
+            "&Present",
+            window.toggle_presenting,
+            "F5",
+            "monitor-play",
+            "Fill the display, with large type",
+        ),
+        Command("stop", "Stop presenting", presenter.stop, "Esc"),
+        Command("larger", "&Larger type", partial(presenter.rescale, 1.12), "+ ="),
+        Command("smaller", "&Smaller type", partial(presenter.rescale, 1 / 1.12), "-"),
+        Command("highlight", "Highlight the poin&ter", toggle_highlight, "L", group=""),
+        SECTION,
+        Command("cover", "&Hide all panels but the first", partial(edit, "Hide", navigation.covered), "H"),
+        Command(
+            "reveal", "&Reveal the next panel", partial(edit, "Reveal", navigation.with_next_revealed), "R"
+        ),
+    ]
+
+
+def _lessons(window: "Window") -> Iterator[Command]:
+    lessons = window.lessons
+    for name, title in titles("Lessons").items():
+        yield Command(f"lesson_{name}", title, partial(window.imports.open, str(named("lessons")[name])))
+    yield SECTION
+    yield Command("next_step", "&Next step", partial(lessons.turn, 1), "PgDown")
+    yield Command("previous_step", "&Previous step", partial(lessons.turn, -1), "PgUp")
+    yield Command("editor", "Lesson &editor", window.editor.toggleViewAction().trigger, "Ctrl+L")
+    yield Command("handout", "Export a &handout…", lessons.export_handout)
+    yield Command("close_lesson", "&Close the lesson", lessons.close)
+
+
+def fill_menus(window: "Window") -> None:
+    """Adds the menus whose entries change while the window is open."""
+    recent, displays = QMenu("Open &recent", window), QMenu("On &display", window)
+    window.commands.menus["&File"].insertMenu(window.commands["save"], recent)
+    window.commands.menus["&Present"].insertMenu(window.commands["stop"], displays)
+
+    def list_recent() -> None:
+        recent.clear()
+        for path in map(str, window.documents.recent):
+            recent.addAction(path.replace("&", "&&"), partial(window.imports.open, path))
+        if recent.isEmpty():
+            recent.addAction("None yet").setEnabled(False)
+
+    def list_displays() -> None:
+        displays.clear()
+        for screen in QGuiApplication.screens():
+            text = f"{screen.name()}, {screen.size().width()} × {screen.size().height()}"
+            action = displays.addAction(text, partial(setattr, window.presenter, "display", screen))
+            action.setCheckable(True)
+            action.setChecked(screen is (window.presenter.display or window.screen()))
+
+    recent.aboutToShow.connect(list_recent)
+    displays.aboutToShow.connect(list_displays)

@@ -1,27 +1,26 @@
-"""Open, save and recent files, and asking before work is discarded."""
+"""Which file each scene belongs to: saving, recent files, and asking before work is discarded."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from priorscope import InputError
 from priorscope_app.document.atomic import reason
-from priorscope_app.document.files import locate, open_scene, save_scene
+from priorscope_app.document.files import save_scene
 from priorscope_app.document.gallery import bundled, gallery, is_bundled
 from priorscope_app.document.scene import Scene
-from priorscope_app.figures.modes import MODES, check_showable
+from priorscope_app.figures.modes import MODES
 from priorscope_app.gui.session import Session
-from priorscope_resources import resource
 
 _MOST_RECENT = 8
-_FILTER = "Scenes (*.json);;All files (*)"
 
 
 class _Stored(NamedTuple):
     scene: Scene
     path: Path | None = None
+    is_borrowed: bool = False
 
 
 class Documents(QObject):
@@ -74,20 +73,25 @@ class Documents(QObject):
         self._remember(scene, path)
         return True
 
-    def choose_and_open(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self._window, "Open a scene", str(self.folder), _FILTER)
-        if name:
-            self.open_named(name)
+    def borrow(self, scene: Scene) -> bool:
+        """Show a lesson's step. What is done to one step does not stand in the way of the next."""
+        stored = self._stored.get(scene.mode)
+        if not (stored and stored.is_borrowed) and not self._may_discard(scene.mode):
+            return False
+        self._session.end_gesture()
+        self._stored[scene.mode] = _Stored(scene, is_borrowed=True)
+        self._session.edit("Go to a step", lambda _: scene, refit=True)
+        self.changed.emit()
+        return True
 
-    def open_named(self, name: str) -> None:
-        try:
-            path = locate(name)
-            scene = open_scene(path)
-            check_showable(scene)
-        except (InputError, OSError) as error:
-            self._session.noticed.emit("The file was not opened", f"{Path(name).name}: {reason(error)}")
-            return
-        self.adopt(scene, None if path.is_relative_to(resource()) else path.absolute())
+    def restore(self, scene: Scene) -> None:
+        """Recovered work belongs to no file, so that saving it cannot overwrite one."""
+        self._stored.pop(scene.mode, None)
+        self._session.edit("Recover", lambda _: scene, refit=True)
+
+    def note_recent(self, path: Path) -> None:
+        others = [each for each in self.recent if each != path]
+        QSettings().setValue("recent", [str(each) for each in (path, *others)][:_MOST_RECENT])
 
     def save(self) -> bool:
         return self._save_to(self.path) if self.path else self.save_as()
@@ -106,17 +110,7 @@ class Documents(QObject):
         if scene is None or not self.is_unsaved(scene):
             return True
         self.switch_to(mode)
-        buttons = QMessageBox.StandardButton
-        box = QMessageBox(
-            QMessageBox.Icon.Question,
-            "Priorscope",
-            "Save the changes to this scene first?",
-            buttons.Save | buttons.Discard | buttons.Cancel,
-            self._window,
-        )
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        answer = box.exec()
-        return self.save() if answer == buttons.Save else answer == buttons.Discard
+        return ask_to_save(self._window, "scene", self.save)
 
     def _save_to(self, path: Path) -> bool:
         try:
@@ -132,9 +126,29 @@ class Documents(QObject):
     def _remember(self, scene: Scene, path: Path | None) -> None:
         self._stored[scene.mode] = _Stored(scene, path)
         if path:
-            others = [each for each in self.recent if each != path]
-            QSettings().setValue("recent", [str(each) for each in (path, *others)][:_MOST_RECENT])
+            self.note_recent(path)
         self.changed.emit()
+
+
+def ask(
+    parent: QWidget, question: str, choices: Mapping[QMessageBox.StandardButton, str]
+) -> QMessageBox.StandardButton:
+    """The first choice is the default. Closing the box gives Cancel."""
+    box = QMessageBox(QMessageBox.Icon.Question, "Priorscope", question, parent=parent)
+    for button, text in choices.items():
+        box.addButton(button).setText(text)
+    box.setDefaultButton(next(iter(choices)))
+    answer = box.exec()
+    box.deleteLater()
+    return next((button for button in choices if button == answer), QMessageBox.StandardButton.Cancel)
+
+
+def ask_to_save(parent: QWidget, what: str, save: Callable[[], bool]) -> bool:
+    """Whether the work may now be replaced."""
+    buttons = QMessageBox.StandardButton
+    choices = {buttons.Save: "&Save", buttons.Discard: "&Discard", buttons.Cancel: "Cancel"}
+    answer = ask(parent, f"Save the changes to this {what} first?", choices)
+    return save() if answer == buttons.Save else answer == buttons.Discard
 
 
 def ask_where(parent: QWidget, title: str, suggestion: Path, filters: str) -> Path | None:

@@ -1,39 +1,65 @@
-"""Exporting from the window."""
+"""Getting things out of the window: figures, pictures of it, and code."""
 
-from functools import partial
-from typing import TYPE_CHECKING
+import time
+from pathlib import Path
 
-from priorscope_app.document.scene import Scene
-from priorscope_app.export.files import FORMATS, export
-from priorscope_app.export.options import Options
-from priorscope_app.gui.documents import ask_where
-from priorscope_app.gui.tasks import Task
+from PySide6.QtCore import QBuffer, QStandardPaths
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
-if TYPE_CHECKING:
-    from priorscope_app.gui.window import Window
+from priorscope import InputError
+from priorscope_app.document.atomic import reason, write_atomically
+from priorscope_app.export.python_script import script
+from priorscope_app.gui.dialogs.export import ExportDialog
+from priorscope_app.gui.documents import Documents
+from priorscope_app.gui.frames import Frames
+from priorscope_app.gui.plots.grid import PanelGrid
+from priorscope_app.gui.session import Session
 
 
 class Exports:
-    def __init__(self, window: "Window") -> None:
-        self._window = window
-
-    def ask_for_panel(self) -> None:
-        view = self._window.grid.current
-        self.ask((view.panel.key,) if view and view.panel else ())
+    def __init__(
+        self, window: QWidget, session: Session, frames: Frames, grid: PanelGrid, documents: Documents
+    ) -> None:
+        self._window, self._frames, self._grid, self._documents = window, frames, grid, documents
+        self._session, self._tell = session, session.noticed.emit
 
     def ask(self, panels: tuple[str, ...] = ()) -> None:
-        window = self._window
-        filters = ";;".join(f"{title} (*.{suffix})" for suffix, title in FORMATS.items())
-        suggestion = window.documents.folder / f"{panels[0] if panels else 'figure'}.pdf"
-        if path := ask_where(window, "Export", suggestion, filters):
-            Task(
-                window,
-                "Exporting…",
-                partial(export, self._as_shown(), path, Options(panels)),
-                lambda _: window.banner.show_message("Exported", str(path)),
-                partial(window.banner.show_message, "Nothing was exported"),
-            )
+        scene, folder = self._frames.scene_as_shown(), self._documents.folder
+        ExportDialog(
+            self._window, scene, panels, folder, lambda path: self._tell("Exported", str(path))
+        ).open()
 
-    def _as_shown(self) -> Scene:
-        scene = self._window.session.scene
-        return scene.with_view(ranges={**self._window.frames.ranges, **scene.view.ranges})
+    def ask_for_panel(self) -> None:
+        view = self._grid.current
+        self.ask((view.panel.key,) if view and view.panel else ())
+
+    def copy_panel(self) -> None:
+        if view := self._grid.current:
+            QGuiApplication.clipboard().setPixmap(view.viewport().grab())
+            self._tell("Copied", "The panel is on the clipboard.")
+
+    def copy_as_python(self) -> None:
+        try:
+            QGuiApplication.clipboard().setText(script(self._session.scene))
+        except InputError as error:
+            self._tell("Nothing was copied", f"because {error}.")
+        else:
+            self._tell("Copied", "A script that rebuilds the estimator is on the clipboard.")
+
+    def save_screenshot(self) -> None:
+        """Without a dialog, so that a lecture goes on."""
+        pictures = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation))
+        folder, stem = (
+            pictures if pictures.is_dir() else self._documents.folder,
+            time.strftime("priorscope-%Y%m%d-%H%M%S"),
+        )
+        path = folder / f"{stem}-{len(list(folder.glob(f'{stem}*'))) + 1}.png"
+        png = QBuffer()
+        self._window.grab().save(png, "PNG")
+        try:
+            write_atomically(path, bytes(png.data().data()))
+        except OSError as error:
+            self._tell("No screenshot was saved", f"{folder}: {reason(error)}")
+        else:
+            self._tell("Screenshot saved", str(path))

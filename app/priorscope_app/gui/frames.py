@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from priorscope.arrays import Interval
 from priorscope_app.analysis.request import Effort, Request
+from priorscope_app.document.navigation import is_showable
 from priorscope_app.document.scene import Scene
 from priorscope_app.figures.marks import Picture
 from priorscope_app.gui.session import Session
@@ -45,6 +46,18 @@ class Frames(QObject):
     def refresh(self) -> None:
         # A sweep has no pause in which overlays could catch up, and in 1-D they are affordable.
         self._request(Effort.FULL if self.is_playing and self._session.scene.mode == "1-D" else Effort.LIVE)
+
+    def scene_as_shown(self) -> Scene:
+        """With the fitted ranges written in, so that it looks the same elsewhere."""
+        scene = self._session.scene
+        fitted = self.ranges if self.scene and self.scene.mode == scene.mode else {}
+        return scene.with_view(
+            ranges={
+                axis: span
+                for axis, span in {**fitted, **scene.view.ranges}.items()
+                if is_showable(axis, span)
+            }
+        )
 
     def stop(self) -> None:
         self._rest.stop()

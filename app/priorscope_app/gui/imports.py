@@ -1,37 +1,80 @@
-"""Bringing the user's own tables, images and formulas into the window."""
+"""Bringing things into the window: scenes, lessons, figures, tables, images and formulas."""
 
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from priorscope import InputError
+from priorscope.scene_file import carries_scene, check_scene, read_document
 from priorscope_app.document import importing
+from priorscope_app.document.atomic import reason
+from priorscope_app.document.files import locate, missing_parts, scene_from_json
 from priorscope_app.document.gallery import bundled
+from priorscope_app.document.lesson import lesson_from_json
 from priorscope_app.document.regression_edits import with_design, with_study
 from priorscope_app.document.scene import Matrix
 from priorscope_app.document.tables.table import Table, read_table
+from priorscope_app.figures.modes import check_showable
 from priorscope_app.gui.dialogs import table_import
 from priorscope_app.gui.dialogs.typed import CovarianceDialog, FormulaDialog
 from priorscope_app.gui.documents import Documents
+from priorscope_app.gui.lessons import Lessons
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.tasks import Task
+from priorscope_resources import resource
 
 _IMAGES = " ".join(f"*{suffix}" for suffix in importing.IMAGE_SUFFIXES)
 _FILTERS = f"Tables and images (*.csv *.tsv *.txt *.dat *.data *.xlsx {_IMAGES});;All files (*)"
 
 
 class Imports:
-    """An import is an edit, so undo brings back what it replaced."""
+    """Data come in as an edit, so undo brings back what they replaced."""
 
-    def __init__(self, window: QWidget, session: Session, documents: Documents) -> None:
-        self._window, self._session, self._documents = window, session, documents
+    def __init__(self, window: QWidget, session: Session, documents: Documents, lessons: Lessons) -> None:
+        self._window, self._session, self._documents, self._lessons = window, session, documents, lessons
 
-    def choose(self) -> None:
-        name, _ = QFileDialog.getOpenFileName(self._window, "Import", str(self._documents.folder), _FILTERS)
+    def choose_scene(self) -> None:
+        self._choose("Open", "Scenes, lessons and figures (*.json *.png *.svg *.pdf);;All files (*)")
+
+    def choose_data(self) -> None:
+        self._choose("Import", _FILTERS)
+
+    def _choose(self, title: str, filters: str) -> None:
+        name, _ = QFileDialog.getOpenFileName(self._window, title, str(self._documents.folder), filters)
         if name:
-            self.bring(Path(name))
+            self.open(name)
 
-    def bring(self, path: Path) -> None:
+    def open(self, name: str) -> None:
+        """A file of any kind, or a bundled scene or lesson by its name."""
+        try:
+            path = locate(name).absolute()
+            suffix = path.suffix.lower()
+            if suffix in (".json", ".svg", ".pdf") or (suffix == ".png" and carries_scene(path)):
+                self._open_document(path)
+            else:
+                self._bring(path)
+        except (InputError, OSError) as error:
+            self._session.noticed.emit("The file was not opened", f"{Path(name).name}: {reason(error)}")
+
+    def _open_document(self, path: Path) -> None:
+        document = read_document(path)
+        # Saving must overwrite neither a figure nor a bundled file.
+        home = path if path.suffix.lower() == ".json" and not path.is_relative_to(resource()) else None
+        if "steps" in document:
+            lesson = lesson_from_json(document)
+            for step in lesson.steps:
+                check_showable(step.scene)
+            self._lessons.start(lesson, home)
+            if home:
+                self._documents.note_recent(home)
+            return
+        scene = scene_from_json(check_scene(document))
+        check_showable(scene)
+        if self._documents.adopt(scene, home) and scene.view.withheld:
+            self._session.noticed.emit("Opened in part", missing_parts(scene))
+
+    def _bring(self, path: Path) -> None:
         def failed(cause: str) -> None:
             self._session.noticed.emit("Nothing was imported", f"{path.name}: {cause}")
 

@@ -39,8 +39,11 @@ class Task(QObject):
         self._dialog.setWindowTitle("Priorscope")
         self._dialog.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self._dialog.setValue(0)
+        if title:
+            self._progressed.connect(self._show_progress)
+        else:
+            self._dialog.reset()  # work without a title is never announced
         self._dialog.canceled.connect(self._cancelled.set)
-        self._progressed.connect(self._show_progress)
         self._ended.connect(self._end)
         self._thread = threading.Thread(target=self._run, args=(work,), name=title)
         self._thread.start()
@@ -75,7 +78,5 @@ class Task(QObject):
         self._dialog.deleteLater()
         self.deleteLater()
         [outcome] = boxed
-        if not isinstance(outcome, Exception):
-            self._done(outcome)
-        elif not isinstance(outcome, Cancelled):
-            self._failed(reason(outcome))
+        if not self._cancelled.is_set():
+            self._failed(reason(outcome)) if isinstance(outcome, Exception) else self._done(outcome)

@@ -18,7 +18,7 @@ REACH = 1e30
 _GROWTH = 3.0
 # The rule's error is about the square of this interpolation error.
 _ROUGHNESS = 1e-6
-_FAINT = 14.0
+_FAINT = 10.0
 _MOST_CELLS = 20_000
 
 
@@ -76,7 +76,7 @@ def fit_cells(log_density: LogDensity, edges: Array, finest: float) -> Cells:
         # Beside a zero inside the density, the log is all rounding and the mass is nil.
         root = np.searchsorted(edges, low, side="right") - 1
         is_sliver = (
-            (high - low < 1e-3 * np.diff(edges)[root]) & (low > edges[root]) & (high < edges[root + 1])
+            (high - low < 4e-3 * np.diff(edges)[root]) & (low > edges[root]) & (high < edges[root + 1])
         )
         rough &= ~(
             is_sliver & (cells.values.max(axis=1) < faintest[root]) & np.isfinite(cells.values).all(axis=1)

@@ -100,6 +100,8 @@ class Regression:
         self._targets = left.T @ self.reduced_y
         self._least_misfit = float(np.square(self.reduced_y - left @ self._targets).sum())
         self.rank = len(self._sizes)
+        if self.rank == self._dimensions:
+            self._least_misfit = 0.0  # the fit is exact, and what is left is rounding
 
     def coefficients(self, weights: ArrayLike) -> Array:
         """The ridge path: one row for each weight ν²/prior_std²."""

@@ -9,6 +9,10 @@ from priorscope.priors.base import Prior
 from priorscope.priors.outline import Outline
 from priorscope.priors.parameters import checked_weights
 
+MOST_ATOMS = 100_000
+MOST_COORDINATES = 1000
+_MOST_ENTRIES = 20_000_000  # of the covariances, one an atom
+
 
 class Atoms(Prior):
     """Mass `weights[k]` at `points[k]`: a number in one dimension, a row in more."""
@@ -21,8 +25,12 @@ class Atoms(Prior):
 
     def __post_init__(self) -> None:
         points = numbers("points", self.points, 1, 2)
-        if not points.size:
-            raise InputError("points must hold at least one point")
+        if not (points.size and len(points) <= MOST_ATOMS and points.size <= MOST_COORDINATES * len(points)):
+            raise InputError(
+                f"points must hold 1 to {MOST_ATOMS:,} points, of at most {MOST_COORDINATES} coordinates"
+            )
+        if points.size**2 // len(points) > _MOST_ENTRIES:
+            raise InputError("there are too many points for so many coordinates")
         self._set("points", frozen(points[:, 0] if points.shape[1:] == (1,) else points))
         self._set("weights", checked_weights("weights", self.weights))
         if len(self.weights) != len(points):

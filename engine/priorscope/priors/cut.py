@@ -10,6 +10,8 @@ from priorscope.kernels.meshed import Meshed, unobserved
 from priorscope.kernels.pieces import Pieces
 from priorscope.priors.base import Density
 
+MOST_GAPS = 2000
+
 
 class Cut(Density):
     """`prior`, given that z lies in none of the (low, high) rows of `gaps`."""
@@ -26,6 +28,8 @@ class Cut(Density):
         gaps = numbers("gaps", self.gaps, 2)
         if gaps.shape[1] != 2 or not len(gaps) or (gaps[:, 0] >= gaps[:, 1]).any():
             raise InputError("gaps must be rows of [low, high], each with low less than high")
+        if len(gaps) > MOST_GAPS:
+            raise InputError(f"a prior may have at most {MOST_GAPS:,} gaps")
         if isinstance(self.prior, Cut):
             gaps = np.concatenate([self.prior.gaps, gaps])
             self._set("prior", self.prior.prior)

@@ -11,6 +11,8 @@ from priorscope.kernels.meshed import Meshed
 from priorscope.priors.base import Density
 from priorscope.priors.parameters import checked_weights
 
+MOST_KNOTS = 100_000
+
 
 class Drawn(Density):
     """Straight lines through (z, density), and zero outside them. A repeated z is a jump."""
@@ -24,6 +26,8 @@ class Drawn(Density):
     def __post_init__(self) -> None:
         self._set("z", frozen(numbers("z", self.z, 1)))
         self._set("density", checked_weights("density", self.density))
+        if len(self.z) > MOST_KNOTS:
+            raise InputError(f"a drawing may have at most {MOST_KNOTS:,} knots")
         if len(self.z) != len(self.density):
             raise InputError(f"z has {len(self.z)} values but density has {len(self.density)}")
         if (backward := np.flatnonzero(np.diff(self.z) < 0)).size:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, Interval
+from priorscope.arrays import Array, Interval, interior_points
 from priorscope.errors import InputError
 from priorscope.kernels.legendre import NODES
 from priorscope.kernels.mesh import Cells, LogDensity, about_zero, fit_cells, ladder
@@ -35,6 +35,7 @@ class Explored(NamedTuple):
             cells = fit_cells(log_density, edges, 1e-60 * (upper - lower))
         except InputError:
             # A tail that ripples for ever is followed as far as a float could hold its value.
+            edges = np.union1d(edges, interior_points(edges[:-1], edges[1:], np.full(len(edges) - 1, 24)))
             matters = np.flatnonzero(log_density(edges) > np.median(log_density(marks)) - 700)
             cells = fit_cells(
                 log_density, edges[max(matters[0] - 1, 0) : matters[-1] + 2], 1e-60 * (upper - lower)

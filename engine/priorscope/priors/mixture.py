@@ -13,6 +13,8 @@ from priorscope.priors.base import Prior
 from priorscope.priors.from_scipy import as_prior
 from priorscope.priors.parameters import checked_weights
 
+MOST_COMPONENTS = 5000
+
 
 class Mixture(Prior):
     """`components[k]` with probability proportional to `weights[k]`."""
@@ -26,6 +28,8 @@ class Mixture(Prior):
     def __post_init__(self) -> None:
         if not isinstance(self.components, list | tuple) or not self.components:
             raise InputError("components must be a list of at least one prior")
+        if sum(getattr(each, "size", 1) for each in self.components) > MOST_COMPONENTS:
+            raise InputError(f"a mixture may have at most {MOST_COMPONENTS:,} components")
         self._set("components", tuple(map(as_prior, self.components)))
         self._set("weights", checked_weights("weights", self.weights))
         if len(self.weights) != len(self.components):
@@ -37,6 +41,11 @@ class Mixture(Prior):
     @classmethod
     def of(cls, parts: Sequence[tuple[float, Prior]]) -> "Mixture":
         return cls(weights=np.array([weight for weight, _ in parts]), components=[part for _, part in parts])
+
+    @property
+    def size(self) -> int:
+        """The number of components, counting those of nested mixtures."""
+        return sum(getattr(each, "size", 1) for each in self.components)
 
     @property
     def dimension(self) -> int:

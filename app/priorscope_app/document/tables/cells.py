@@ -10,6 +10,7 @@ from pathlib import Path
 
 from priorscope import InputError
 from priorscope.progress import Cancelled, checkpoint
+from priorscope.scene_file import read_bounded
 from priorscope_app.document.tables.numerals import looks_numeric
 
 LARGEST_FILE = 256 * 2**20
@@ -22,15 +23,14 @@ _SAMPLE_LINES = 120
 
 def read_rows(path: Path) -> tuple[Iterator[Row], str]:
     """The rows that are not empty, and the delimiter."""
-    with path.open("rb") as file:
-        content = file.read(LARGEST_FILE + 1)
-    if len(content) > LARGEST_FILE:
-        raise InputError(f"the file is larger than the limit for a table, {LARGEST_FILE // 2**20} MB")
+    content = read_bounded(path, LARGEST_FILE)
     if content.startswith(b"PK\x03\x04"):
         return _filled(_workbook_rows(content)), ""
     from charset_normalizer import from_bytes
 
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1, explain=False).best()
+    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
+    # Nearly any bytes are valid cp1252, so it is the least likely of the readings that fit.
+    text = min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
     if text is None or "\0" in str(text):
         raise InputError("not a table: expected text, or an .xlsx workbook")
     return text_rows(str(text))

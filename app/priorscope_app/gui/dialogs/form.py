@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QVBoxLayout, QWidget
 
 from priorscope import InputError
+from priorscope.progress import Cancelled
 from priorscope_app.gui.tasks import Task
 from priorscope_app.gui.widgets import plain_label
 
@@ -43,6 +44,8 @@ class FormDialog(QDialog):
             work = self.work()
         except InputError as error:
             self.explain(str(error))
+            return
+        except Cancelled:
             return
         self.go.setEnabled(False)
         Task(self, "Working…", work, self._finish, self.explain).destroyed.connect(self._enable)

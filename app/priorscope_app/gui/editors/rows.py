@@ -237,7 +237,8 @@ class ReadoutRow(Row[Readout]):
                 left = float(self.width())
                 painter.setPen(self.look.colour("ink" if name else "muted"))
                 for column, value in enumerate(reversed(values)):
-                    left = self.width() - column * self._COLUMN - metrics.horizontalAdvance(value)
+                    right = min(self.width() - column * self._COLUMN, left - 6 * bool(column))
+                    left = right - metrics.horizontalAdvance(value)
                     painter.drawText(QPointF(left, baseline), value)
                 painter.setPen(self.look.colour("muted"))
                 painter.drawText(

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Mapping
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QToolButton
 
 from priorscope import InputError
@@ -68,6 +68,14 @@ class Track(QSlider):
     def mouseReleaseEvent(self, _: QMouseEvent) -> None:
         self.setSliderDown(False)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Shift takes fine steps."""
+        by = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()), 0)
+        if by and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.setValue(self.value() + 3 * by)
+        else:
+            super().keyPressEvent(event)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling the sidebar must not change the scene."""
         event.ignore()
@@ -91,7 +99,7 @@ class Track(QSlider):
 class SliderRow(Row[Slider]):
     play_requested = Signal(object)
 
-    def __init__(self, control: Slider, session: Session, look: Look) -> None:
+    def __init__(self, control: Slider, session: Session, look: Look, is_wide: bool = False) -> None:
         super().__init__(control, session, look)
         self.track = Track(look)
         self.field = configured(QLineEdit(alignment=Qt.AlignmentFlag.AlignRight), objectName="number")
@@ -109,13 +117,14 @@ class SliderRow(Row[Slider]):
         self.grid.addWidget(self._label, 0, 0)
         self.grid.addWidget(self.play, 0, 2)
         self.grid.addWidget(self.field, 0, 3)
-        if control.is_compact:
-            self.grid.setColumnMinimumWidth(0, 26)
+        on_one_line = control.is_compact or is_wide
+        if on_one_line:
+            self.grid.setColumnMinimumWidth(0, 80 if is_wide else 26)
             self.grid.setHorizontalSpacing(3)
             self.grid.addWidget(self.track, 0, 1)
         else:
             self.grid.addWidget(self.track, 1, 0, 1, 4)
-        self.grid.setColumnStretch(int(control.is_compact), 1)
+        self.grid.setColumnStretch(int(on_one_line), 1)
         if control.scale == "whole":
             self.track.setSingleStep(round(_STEPS / (control.span[1] - control.span[0])))
         for widget in (self.track, self.field):

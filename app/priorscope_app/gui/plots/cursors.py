@@ -3,19 +3,38 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QCursor, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QCursor, QPainter, QPen, QPixmap
 
 from priorscope_app.document.gesture import Stage
 from priorscope_app.gui.look import Look
 
 
-def tool_cursor(stage: Stage, look: Look) -> QCursor:
+def cursor(stage: Stage, look: Look, on_plot: bool, on_handle: bool) -> QCursor:
+    tool = stage.toolbox.tool
+    if stage.toolbox.highlight:
+        return _halo(look)
+    if on_handle or not on_plot:
+        return QCursor(Qt.CursorShape.OpenHandCursor if on_handle else Qt.CursorShape.ArrowCursor)
     if stage.panel != "prior":
         return QCursor(Qt.CursorShape.PointingHandCursor)
-    tool = stage.toolbox.tool
     if tool == "spike" or (tool == "pen" and stage.scene.mode == "1-D"):
         return QCursor(Qt.CursorShape.CrossCursor)
     return _ring(round(stage.toolbox.brush), look)
+
+
+@lru_cache(maxsize=4)
+def _halo(look: Look) -> QCursor:
+    """As a cursor, the highlight costs no repainting."""
+    radius = min(2 * look.em, 48)
+    picture = QPixmap(2 * radius + 4, 2 * radius + 4)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(look.colour("ink"), 2))
+        for size, colour in ((radius, QColor(255, 225, 0, 100)), (2, look.colour("ink"))):
+            painter.setBrush(colour)
+            painter.drawEllipse(QPointF(radius + 2, radius + 2), size, size)
+    return QCursor(picture)
 
 
 @lru_cache(maxsize=8)

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QCursor, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from priorscope_app.document import navigation
@@ -31,11 +31,8 @@ class PanelGrid(QWidget):
 
     @property
     def current(self) -> PanelView | None:
-        """The panel that commands act on: under the pointer, else with the focus, else last visited."""
-        pointed = [view for view in self.views if view.underMouse()]
-        focused = [view for view in self.views if view.hasFocus()]
-        visited = [view for view in self.views if view is self._current]
-        return next(iter(pointed or focused or visited or self.views), None)
+        """The panel that commands act on: the last that the pointer or the keyboard went to."""
+        return self._current if self._current in self.views else next(iter(self.views), None)
 
     def view(self, key: str) -> PanelView:
         return next(view for view in self.views if view.panel and view.panel.key == key)
@@ -79,6 +76,14 @@ class PanelGrid(QWidget):
     def swap(self, view: PanelView | None, key: str) -> None:
         if view and (panel := view.panel):
             self._bench.session.edit("Swap a panel", lambda scene: navigation.swapped(scene, panel.key, key))
+
+    def toggle_cover(self, index: int) -> None:
+        for key in self._bench.session.scene.view.shown[index : index + 1]:
+            self._bench.session.edit("Hide or reveal", partial(navigation.with_cover_toggled, panel=key))
+
+    def refresh_cursor(self) -> None:
+        for view in self.views:
+            view.show_cursor(view.mapFromGlobal(QCursor.pos()).toPointF())
 
     def ask_for_menu(self) -> None:
         if view := self.current:
@@ -126,7 +131,7 @@ class PanelGrid(QWidget):
         return corner
 
     def _hover(self, view: PanelView, inside: bool) -> None:
-        if inside:
+        if inside and not (view is self._current and self._corner.isVisible()):
             self._current = view
             self._corner.setParent(view)
             self._corner.adjustSize()

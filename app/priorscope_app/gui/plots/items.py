@@ -91,24 +91,7 @@ class LetteringItem(_Layer):
         paint_shades(painter, place, ramp if panel.shade.dark_is_low else 1 - ramp, look)
         painter.setPen(look.colour("guide"))
         painter.drawRect(place)
-        values, labels, note = layout.bar_ticks(panel.bar, plot)
-        muted, left = look.colour("muted"), place.right() + 0.25 * look.em
-        for value, label in zip(values, labels, strict=True):
-            height = (value - panel.bar.span[0]) / panel.bar.size * place.height()
+        for text, x, y, anchor in layout.bar_labels(panel.bar, plot):
             draw_text(
-                painter,
-                label,
-                QPointF(left, place.bottom() - height + 0.3 * look.em),
-                look,
-                layout.BAR_SIZE,
-                muted,
+                painter, text, QPointF(x, y) * look.em, look, layout.BAR_SIZE, look.colour("muted"), anchor
             )
-        draw_text(
-            painter,
-            note,
-            QPointF(left + 2.6 * look.em, place.bottom() + 2.4 * look.em),
-            look,
-            layout.BAR_SIZE,
-            muted,
-            1,
-        )

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QMouseEvent, QWheelEvent
 
 from priorscope_app.document import navigation
 from priorscope_app.document.gesture import Gesture, Handle, Pointer, Stage, Toolbox, nearest
 from priorscope_app.figures.modes import MODES
 from priorscope_app.gui.frames import Frames
 from priorscope_app.gui.look import Look
-from priorscope_app.gui.plots.cursors import tool_cursor
+from priorscope_app.gui.plots.cursors import cursor
 from priorscope_app.gui.plots.plot import Plot
 from priorscope_app.gui.session import Session
 
@@ -91,6 +91,7 @@ class PanelView(Plot):
         return self.area.adjusted(-reach, -reach / 2, reach, reach).contains(at)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.hovered.emit(True)
         stage, session = self.stage(), self._bench.session
         if stage is None or self._drag:
             return
@@ -120,16 +121,15 @@ class PanelView(Plot):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag:
             self._follow(event.position())
-        elif stage := self.stage():
-            on_plot = self._is_on_plot(event.position())
-            if on_plot and self._handle_at(stage, self._mapping(stage)(event.position())):
-                self.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
-            else:
-                self.viewport().setCursor(
-                    tool_cursor(stage, self.look) if on_plot else Qt.CursorShape.ArrowCursor
-                )
-            assert self.panel
-            self.setToolTip(self.panel.hint if event.position().y() < self.area.top() else "")
+        elif self.panel:
+            self.show_cursor(event.position())
+            self.setToolTip("" if self._is_on_plot(event.position()) else self.panel.hint)
+
+    def show_cursor(self, at: QPointF) -> None:
+        if stage := self.stage():
+            on_plot = self._is_on_plot(at)
+            on_handle = on_plot and self._handle_at(stage, self._mapping(stage)(at)) is not None
+            self.viewport().setCursor(cursor(stage, self.look, on_plot, on_handle))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._drag and event.button() == self._drag.button:
@@ -162,6 +162,10 @@ class PanelView(Plot):
 
     def leaveEvent(self, _: QEvent) -> None:
         self.hovered.emit(False)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self.hovered.emit(True)
 
     def keyPressEvent(self, event: QEvent) -> None:
         event.ignore()

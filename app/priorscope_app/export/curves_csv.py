@@ -1,0 +1,84 @@
+"""The numbers behind the panels, one point a row."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from matplotlib.path import Path
+
+from priorscope.arrays import Array, Mask
+from priorscope_app.figures.geometry import rings
+from priorscope_app.figures.marks import Axis, Curve, Dots, Panel, Region
+
+Row = tuple[str, float, float, float | str, int | str]
+
+
+def table(panels: Sequence[Panel]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["panel", "curve", "x", "y", "value", "nonconvex"])
+    for panel in panels:
+        writer.writerows((panel.key, _inert(name), *rest) for name, *rest in (*_map(panel), *_curves(panel)))
+    return text.getvalue()
+
+
+def _inert(name: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
+
+
+def _true(axis: Axis, drawn: Array) -> list[float]:
+    values = 10**drawn if axis.scale == "log" else np.expm1(drawn) if axis.scale == "log1p" else drawn
+    return list(values.tolist())
+
+
+def _curves(panel: Panel) -> Iterator[Row]:
+    named = [mark for mark in panel.marks if isinstance(mark, Curve | Dots) and mark.name]
+    for name in dict.fromkeys(mark.name for mark in named):
+        parts = [mark for mark in named if mark.name == name]
+        x, y = np.concatenate([each.x for each in parts]), np.concatenate([each.y for each in parts])
+        fails = np.concatenate([np.full(len(each.x), each.role == "failure") for each in parts])
+        is_judged = {each.role for each in parts} == {"estimate", "failure"}
+        order = np.flatnonzero((panel.x.span[0] <= x) & (x <= panel.x.span[1]) & ~np.isnan(y))
+        if is_judged and not panel.x.name.startswith("z1"):
+            # The two colours share the points at which a failure ends, and there it does not fail.
+            order = order[np.lexsort((fails[order], y[order], x[order]))]
+            order = order[np.append(True, (np.diff(x[order]) != 0) | (np.diff(y[order]) != 0))[: len(order)]]
+        values = parts[0].values if isinstance(parts[0], Dots) else None
+        for k, across, up in zip(order, _true(panel.x, x[order]), _true(panel.y, y[order]), strict=True):
+            yield (
+                name,
+                across,
+                up,
+                "" if values is None else float(values[k]),
+                int(fails[k]) if is_judged else "",
+            )
+
+
+def _map(panel: Panel) -> Iterator[Row]:
+    if not (panel.shade and panel.bar):
+        return
+    rows, columns = panel.shade.values.shape
+    points = np.array(
+        np.meshgrid(np.linspace(*panel.x.span, columns), np.linspace(*panel.y.span, rows))
+    ).reshape(2, -1)
+    values = np.where(_covered(panel, "wall", points), np.inf, panel.shade.exact.ravel())
+    flags = (
+        _covered(panel, "failure", points).astype(int).tolist()
+        if panel.key in ("phi", "log_evidence")
+        else [""] * len(values)
+    )
+    for (x, y), value, flag in zip(points.T.tolist(), values.tolist(), flags, strict=True):
+        yield panel.bar.name, x, y, value, flag
+
+
+def _covered(panel: Panel, role: str, points: Array) -> Mask:
+    # Nodes on the rim lie on the outline itself, so all are nudged inward.
+    middle = np.array([[panel.x.at(0.5)], [panel.y.at(0.5)]])
+    nudged = (middle + (points - middle) * (1 - 1e-9)).T
+    inside = np.zeros(len(nudged), bool)
+    for region in (mark for mark in panel.marks if isinstance(mark, Region) and mark.role == role):
+        for ring in rings(region.x, region.y):
+            inside ^= Path(ring).contains_points(nudged)
+    return inside

@@ -1,0 +1,69 @@
+"""Any text, made safe for pdflatex."""
+
+import re
+import unicodedata
+
+from priorscope_app.figures.marks import is_maths
+
+_SPECIAL = {
+    **{letter: "\\" + letter for letter in "#$%&_{}"},
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": "$<$",
+    ">": "$>$",
+    "|": "$|$",
+    '"': "''",
+    "-": "-{}",
+    "`": "`{}",
+    "−": "$-$",
+    "×": r"$\times$",
+    "∞": r"$\infty$",
+    "≤": r"$\le$",
+    "≥": r"$\ge$",
+    "′": "$'$",
+    "ℓ": r"$\ell$",
+    "µ": r"$\mu$",
+    "φ": r"$\varphi$",
+    "λ": r"$\lambda$",
+    "●": r"$\bullet$",
+    "○": r"$\circ$",
+    "…": r"\dots{}",
+    "–": "--",
+    "—": "---",
+    "’": "'",
+}
+_RAISED, _LOWERED = "⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "₋₀₁₂₃₄₅₆₇₈₉"
+_GREEK = "αβγδεζηθικμνξπρστυχψωΓΔΘΞΠΣΦΨΩ"
+_LATIN = re.compile("[À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿ°€£ŁłŒœČčĆćŃńŘřŚśŠšŽžŹźŻż]")
+
+
+def tex(text: str) -> str:
+    """Our own maths passes through. All else is set letter for letter."""
+    parts = text.split("$") if is_maths(text) else [text]
+    return "".join(f"${_maths(part)}$" if index % 2 else _literal(part) for index, part in enumerate(parts))
+
+
+def _maths(formula: str) -> str:
+    """mathtext draws a prime best on the baseline, and TeX as a superscript."""
+    return formula.replace(r"\prime\!\prime", "''").replace(r"\prime", "'")
+
+
+def _literal(text: str) -> str:
+    return re.sub(f"[{_RAISED}]+|[{_LOWERED}]+|.", lambda found: _escaped(found[0]), text, flags=re.DOTALL)
+
+
+def _escaped(piece: str) -> str:
+    for digits, script in ((_RAISED, "^"), (_LOWERED, "_")):
+        if piece[0] in digits:
+            return f"${{}}{script}{{{piece.translate(str.maketrans(digits, '-0123456789'))}}}$"
+    if piece in _SPECIAL:
+        return _SPECIAL[piece]
+    if piece in _GREEK:
+        name = unicodedata.name(piece).split()[-1]
+        return f"$\\{name.title() if piece.isupper() else name.lower()}$"
+    if piece.isspace():
+        return " "
+    return (
+        piece if (piece.isascii() and piece.isprintable()) or _LATIN.match(piece) else f"[U+{ord(piece):04X}]"
+    )

@@ -1,0 +1,134 @@
+"""Keeps a copy of unsaved work, and offers it back after a crash.
+
+Each window has a folder of its own, with a lock that dies with the process.
+"""
+
+import shutil
+import time
+import uuid
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from priorscope import InputError
+from priorscope_app.document.atomic import reason
+from priorscope_app.document.files import open_scene, save_scene
+from priorscope_app.document.lesson import open_lesson, save_lesson
+from priorscope_app.gui.documents import Documents, ask
+from priorscope_app.gui.lessons import Lessons
+from priorscope_app.gui.session import Session
+
+_LEAST_PAUSE_MS = 400
+_LESSON = "lesson"
+
+
+def _lock(folder: Path) -> QLockFile | None:
+    lock = QLockFile(str(folder.with_suffix(".lock")))
+    lock.setStaleLockTime(0)
+    return lock if lock.tryLock(0) else None
+
+
+class Autosave(QObject):
+    def __init__(
+        self, window: QWidget, root: Path, session: Session, documents: Documents, lessons: Lessons
+    ) -> None:
+        super().__init__(window)
+        self._window, self._session, self._documents, self._lessons = window, session, documents, lessons
+        self._folder = root / uuid.uuid4().hex
+        self._lock: QLockFile | None = None
+        self._written: dict[str, object] = {}
+        self._seconds = 0.0
+        self._has_warned = False
+        self._writer = ThreadPoolExecutor(1, "autosave")
+        self._writing: Future[None] | None = None
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.flush)
+        for signal in (session.changed, documents.changed, lessons.changed):
+            signal.connect(self._schedule)
+
+    def _schedule(self) -> None:
+        """The timer is not restarted, so a long stroke is saved while it is drawn."""
+        if not self._timer.isActive():
+            self._timer.start(round(_LEAST_PAUSE_MS + 20_000 * self._seconds))
+
+    def flush(self) -> None:
+        if self._writing and not self._writing.done():
+            self._schedule()
+            return
+        work: dict[str, tuple[object, Callable[[Path], None]]] = {
+            mode: (scene.work(), partial(save_scene, scene))
+            for mode, scene in self._session.scenes.items()
+            if self._documents.is_unsaved(scene)
+        }
+        if self._lessons.is_modified:
+            work[_LESSON] = (self._lessons.lesson, partial(save_lesson, self._lessons.lesson))
+        if {name: content for name, (content, _) in work.items()} != self._written:
+            self._writing = self._writer.submit(self._write, work)
+
+    def _write(self, work: dict[str, tuple[object, Callable[[Path], None]]]) -> None:
+        started = time.monotonic()
+        try:
+            self._folder.parent.mkdir(parents=True, exist_ok=True)
+            self._lock = self._lock or _lock(self._folder)
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            for name, (content, save) in work.items():
+                if self._written.get(name) != content:
+                    save(self._folder / f"{name}.json")
+            for name in self._written.keys() - work.keys():
+                (self._folder / f"{name}.json").unlink(missing_ok=True)
+            self._written = {name: content for name, (content, _) in work.items()}
+        except OSError as error:
+            if not self._has_warned:
+                self._has_warned = True
+                self._session.noticed.emit("Autosave failed", f"{reason(error)}. Save your work yourself.")
+        self._seconds = time.monotonic() - started
+
+    def close(self) -> None:
+        self._timer.stop()
+        for signal in (self._session.changed, self._documents.changed, self._lessons.changed):
+            signal.disconnect(self._schedule)
+        self._writer.shutdown()
+        shutil.rmtree(self._folder, ignore_errors=True)
+        if self._lock:
+            self._lock.unlock()
+
+    def offer_recovery(self) -> None:
+        """The newest abandoned work. Any older waits for the next start."""
+        for folder in sorted(self._folder.parent.glob("*/"), key=lambda each: -each.stat().st_mtime):
+            if folder == self._folder or (lock := _lock(folder)) is None:
+                continue
+            files = sorted(folder.glob("*.json"), key=lambda each: each.stat().st_mtime)
+            answer = self._ask(files) if files else "Discard"
+            if answer == "Discard" or (answer == "Recover" and self._recover(files)):
+                shutil.rmtree(folder, ignore_errors=True)
+            lock.unlock()
+            if files and answer != "Discard":
+                return
+
+    def _ask(self, files: list[Path]) -> str:
+        when = time.strftime("%d %B at %H:%M", time.localtime(files[-1].stat().st_mtime))
+        buttons = QMessageBox.StandardButton
+        choices = {buttons.Yes: "Recover", buttons.Discard: "Discard", buttons.Cancel: "Later"}
+        return choices[
+            ask(self._window, f"Priorscope stopped with unsaved work on {when}. Bring it back?", choices)
+        ]
+
+    def _recover(self, files: list[Path]) -> bool:
+        """True once the work is safe in this window's own folder."""
+        try:
+            for path in files:
+                if path.stem == _LESSON:
+                    self._lessons.revise(open_lesson(path), 0)
+                else:
+                    self._documents.restore(open_scene(path))
+        except (InputError, OSError) as error:
+            self._session.noticed.emit("The work was not recovered", f"{path}: {reason(error)}")
+            return False
+        self.flush()
+        if self._writing:
+            self._writing.result()
+        return not self._has_warned

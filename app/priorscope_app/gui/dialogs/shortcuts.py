@@ -1,0 +1,40 @@
+"""The list of keys and gestures."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+
+from priorscope_app.gui.actions import Actions
+
+_POINTER = {
+    "Move the probe": "Drag in any panel but the prior's",
+    "Zoom": "Wheel; on an axis, that axis alone",
+    "Pan": "Shift-drag, middle-drag, or drag an axis",
+    "Maximise a panel": "Double-click its title",
+    "Delete a spike, atom, component or point": "Right-click it",
+}
+
+
+def show_shortcuts(parent: QWidget, commands: Actions) -> None:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle("Shortcuts")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    tree = QTreeWidget(columnCount=2)
+    tree.setAccessibleName("Shortcuts")
+    tree.setHeaderHidden(True)
+    groups = {"Pointer": dict(_POINTER)}
+    for path, listed in commands.table.items():
+        rows = groups.setdefault(path.partition("/")[0].replace("&", ""), {})
+        for command in (each for each in listed if each.shortcuts):
+            keys = (
+                each.toString(QKeySequence.SequenceFormat.NativeText)
+                for each in commands[command.key].shortcuts()
+            )
+            rows[command.text.replace("&", "")] = ", ".join(keys)
+    for title, rows in groups.items():
+        QTreeWidgetItem(tree, [title]).addChildren([QTreeWidgetItem(list(row)) for row in rows.items()])
+    tree.expandAll()
+    tree.resizeColumnToContents(0)
+    QVBoxLayout(dialog).addWidget(tree)
+    dialog.resize(660, 640)
+    dialog.show()
