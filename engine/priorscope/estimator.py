@@ -19,6 +19,9 @@ from priorscope.priors.from_scipy import as_prior
 from priorscope.space.completion import Choice, Completion
 from priorscope.space.problem import SpaceProblem, outline_of
 
+# In units of the noise, on the line and beyond it. Floats cannot resolve the noise under a wider prior.
+_WIDEST = (1e12, 1e8)
+
 
 class Posterior(NamedTuple):
     log_evidence: Array
@@ -45,7 +48,12 @@ class Estimator:
     ) -> None:
         self.prior = as_prior(prior)
         self.observation = Observation(self.prior.dimension, A, noise_std, noise_cov)
-        self.origin = _origin(self.prior)
+        marks = _landmarks(self.prior)
+        if np.ptp(marks @ self.observation.gain.T, axis=0).max() > _WIDEST[self.prior.dimension > 1]:
+            raise InputError(
+                f"the prior is more than {_WIDEST[self.prior.dimension > 1]:g} times as wide as the noise"
+            )
+        self.origin = _origin(marks)
         """All numerics run on z − origin, so that a prior far from zero keeps its digits."""
         centred = self.prior.shifted(-self.origin) if self.origin.any() else self.prior
         self.problem: LineProblem | SpaceProblem
@@ -206,8 +214,11 @@ class Estimator:
         return np.moveaxis(columns, -1, 0).reshape(shape + columns.shape[:-1])[()]
 
 
-def _origin(prior: Prior) -> Array:
+def _landmarks(prior: Prior) -> Array:
+    return Profile.of(prior).landmarks[:, None] if prior.dimension == 1 else outline_of(prior).landmarks
+
+
+def _origin(marks: Array) -> Array:
     """Zero, unless the prior lies so far off that subtracting a point of it is exact."""
-    marks = Profile.of(prior).landmarks[:, None] if prior.dimension == 1 else outline_of(prior).landmarks
     middle = marks[len(marks) // 2]
     return np.where(np.abs(middle) > 4 * np.ptp(marks, axis=0), middle, 0.0)

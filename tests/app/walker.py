@@ -178,7 +178,11 @@ def main(steps, seed):
     sys.excepthook, started = report, time.monotonic()
     for step in range(1, steps + 1):
         try:
+            before = time.monotonic()
             walker.step()
+            if (seconds := time.monotonic() - before) > 5:
+                save_scene(walker.app.scene, path := folder / f"slow-{step}.json")
+                print(f"{path} took {seconds:.0f} s", flush=True)
         except Exception:
             report(*sys.exc_info())
         if step % 1000 == 0:

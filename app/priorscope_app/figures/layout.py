@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable
 from typing import NamedTuple
+from unicodedata import normalize
 
 from priorscope.arrays import Interval
-from priorscope_app.figures.marks import Axis, Panel, is_maths
+from priorscope_app.figures.marks import Axis, Maths, Panel, is_maths
 from priorscope_app.figures.numerals import Ticks, log1p_ticks, log_ticks, ticks
 
 TITLE_SIZE = 1.4
@@ -87,7 +88,15 @@ def axis_ticks(panel: Panel, box: Box) -> tuple[Ticks, Ticks]:
 def axis_label(axis: Axis, axis_ticks: Ticks) -> str:
     if not axis_ticks.note:
         return axis.label
-    return type(axis.label)(f"{axis.label}   {axis_ticks.note}")
+    if not is_maths(axis.label):
+        return f"{axis.label}   {axis_ticks.note}"
+    # The maths face has no raised digits.
+    note = re.sub(
+        "[⁻⁰¹²³⁴-⁹]+",
+        lambda found: f"$^{{{normalize('NFKC', found[0]).replace('−', '-')}}}$",
+        axis_ticks.note,
+    )
+    return Maths(f"{axis.label}   {note}")
 
 
 def y_label_gap(up: Ticks) -> float:

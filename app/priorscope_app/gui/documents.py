@@ -78,7 +78,6 @@ class Documents(QObject):
         stored = self._stored.get(scene.mode)
         if not (stored and stored.is_borrowed) and not self._may_discard(scene.mode):
             return False
-        self._session.end_gesture()
         self._stored[scene.mode] = _Stored(scene, is_borrowed=True)
         self._session.edit("Go to a step", lambda _: scene, refit=True)
         self.changed.emit()

@@ -28,7 +28,7 @@ class Player(QObject):
         was_playing = self.slider is not None and self.slider.key == slider.key
         self.stop()
         if not was_playing:
-            self.slider, self._scene = slider, self._session.scene
+            self.slider = slider
             self._started = time.monotonic() - _SECONDS_A_PASS * slider.fraction(slider.value)
             self._gesture = self._session.begin_gesture()
             self._frames.is_playing = True
@@ -39,16 +39,16 @@ class Player(QObject):
         if self.slider:
             self._timer.stop()
             self.slider, self._frames.is_playing = None, False
-            if self._session.gesture == self._gesture:
-                self._session.end_gesture()
+            self._session.end_gesture(self._gesture)
             self.changed.emit()
 
     def _advance(self) -> None:
         session, slider = self._session, self.slider
         # Anything else that the user does takes over.
-        if slider is None or session.gesture != self._gesture or session.scene is not self._scene:
+        if slider is None or session.gesture != self._gesture:
             self.stop()
         elif self._frames.is_current:
             value = slider.at(1 - abs((time.monotonic() - self._started) / _SECONDS_A_PASS % 2 - 1))
-            session.edit(f"Sweep {slider.label}", lambda scene: slider.apply(scene, value))
-            self._scene = session.scene
+            session.edit(
+                f"Sweep {slider.label}", lambda scene: slider.apply(scene, value), gesture=self._gesture
+            )

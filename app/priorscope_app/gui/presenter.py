@@ -68,7 +68,9 @@ class Presenter(QWidget):
             self._window.restoreGeometry(self._geometry)
             self.changed.emit()
 
-    def present(self, picture: Picture, look: Look) -> None:
+    def refresh(self, look: Look) -> None:
+        if not self.is_on:
+            return
         control: Slider = sliders(self._session.scene)["noise"]
         if self.row is None or (self.row.control.label, self.row.look) != (control.label, look):
             if self.row:
@@ -78,4 +80,7 @@ class Presenter(QWidget):
             self.row.play_requested.connect(self._player.toggle)
             self._line.addWidget(self.row)
         self.row.refresh(control)
+
+    def present(self, picture: Picture) -> None:
+        assert self.row
         self.row.show_marks(picture.slider_marks.get("noise", {}))

@@ -58,32 +58,47 @@ class Session(QObject):
         return self.gesture is not None
 
     def begin_gesture(self) -> int:
-        """Until the gesture ends, all edits make one step of the history, and the axes hold still."""
+        """The edits that name this gesture make one step of the history, and meanwhile the axes hold still."""
+        self.end_gesture()
         self.gesture = next(self._gestures)
         return self.gesture
 
-    def end_gesture(self) -> None:
-        if self.is_dragging:
+    def end_gesture(self, gesture: int | None = None) -> None:
+        """The one named, or whichever is under way."""
+        if self.is_dragging and gesture in (None, self.gesture):
             self.gesture, self.ink = None, 1.0
             self.changed.emit()
 
-    def edit(self, label: str, change: Callable[[Scene], Scene | Step], refit: bool = False) -> bool:
-        """Apply `change`, unless the engine refuses it. Returns whether it was accepted."""
+    def edit(
+        self,
+        label: str,
+        change: Callable[[Scene], Scene | Step],
+        refit: bool = False,
+        gesture: int | None = None,
+    ) -> None:
+        """Apply `change`, unless the engine refuses it.
+
+        Any other edit ends a gesture, and what the gesture sends after that is dropped.
+        """
+        if gesture is None:
+            self.end_gesture()
+        elif gesture != self.gesture:
+            return
         try:
             result = change(self.scene)
         except InputError as error:
             self.noticed.emit("Nothing was changed", str(error))
-            return False
+            return
         scene, ink = result if isinstance(result, Step) else Step(result)
         if refit:
             self.refit.emit()
         if scene != self.scene:
             self.ink = ink
-            gesture = -1 if self.gesture is None else self.gesture
-            self.history.push(_Change(self._show, self.scene, scene, label, gesture))
+            self.history.push(
+                _Change(self._show, self.scene, scene, label, -1 if gesture is None else gesture)
+            )
         elif refit:
             self.changed.emit()
-        return True
 
     def undo(self) -> None:
         self.end_gesture()

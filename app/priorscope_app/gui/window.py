@@ -149,7 +149,8 @@ class Window(QMainWindow):
         self.grid.present(picture, at_rest)
         self.banner.show_verdict(picture.verdict)
         if self.presenter.is_on:
-            self.presenter.present(picture, Look(self.look.theme))
+            self.presenter.refresh(Look(self.look.theme))
+            self.presenter.present(picture)
         else:
             self.sidebar.refresh()
             self.sidebar.present(picture)
@@ -160,6 +161,10 @@ class Window(QMainWindow):
 
     def _show_state(self) -> None:
         self.toolbar.show_mode(self.session.scene.mode)
+        # A control must never outlive the scene that it edits. In a drag it can wait for the frame.
+        if not self.session.is_dragging:
+            self.sidebar.refresh()
+            self.presenter.refresh(Look(self.look.theme))
         path = self.documents.path
         title = f"{path.name if path else 'Untitled'}{' •' * self.documents.is_modified} – Priorscope"
         if title != self.windowTitle():

@@ -64,7 +64,7 @@ class Coupled:
         for rounds_left in range(_MOST_ROUNDS, -1, -1):
             ends = self._at(theta, owner, edges)
             np.maximum.at(best, owner, ends.log.max(axis=1))
-            row, column = np.nonzero(self._bounds(edges, ends) > best[owner, None] - _DEPTH)
+            row, column = np.nonzero(self._bounds(edges, ends) >= best[owner, None] - _DEPTH)
             owner, low, width = owner[row], edges[row, column], np.diff(edges)[row, column]
             pair = (row[:, None], column[:, None] + np.arange(2))
             resolved = (width <= np.maximum(_RESOLVED_WIDTH, 1e-12 * np.abs(low))) | (rounds_left == 0)

@@ -60,7 +60,11 @@ class Newton:
                 close, new_shortfall < shortfall[active], (after <= 0) | (change < 0.02 * before)
             )
             # After an overshoot, aim for where the two tangents meet: between atoms that is the ridge.
-            meet = np.clip((change - after) / np.minimum(before - after, -1e-300), 0.02, 0.7)
+            meet = np.clip(
+                (change - after) / np.minimum(before - after, -1e-30 * np.abs(change - after) - 1e-300),
+                0.02,
+                0.7,
+            )
             length = np.abs(step).max(axis=0)
             radius[active] = np.where(
                 better, np.maximum(np.minimum(bound, 16 * length), 4 * length), meet * length

@@ -149,12 +149,18 @@ class MenuRow(Row[Menu]):
     def __init__(self, control: Menu, session: Session, look: Look) -> None:
         super().__init__(control, session, look)
         self.menu = QMenu(self)
-        for name in control.entries:
-            self.menu.addAction(name, partial(self._choose, name))
+        self.refresh(control)
         button = _wide_button(f"{control.label}  ▾")
         button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         button.setMenu(self.menu)
         self._hold(button, above=3)
+
+    def refresh(self, control: Menu) -> None:
+        if self.menu.isEmpty() or control.entries.keys() != self.control.entries.keys():
+            self.menu.clear()
+            for name in control.entries:
+                self.menu.addAction(name, partial(self._choose, name))
+        self.control = control
 
     def _choose(self, name: str) -> None:
         self.session.edit(self.control.label, self.control.entries[name])

@@ -43,7 +43,7 @@ class Sidebar(QScrollArea):
         self.setObjectName("sidebar")
         self._session, self._player, self._look = session, player, look
         self._folded: set[str] = set()
-        self._scene: object = None
+        self._shown: object = None
         player.changed.connect(self._show_playing)
         self.rows: dict[str, rows.Row[Any]] = {}
         self.setFixedWidth(_WIDTH)
@@ -64,9 +64,9 @@ class Sidebar(QScrollArea):
 
     def refresh(self) -> None:
         scene = self._session.scene
-        if scene is self._scene and self.rows:
+        if (scene, self._session.gesture) == self._shown and self.rows:
             return
-        self._scene = scene
+        self._shown = (scene, self._session.gesture)
         wanted = list(MODES[scene.mode].controls(scene))
         if list(map(_identity, wanted)) != [_identity(row.control) for row in self.rows.values()]:
             self._rebuild(wanted)

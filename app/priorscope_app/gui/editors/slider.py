@@ -130,8 +130,9 @@ class SliderRow(Row[Slider]):
         for widget in (self.track, self.field):
             widget.setAccessibleName(control.label)
         self.setToolTip(control.hint)
-        self.track.sliderPressed.connect(session.begin_gesture)
-        self.track.sliderReleased.connect(session.end_gesture)
+        self._gesture: int | None = None
+        self.track.sliderPressed.connect(self._grabbed)
+        self.track.sliderReleased.connect(self._released)
         self.track.valueChanged.connect(self._slid)
         self.field.editingFinished.connect(self._typed)
         self.refresh(control)
@@ -159,9 +160,20 @@ class SliderRow(Row[Slider]):
             self.refresh(self.control)
         self.track.set_marks({name: self.control.fraction(value) for name, value in marks.items()})
 
+    def _grabbed(self) -> None:
+        self._gesture = self.session.begin_gesture()
+
+    def _released(self) -> None:
+        gesture, self._gesture = self._gesture, None
+        self.session.end_gesture(gesture)
+
     def _slid(self, step: int) -> None:
         control = self.control
-        self.session.edit(control.label, lambda scene: control.apply(scene, control.at(step / _STEPS)))
+        self.session.edit(
+            control.label,
+            lambda scene: control.apply(scene, control.at(step / _STEPS)),
+            gesture=self._gesture,
+        )
 
     def _typed(self) -> None:
         if not self.field.isModified():

@@ -29,6 +29,7 @@ class _Drag(NamedTuple):
     gesture: Gesture
     pointer_at: Callable[[QPointF], Pointer]
     button: Qt.MouseButton
+    number: int
 
 
 class PanelView(Plot):
@@ -41,7 +42,8 @@ class PanelView(Plot):
         self._bench = bench
         self._drag: _Drag | None = None
         self._wheel_pause = QTimer(self, singleShot=True, interval=_WHEEL_PAUSE_MS)
-        self._wheel_pause.timeout.connect(bench.session.end_gesture)
+        self._wheel_gesture = -1
+        self._wheel_pause.timeout.connect(lambda: bench.session.end_gesture(self._wheel_gesture))
         self.setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -52,13 +54,20 @@ class PanelView(Plot):
             return None
         pixel = (panel.x.size / self.area.width(), panel.y.size / self.area.height())
         # A stroke rescales some ranges, and the next stroke can start before that frame arrives.
-        ranges = {**frames.ranges, **scene.view.ranges}
+        ranges = {
+            panel.x.name: panel.x.span,
+            panel.y.name: panel.y.span,
+            **frames.ranges,
+            **scene.view.ranges,
+        }
         return Stage(scene, panel.key, (panel.x.name, panel.y.name), ranges, pixel, self._bench.toolbox())
 
-    def zoom(self, factors: tuple[float, float], about: QPointF | None = None) -> None:
+    def zoom(
+        self, factors: tuple[float, float], about: QPointF | None = None, gesture: int | None = None
+    ) -> None:
         if stage := self.stage():
             at = self._mapping(stage)(about or self.area.center())
-            self._bench.session.edit("Zoom", lambda _: navigation.zoomed(stage, at, factors))
+            self._bench.session.edit("Zoom", lambda _: navigation.zoomed(stage, at, factors), gesture=gesture)
 
     def nudge(self, across: float, up: float) -> None:
         """Pan by shares of the plot."""
@@ -73,10 +82,7 @@ class PanelView(Plot):
         """Fixed for the whole of a drag, whatever happens to the ranges meanwhile."""
         assert self.panel
         area = QRectF(self.area)
-        x, y = (
-            axis._replace(span=stage.ranges.get(axis.name, axis.span))
-            for axis in (self.panel.x, self.panel.y)
-        )
+        x, y = (axis._replace(span=stage.ranges[axis.name]) for axis in (self.panel.x, self.panel.y))
         return lambda at: Pointer(
             x.at((at.x() - area.left()) / area.width()), y.at((area.bottom() - at.y()) / area.height())
         )
@@ -93,7 +99,7 @@ class PanelView(Plot):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.hovered.emit(True)
         stage, session = self.stage(), self._bench.session
-        if stage is None or self._drag:
+        if stage is None or (self._drag and self._drag.button != event.button()):
             return
         pointer_at = self._mapping(stage)
         at, button = pointer_at(event.position()), event.button()
@@ -112,9 +118,7 @@ class PanelView(Plot):
         else:
             gesture = navigation.pan(stage, at) if event.position().y() > self.area.top() else None
         if gesture:
-            self._wheel_pause.stop()
-            self._drag = _Drag(gesture, pointer_at, button)
-            session.begin_gesture()
+            self._drag = _Drag(gesture, pointer_at, button, session.begin_gesture())
             if not handle and gesture.label != "Pan":
                 self._follow(event.position())
 
@@ -133,8 +137,8 @@ class PanelView(Plot):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._drag and event.button() == self._drag.button:
-            notice, self._drag = self._drag.gesture.notice, None
-            self._bench.session.end_gesture()
+            notice, number, self._drag = self._drag.gesture.notice, self._drag.number, None
+            self._bench.session.end_gesture(number)
             if notice:
                 self._bench.session.noticed.emit(*notice)
 
@@ -152,10 +156,10 @@ class PanelView(Plot):
         at, modifiers = event.position(), event.modifiers()
         only_across = at.y() > self.area.bottom() or modifiers & Qt.KeyboardModifier.ShiftModifier
         only_up = at.x() < self.area.left() or modifiers & Qt.KeyboardModifier.ControlModifier
-        if not self._wheel_pause.isActive():
-            self._bench.session.begin_gesture()
+        if self._wheel_gesture != self._bench.session.gesture:
+            self._wheel_gesture = self._bench.session.begin_gesture()
         self._wheel_pause.start()
-        self.zoom((1 if only_up else factor, 1 if only_across else factor), at)
+        self.zoom((1 if only_up else factor, 1 if only_across else factor), at, self._wheel_gesture)
 
     def enterEvent(self, _: QEvent) -> None:
         self.hovered.emit(True)
@@ -171,7 +175,6 @@ class PanelView(Plot):
         event.ignore()
 
     def _follow(self, position: QPointF) -> None:
-        drag, session = self._drag, self._bench.session
-        # Undo, or opening a file, ends a gesture while the button is still down.
-        if drag and session.is_dragging:
-            session.edit(drag.gesture.label, lambda _: drag.gesture.move(drag.pointer_at(position)))
+        if drag := self._drag:
+            to = drag.pointer_at(position)
+            self._bench.session.edit(drag.gesture.label, lambda _: drag.gesture.move(to), gesture=drag.number)
