@@ -5,7 +5,6 @@ import io
 import re
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -21,6 +20,14 @@ _MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}\n")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version  # slow to load
+
+        print(f"priorscope {version('priorscope')}")
+        parser.exit()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -40,7 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     parser = _Parser(prog="priorscope", description="With no command, or only a scene, opens the window.")
-    parser.add_argument("--version", action="version", version=f"priorscope {version('priorscope')}")
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     group = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary, run, declare in (
         ("open", "open the window (the default)", commands.window, _window),

@@ -4,7 +4,7 @@ import os
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import pytest
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QMessageBox
 
 from driver import Driver
@@ -24,6 +24,7 @@ def answers(monkeypatch):
 @pytest.fixture
 def app(qapp, tmp_path, monkeypatch, answers):
     qapp.setOrganizationName("Priorscope tests")
+    QStandardPaths.setTestModeEnabled(True)
     qapp.setStyle("Fusion")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))

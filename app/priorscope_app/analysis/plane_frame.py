@@ -15,7 +15,7 @@ from priorscope.space.chart import Backward, Chart, Forward
 from priorscope.space.problem import SpaceProblem
 from priorscope_app.analysis.extras import extra
 from priorscope_app.analysis.plane_track import Track
-from priorscope_app.analysis.request import Ranges, Request, rounded_out
+from priorscope_app.analysis.request import Effort, Ranges, Request, rounded_out
 from priorscope_app.analysis.sheets import Grid, Polyline, failure_regions, inside, resampled
 from priorscope_app.document import plane_edits
 
@@ -25,6 +25,8 @@ Kept = TypeVar("Kept")
 _LIVE_COUNTS = (17, 33, 49, 65)
 _FULL_COUNT = 129
 _LIVE_SECONDS = 0.016
+# If the coarsest frame takes this long, a middling one comes before the full one.
+_SLOW_SECONDS = 0.07
 
 
 class Penalty(NamedTuple):
@@ -43,6 +45,9 @@ class PlaneFrame:
         self.request, self.scene = request, request.scene
         self._started = time.perf_counter()
         self.count = _FULL_COUNT if request.at_rest else _LIVE_COUNTS[request.memory.get("pace", 1)]
+        if request.effort == Effort.FULL and request.memory.get("is_slow"):
+            self.count = _LIVE_COUNTS[2]
+            request.postponed.append("full resolution")
         self.ranges = Ranges(request)
         self._marks = plane_edits.landmarks(self.scene)
         self._settle_pair("z1", "z2", lambda: _square_about(self._marks, margin=0.16))
@@ -64,6 +69,7 @@ class PlaneFrame:
         memory, seconds = self.request.memory, time.perf_counter() - self._started
         if not self.request.at_rest and memory.pop("worked", False):
             pace = memory.get("pace", 1)
+            memory["is_slow"] = seconds > _SLOW_SECONDS * (self.count / _LIVE_COUNTS[0]) ** 2
             faster = seconds > (3 if pace == 1 else 1.4) * _LIVE_SECONDS
             memory["pace"] = min(
                 max(pace - faster + (seconds < (1 if pace == 0 else 0.6) * _LIVE_SECONDS), 0), 3

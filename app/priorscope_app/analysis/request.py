@@ -67,6 +67,7 @@ def _still_fits(shown: Interval, ideal: Interval) -> bool:
 def rounded_out(low: float, high: float, margin: float = 0.0) -> Interval:
     """A slightly wider range with round ends."""
     size = max(high - low, 1e-9 * max(abs(low), abs(high))) or 1.0
+    size = max(size, 1e-100)
     step = 10.0 ** np.floor(np.log10(size / 4)) / 2
     low, high = low - margin * size, max(high, low + size) + margin * size
     return float(np.floor(low / step + 1e-9) * step), float(np.ceil(high / step - 1e-9) * step)

@@ -104,7 +104,7 @@ class Ask(Control):
 class Text(Control):
     value: str
     apply: Callable[[Scene, str], Scene]
-    remove: Edit | None = None
+    remove: Edit
 
 
 @dataclass(frozen=True)

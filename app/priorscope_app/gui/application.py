@@ -5,6 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
@@ -25,6 +26,8 @@ def create_application() -> QApplication:
     threadpool_limits(1)
     # The window waits this long for the interpreter each time that the worker has it.
     sys.setswitchinterval(0.001)
+    # Freeing one large block teaches glibc to reuse memory, and not to map it afresh for each frame.
+    np.empty(3_000_000)
     return application
 
 

@@ -58,7 +58,7 @@ class Session(QObject):
         return self.gesture is not None
 
     def begin_gesture(self) -> int:
-        """The edits that name this gesture make one step of the history, and meanwhile the axes hold still."""
+        """The edits that name this gesture make one undo step, and meanwhile the axes hold still."""
         self.end_gesture()
         self.gesture = next(self._gestures)
         return self.gesture

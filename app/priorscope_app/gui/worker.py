@@ -3,6 +3,7 @@
 import gc
 import sys
 import threading
+import time
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,9 +12,11 @@ from priorscope.progress import Cancelled, watched_by
 from priorscope_app.analysis.request import Request
 from priorscope_app.figures.modes import picture
 
+_PATIENCE_SECONDS = 1.0
+
 
 class Worker(QObject):
-    """A live frame always runs to its end and is shown. Work at rest gives way to any new request."""
+    """A live frame runs to its end and is shown, within reason. Work at rest gives way to any new request."""
 
     finished = Signal(object, object)
     """The request, and its Picture or the exception that it raised."""
@@ -24,6 +27,7 @@ class Worker(QObject):
         self._waiting: Request | None = None
         self._running: Request | None = None
         self._stopping = False
+        self._deadline = 0.0
         self._wake = threading.Condition()
         # A collection on this thread could free a Qt object, which crashes. The window collects instead.
         gc.disable()
@@ -57,11 +61,12 @@ class Worker(QObject):
         with self._wake:
             self._wake.wait_for(lambda: self._waiting or self._stopping)
             self._running, self._waiting = self._waiting, None
+            self._deadline = time.monotonic() + _PATIENCE_SECONDS
             return None if self._stopping else self._running
 
     def _watch(self, done: float | None) -> None:
         at_rest = self._running is not None and self._running.at_rest
-        if self._stopping or (self._waiting and at_rest):
+        if self._stopping or (self._waiting and (at_rest or time.monotonic() > self._deadline)):
             raise Cancelled
         if at_rest and done is not None:
             self.progressed.emit(done)

@@ -5,6 +5,8 @@ given W. For any prior that integrand is a mixture of Gaussians of width ½, whi
 0.4 sums to 1e-13 relative, also in tails and gaps. So a few slow evaluations serve all u.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from priorscope.arrays import Array, Interval
@@ -16,13 +18,19 @@ _MOST_NODES = 800
 _CHUNK_ELEMENTS = 48_000
 
 
-def accelerated(slow: Source, gain: Array, bulk: Interval) -> Kernel:
-    """The kernel of `slow`, whose density only falls outside `bulk`."""
-    low, high = bulk[0] * gain.item(), bulk[1] * gain.item()
-    count = (high - low + 2 * _MARGIN + (high - low) / 2) / _STEP
-    if count > _MOST_NODES:
-        return slow.observed(gain)
-    return _Lattice(slow, gain, (low + high) / 2, int(count))
+class Accelerated(NamedTuple):
+    """`slow`, whose density only falls outside `bulk`. If that is too wide for a lattice, `otherwise`."""
+
+    slow: Source
+    bulk: Interval
+    otherwise: Source
+
+    def observed(self, gain: Array) -> Kernel:
+        low, high = self.bulk[0] * gain.item(), self.bulk[1] * gain.item()
+        count = (1.5 * (high - low) + 2 * _MARGIN) / _STEP
+        if count > _MOST_NODES:
+            return self.otherwise.observed(gain)
+        return _Lattice(self.slow, gain, (low + high) / 2, int(count))
 
 
 class _Lattice:
@@ -49,7 +57,7 @@ class _Lattice:
         return moments
 
     def _average(self, u: Array) -> Moments:
-        """The penalty is NaN where the average runs off the lattice."""
+        """The penalty is NaN where the average runs off the lattice, or the variance drowns in rounding."""
         offset = u[0] - self._centre
         weights = self._terms @ np.array([np.ones_like(offset), offset])
         top = exponentiate(weights)
@@ -57,5 +65,6 @@ class _Lattice:
         first /= total
         mean = self._origin + first
         penalty = offset**2 - top - np.log(total) - (u[0] - self._gain * mean) ** 2 / 2
-        penalty[weights[0] + weights[-1] > 1e-15] = np.nan
-        return Moments.scalar(penalty, mean, second / total - first**2)
+        variance = second / total - first**2
+        penalty[(weights[0] + weights[-1] > 1e-15) | (variance < 1e-7 * first**2)] = np.nan
+        return Moments.scalar(penalty, mean, variance)

@@ -6,7 +6,7 @@ import numpy as np
 
 from priorscope.arrays import Array, Interval
 from priorscope.errors import InputError
-from priorscope.kernels.lattice import accelerated
+from priorscope.kernels.lattice import Accelerated
 from priorscope.kernels.mesh import REACH, Cells, LogDensity, LogRatio
 from priorscope.kernels.moments import Kernel, Moments, in_chunks
 from priorscope.kernels.pieces import Pieces
@@ -40,7 +40,7 @@ class Meshed(NamedTuple):
 
     def observed(self, gain: Array) -> Kernel:
         low, high = sorted(self.loc + self.scale * end for end in self.bulk)
-        return accelerated(Direct(self), gain, (low, high))
+        return Accelerated(Direct(self), (low, high), Direct(self)).observed(gain)
 
 
 class Direct(NamedTuple):

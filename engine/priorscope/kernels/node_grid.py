@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, Indices
+from priorscope.arrays import Array, Indices, floats
 from priorscope.kernels.moments import Moments
 from priorscope.progress import checkpoint
 
@@ -22,21 +22,17 @@ _CHUNK = 192
 _SUMS = {0: (0, 0), 1: (1, 0), 2: (0, 1), 3: (2, 0), 4: (1, 1), 6: (0, 2)}
 
 
-class Nodes(NamedTuple):
+class Nodes:
     """The nodes of one axis, and the mean and variance of the coordinate of z that each stands for."""
 
-    at: Array
-    mean: Array
-    variance: Array
+    def __init__(self, at: Array, mean: Array, variance: Array) -> None:
+        self.at = at
+        self.block_width = 2 * _SWING / max(float(np.abs(at).max()), 1e-100)
+        self._powers = np.array([np.ones_like(mean), mean, mean**2 + variance])[:, None]
 
     def factors(self, theta: Array) -> Array:
         """exp(θ·x) times 1, z and z², shaped (3, len(theta), nodes)."""
-        powers = np.array([np.ones_like(self.mean), self.mean, self.mean**2 + self.variance])
-        return np.multiply(np.exp(theta[:, None] * self.at), powers[:, None])
-
-    @property
-    def block_width(self) -> float:
-        return 2 * _SWING / max(float(np.abs(self.at).max()), 1e-100)
+        return floats(np.exp(theta[:, None] * self.at) * self._powers)
 
 
 class Tilted(NamedTuple):
@@ -73,10 +69,10 @@ class NodeGrid:
             log_weights - (precision[0, 0] * x**2 + precision[1, 1] * y**2) / 2 - precision[0, 1] * x * y
         )
 
-    def at(self, theta: Array) -> tuple[Tilted, Array]:
-        """At any points. Also returns the share of the weight that lies on the rim of the grid."""
+    def at(self, theta: Array, with_rim: bool = False) -> tuple[Tilted, Array]:
+        """At any points. Also returns, if asked, the share of the weight on the rim of the grid."""
         across, up = self._across, self._up
-        sums, log_scale = np.empty((7, theta.shape[1])), np.empty(theta.shape[1])
+        sums, log_scale = np.zeros((7, theta.shape[1])), np.empty(theta.shape[1])
         widths = np.array([[across.block_width], [up.block_width]])
         for centre, members in _blocks(theta, widths):
             checkpoint()
@@ -90,38 +86,49 @@ class NodeGrid:
                 columns = (above.reshape(-1, len(up.at)) @ weights).reshape(along.shape)
                 for row, (i, j) in _SUMS.items():
                     sums[row, chunk] = np.vecdot(along[i], columns[j])
-                ends = [0, -1]
-                rim = along[0][:, ends] * columns[0][:, ends] + above[0][:, ends] * (
-                    along[0] @ weights[ends].T
-                )
-                sums[5, chunk] = rim[:, 0] + rim[:, 1]
+                if with_rim:
+                    ends = [0, -1]
+                    rim = along[0][:, ends] * columns[0][:, ends] + above[0][:, ends] * (
+                        along[0] @ weights[ends].T
+                    )
+                    sums[5, chunk] = rim[:, 0] + rim[:, 1]
         rim_share = sums[5] / sums[0]
         return Tilted.of(log_scale, sums), rim_share
 
     def on_grid(self, theta_across: Array, theta_up: Array) -> Tilted:
-        """At every pair, with `theta_across` running fastest. The two sums are then shared by all."""
+        """At every pair of two even grids, with `theta_across` running fastest. The two sums are then shared by all."""
         across, up = self._across, self._up
         row_sums = np.empty((3, len(up.at), len(theta_across)))
         row_logs = np.empty(row_sums.shape[1:])
-        for centre, members in _blocks(theta_across[None], np.array([[across.block_width]])):
+        for centre, block in _runs(theta_across, across):
             logs = self._logs + centre * across.at
             top = logs.max(axis=1, keepdims=True)
-            found = _exp(logs - top) @ across.factors(theta_across[members] - centre).mT
-            row_logs[:, members] = top + np.log(found[0])
-            row_sums[:, :, members] = found / found[0]
-        sums = np.zeros((7, len(theta_up), len(theta_across)))
-        log_scale = np.empty(sums.shape[1:])
-        for centre, members in _blocks(theta_up[None], np.array([[up.block_width]])):
-            logs = row_logs + (centre * up.at)[:, None]
-            log_scale[members] = top = logs.max(axis=0)
-            rows, above = _exp(logs - top) * row_sums, up.factors(theta_up[members] - centre)
+            found = _exp(logs - top) @ across.factors(theta_across[block] - centre).mT
+            row_logs[:, block] = top + np.log(found[0])
+            np.divide(found, found[0], out=row_sums[:, :, block])
+        sums = np.ones((7, len(theta_up), len(theta_across)))
+        log_scale, rows = np.empty(sums.shape[1:]), np.empty_like(row_sums)
+        for centre, block in _runs(theta_up, up):
+            logs = np.add(row_logs, (centre * up.at)[:, None], out=rows[0])
+            log_scale[block] = top = logs.max(axis=0)
+            logs -= top
+            np.multiply(_exp(logs), row_sums[1:], out=rows[1:])
+            above = up.factors(theta_up[block] - centre)
             for row, (i, j) in _SUMS.items():
-                sums[row, members] = above[j] @ rows[i]
+                np.matmul(above[j], rows[i], out=sums[row, block])
         return Tilted.of(log_scale.ravel(), sums.reshape(7, -1))
 
 
 def _exp(logs: Array) -> Array:
     return np.exp(np.maximum(logs, _LOG_IRRELEVANT, out=logs), out=logs)
+
+
+def _runs(theta: Array, nodes: Nodes) -> Iterator[tuple[float, slice]]:
+    """Blocks of evenly spaced θ. With one axis at a time, they can be twice as wide."""
+    size = 1 + int(min(2 * nodes.block_width / max(theta[1] - theta[0], 1e-100), len(theta)))
+    for start in range(0, len(theta), size):
+        block = slice(start, start + size)
+        yield (theta[block][0] + theta[block][-1]) / 2, block
 
 
 def _blocks(theta: Array, widths: Array) -> Iterator[tuple[Array, Indices]]:

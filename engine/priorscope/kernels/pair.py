@@ -47,7 +47,7 @@ class Pair(NamedTuple):
             _require_moments(self.factors, gains)
         if abs(gain[:, 0] @ gain[:, 1]) <= _UNCOUPLED * gains.prod():
             return _independent(self.factors, gain, gains)
-        exact = in_chunks(Coupled(self.factors, gain), 64)
+        exact = in_chunks(Coupled(self.factors, gain), 192)
         return _Accelerated.of(self.factors, gain, exact) or exact
 
 
@@ -123,7 +123,7 @@ class _Accelerated:
         centred = u - self._gain @ self._centre
         beyond = np.abs(centred).max(axis=0) > self._reach
         centred[:, beyond] = 0
-        tilted, rim = self._grid.at(self._to_theta @ centred)
+        tilted, rim = self._grid.at(self._to_theta @ centred, with_rim=True)
         penalty, mean, cov = tilted.moments(centred, self._gain)
         penalty += self._least_penalty + (centred * (self._excess @ centred)).sum(axis=0) / 2
         moments = Moments(penalty, mean + self._centre, cov)

@@ -14,6 +14,7 @@ TOLERANCE = 1e-8
 # one, weights that a float can hold have all had their say within the second distance.
 _UNBOUNDED_REACH = 1e6
 _BOUNDED_REACH = 500.0
+_DEEP = 1e3
 _MOST_ROUNDS = 40
 _MOST_SAMPLES = 200_000
 _END_PRECISION = 1e-5
@@ -91,6 +92,9 @@ def _resolve(denoiser: Denoiser, stop_at_failure: bool = False) -> Samples:
         # One component taking over from another lifts the excess by a quarter of its jump squared.
         allowed = np.minimum(step * margin / 4, np.sqrt(margin) / 5)
         allowed += threshold[1:] / 100 + 1e-14 * np.abs(u[1:])
+        # Deep in a light tail the excess drifts smoothly over vast steps. A takeover stands out from that.
+        deep = (samples.penalty[1:] > _DEEP) & (samples.penalty[:-1] > _DEEP) & (excess[1:] < 0) & ~crosses
+        allowed += deep * step * np.abs(after - before) / 20
         unsure = ((mismatch > allowed) | _may_touch_zero(excess, threshold)) & (step > 1e-13 * np.abs(u[1:]))
         open_ = np.flatnonzero(unsure)
         if not open_.size:

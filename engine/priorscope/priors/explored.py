@@ -1,6 +1,7 @@
 """Densities of which only the values are known, so that their shape has to be found by looking."""
 
 from abc import abstractmethod
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -85,6 +86,15 @@ class Explored(NamedTuple):
             found.append(bool(np.isinf(end) and nearer.size and outward[-1] < 0.99 * outward[nearer[-1]]))
         return found
 
+    def is_log_concave(self) -> bool:
+        """Whether the slope between neighbouring nodes never rises by more than rounding explains."""
+        low, high, values = self.cells.low, self.cells.high, self.cells.values.ravel()
+        nodes = (low[:, None] + (high - low)[:, None] * NODES).ravel()
+        steps = np.maximum(np.diff(nodes), 1e-100)
+        slopes = np.diff(values) / steps
+        rounding = 1e-14 * (1 + np.abs(values[1:]) + np.abs(slopes * nodes[1:])) / steps
+        return bool((low[1:] == high[:-1]).all() and (np.diff(slopes) <= rounding[1:] + rounding[:-1]).all())
+
     def tail_order(self) -> float:
         """From the power of the density in the outermost cells."""
         cells = self.cells.take(np.array([0, -1]))
@@ -114,6 +124,10 @@ class ExploredDensity(Density):
     def heavy_tails(self) -> tuple[bool, bool]:
         left, right = self.explored().heavy_tails()
         return (left, right) if self.scale > 0 else (right, left)
+
+    @cached_property
+    def is_log_concave(self) -> bool:
+        return self.explored().is_log_concave() and not any(self.heavy_tails)
 
     @property
     def tail_order(self) -> float:

@@ -7,8 +7,11 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.errors import InputError
 from priorscope.kernels.gaussians import GaussianSet
+from priorscope.kernels.lattice import Accelerated
+from priorscope.kernels.meshed import Direct, Meshed
 from priorscope.kernels.moments import Source, Sum
 from priorscope.kernels.pieces import Pieces
+from priorscope.line.profile import Profile
 from priorscope.priors.base import Prior
 from priorscope.priors.from_scipy import as_prior
 from priorscope.priors.parameters import checked_weights
@@ -67,7 +70,15 @@ class Mixture(Prior):
             terms.append((0.0, Pieces.join(pieces)))
         if len(terms) == 1:
             return terms[0][1]
-        return Sum(np.array([level for level, _ in terms]), [term for _, term in terms])
+        total = Sum(np.array([level for level, _ in terms]), [term for _, term in terms])
+        if not any(isinstance(term, Meshed) for term in total.terms):
+            return total
+        # One lattice for all the terms spares each call the blending of them.
+        direct = total._replace(
+            terms=[Direct(term) if isinstance(term, Meshed) else term for term in total.terms]
+        )
+        low, high = Profile.of(self).landmarks[[0, -1]]
+        return Accelerated(direct, (low, high), total)
 
     def shifted(self, offset: Array) -> "Mixture":
         return self.replace(components=[each.shifted(offset) for each in self.components])

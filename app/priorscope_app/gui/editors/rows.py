@@ -61,12 +61,12 @@ def _wide_button(text: str) -> QToolButton:
     return button
 
 
-def _remove_button(row: Row[Any], edit: Callable[[], Edit | None]) -> QToolButton:
+def _remove_button(row: Row[Any], edit: Callable[[], Edit]) -> QToolButton:
     name = f"Remove: {row.control.label}"
     button = configured(
         QToolButton(), objectName="small", icon=row.look.icon("x"), toolTip="Remove", accessibleName=name
     )
-    button.clicked.connect(lambda: (remove := edit()) and row.session.edit("Remove", remove))
+    button.clicked.connect(lambda: row.session.edit("Remove", edit()))
     return button
 
 

@@ -79,6 +79,8 @@ class MarkPainter:
                     self._dots(mark)
                 case Label():
                     self._label(mark)
+        if self._panel.is_missing:
+            painter.fillRect(self._area, _translucent(self._look.colour("paper"), 0.6))
 
     def _x(self, x: Array) -> Array:
         return self._corner[0] + (x - self._panel.x.span[0]) * self._scale[0]
@@ -115,8 +117,7 @@ class MarkPainter:
             self._painter.strokePath(path.translated(dx / self._ratio, dy / self._ratio), pen)
 
     def _fill(self, area: Area) -> None:
-        colour = QColor(self._look.colour(area.role))
-        colour.setAlphaF(area.opacity)
+        colour = _translucent(self._look.colour(area.role), area.opacity)
         x = np.concatenate([area.x[:1], area.x, area.x[-1:]])
         y = np.clip(np.concatenate([[0], area.y, [0]]), self._panel.y.at(-1), self._panel.y.at(2))
         self._painter.setRenderHint(_SMOOTH, False)
@@ -186,11 +187,16 @@ class MarkPainter:
         left = float(self._x(np.array(label.x))) - label.anchor[0] * width
         bottom = float(self._y(np.array(label.y))) + label.anchor[1] * height
         if label.backed:
-            backing = QColor(look.colour("paper"))
-            backing.setAlphaF(0.85)
+            backing = _translucent(look.colour("paper"), 0.85)
             self._painter.fillRect(QRectF(left - 2, bottom - height, width + 4, height), backing)
         baseline = QPointF(left, bottom - 0.23 * height)
         draw_text(self._painter, label.text, baseline, look, SMALL_SIZE, look.colour(label.role))
+
+
+def _translucent(colour: QColor, opacity: float) -> QColor:
+    copy = QColor(colour)
+    copy.setAlphaF(opacity)
+    return copy
 
 
 def paint_shades(painter: QPainter, area: QRectF, shares: Array, look: Look) -> None:
@@ -242,14 +248,11 @@ def hatching(look: Look, ratio: float, opaque: bool, crossed: bool = False) -> Q
     tile = QImage(
         8 * side, side, QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
     )
-    field = QColor(look.colour("failure_field"))
-    field.setAlphaF(1 if opaque else 0 if crossed else 0.5)
-    tile.fill(field)
+    tile.fill(_translucent(look.colour("failure_field"), 1 if opaque else 0 if crossed else 0.5))
     with QPainter(tile) as painter:
         painter.setRenderHint(_SMOOTH)
         # Over a map the lines need the stronger colour.
-        colour = QColor(look.colour("hatch" if opaque else "failure"))
-        colour.setAlphaF(1 if opaque else 0.55)
+        colour = look.colour("hatch") if opaque else _translucent(look.colour("failure"), 0.55)
         painter.setPen(QPen(colour, look.em * ratio / 12))
         for k in range(-2, 9):
             painter.drawLine(QLineF((k - 1) * side, 2 * side, (k + 2) * side, -side))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QMouseEvent, QWheelEvent
 
+from priorscope import InputError
 from priorscope_app.document import navigation
 from priorscope_app.document.gesture import Gesture, Handle, Pointer, Stage, Toolbox, nearest
 from priorscope_app.figures.modes import MODES
@@ -110,17 +111,31 @@ class PanelView(Plot):
             else:
                 self.menu_requested.emit(event.globalPosition().toPoint())
             return
-        if button == Qt.MouseButton.MiddleButton or event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            gesture: Gesture | None = navigation.pan(stage, at)
-        elif self._is_on_plot(event.position()):
-            gesture = handle.grab(stage) if handle else MODES[stage.scene.mode].begin(stage, at)
-            gesture = gesture or navigation.pan(stage, at)
-        else:
-            gesture = navigation.pan(stage, at) if event.position().y() > self.area.top() else None
+        try:
+            gesture = self._gesture_for(event, stage, at, handle)
+        except InputError as error:
+            session.noticed.emit("Nothing was changed", str(error))
+            return
         if gesture:
             self._drag = _Drag(gesture, pointer_at, button, session.begin_gesture())
             if not handle and gesture.label != "Pan":
                 self._follow(event.position())
+
+    def _gesture_for(
+        self, event: QMouseEvent, stage: Stage, at: Pointer, handle: Handle | None
+    ) -> Gesture | None:
+        if (
+            event.button() == Qt.MouseButton.MiddleButton
+            or event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        ):
+            return navigation.pan(stage, at)
+        if not self._is_on_plot(event.position()):
+            return navigation.pan(stage, at) if event.position().y() > self.area.top() else None
+        return (
+            handle.grab(stage)
+            if handle
+            else MODES[stage.scene.mode].begin(stage, at) or navigation.pan(stage, at)
+        )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag:

@@ -1,17 +1,57 @@
 """One panel, drawn with pyqtgraph."""
 
 import dataclasses
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPen, QResizeEvent
+from PySide6.QtCore import QPointF, QRect, QRectF
+from PySide6.QtGui import QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView
 
 from priorscope_app.figures import layout
 from priorscope_app.figures.marks import DOT_RADIUS, Axis, Panel
 from priorscope_app.figures.numerals import Ticks
 from priorscope_app.gui.look import Look
-from priorscope_app.gui.plots.items import LetteringItem, MarksItem
+from priorscope_app.gui.plots.lettering import paint_lettering
+from priorscope_app.gui.plots.painter import MarkPainter
+
+
+@contextmanager
+def _painting(painter: QPainter) -> Iterator[None]:
+    """An exception that leaves a paint method kills the process."""
+    painter.save()
+    try:
+        yield
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+    painter.restore()
+
+
+class _MarksItem(pg.GraphicsObject):  # type: ignore[misc]
+    """All of a panel's marks as one item, because each item costs more than its painting."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bounds = QRectF()
+        self._content: tuple[QRectF, Panel, Look, bool] | None = None
+
+    def present(self, area: QRectF, panel: Panel, look: Look, quick: bool) -> None:
+        overhang = round(1.6 * DOT_RADIUS * look.em)
+        if (bounds := area.adjusted(-overhang, -overhang, overhang, overhang)) != self._bounds:
+            self.prepareGeometryChange()
+            self._bounds = bounds
+        self._content = (area, panel, look, quick)
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        with _painting(painter):
+            if self._content:
+                MarkPainter(painter, *self._content).paint()
 
 
 class Plot(pg.GraphicsView):  # type: ignore[misc]
@@ -24,12 +64,13 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(background=look.colour("paper"))
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self._lettering, self._marks = LetteringItem(), MarksItem()
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheBackground)
+        self._marks, self._is_quick = _MarksItem(), False
         self._axes = (pg.AxisItem("bottom"), pg.AxisItem("left"))
         self._frame: object = None
         for axis in self._axes:
             axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        for item in (self._lettering, *self._axes, self._marks):
+        for item in (*self._axes, self._marks):
             self.addItem(item)
         self._marks.setZValue(1)
 
@@ -47,7 +88,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         ):
             panel = dataclasses.replace(last, is_missing=True)
         self.panel = panel
-        self._marks.quick = quick
+        self._is_quick = quick
         self._lay_out()
 
     def to_pixel(self, x: float, y: float) -> QPointF:
@@ -59,6 +100,13 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         return QPointF(
             self.area.left() + across * self.area.width(), self.area.bottom() - up * self.area.height()
         )
+
+    def drawBackground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
+        """Qt caches this, so a frame costs one opaque copy."""
+        with _painting(painter):
+            painter.fillRect(exposed, self.look.colour("paper"))
+            if self.panel:
+                paint_lettering(painter, self.panel, self.look, self.area)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -73,7 +121,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._frame = frame
             box = layout.plot_box(panel, self.width() / look.em, self.height() / look.em)
             self.area = area = QRectF(*(round(each * look.em) for each in box))
-            self._lettering.present(panel, look, area, QRectF(self.rect()))
+            self.resetCachedContent()
+            self.viewport().update()
             across, up = layout.axis_ticks(
                 panel, layout.Box(0, 0, area.width() / look.em, area.height() / look.em)
             )
@@ -81,10 +130,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             beside = QRectF(area.left() - 4 * look.em, area.top(), 4 * look.em, area.height())
             self._set_axis(self._axes[0], panel.x, across, below)
             self._set_axis(self._axes[1], panel.y, up, beside)
-        overhang = round(1.6 * DOT_RADIUS * look.em)
-        self._marks.present(
-            panel, look, self.area, self.area.adjusted(-overhang, -overhang, overhang, overhang)
-        )
+        self._marks.present(self.area, panel, look, self._is_quick)
 
     def _set_axis(self, item: pg.AxisItem, axis: Axis, ticks: Ticks, place: QRectF) -> None:
         look = self.look

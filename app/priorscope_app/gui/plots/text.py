@@ -1,34 +1,48 @@
 """Plain text and maths on a QPainter."""
 
+import hashlib
 from collections.abc import Callable
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QDataStream, QDir, QFile, QPointF, QSaveFile, QStandardPaths, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 
-from priorscope_app.export.typeset import outline
+from priorscope_app.export.typeset import MATHS_FONT, outline
 from priorscope_app.figures.marks import Maths, is_maths
 from priorscope_app.gui.look import Look
-
-# matplotlib's path codes.
-_MOVE, _LINE, _QUADRATIC, _CUBIC = 1, 2, 3, 4
 
 
 @lru_cache(maxsize=512)
 def _glyphs(text: Maths) -> QPainterPath:
+    """Kept on disk, because loading matplotlib would double the time to the first picture."""
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.CacheLocation)
+    file = QFile(f"{folder}/{hashlib.sha256(f'{MATHS_FONT} {text}'.encode()).hexdigest()[:24]}.glyphs")
     path = QPainterPath()
+    if file.open(QFile.OpenModeFlag.ReadOnly):
+        stream = QDataStream(file)
+        stream >> path
+        file.close()
+        if stream.status() == QDataStream.Status.Ok:
+            return path
+    path, draft = _traced(text), QSaveFile(file.fileName())
+    if QDir().mkpath(folder) and draft.open(QFile.OpenModeFlag.WriteOnly):
+        QDataStream(draft) << path
+        draft.commit()
+    return path
+
+
+def _traced(text: Maths) -> QPainterPath:
+    shape, path = outline(text), QPainterPath()
     path.setFillRule(Qt.FillRule.WindingFill)
     draw: dict[int, Callable[..., None]] = {
-        _MOVE: path.moveTo,
-        _LINE: path.lineTo,
-        _QUADRATIC: path.quadTo,
-        _CUBIC: path.cubicTo,
+        int(shape.MOVETO): path.moveTo,
+        int(shape.LINETO): path.lineTo,
+        int(shape.CURVE3): path.quadTo,
+        int(shape.CURVE4): path.cubicTo,
+        int(shape.CLOSEPOLY): lambda *_: path.closeSubpath(),
     }
-    for points, code in outline(text).iter_segments(simplify=False):
-        if code in draw:
-            draw[int(code)](*points)
-        else:
-            path.closeSubpath()
+    for points, code in shape.iter_segments(simplify=False):
+        draw[int(code)](*points)
     return path
 
 

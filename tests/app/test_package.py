@@ -1,0 +1,19 @@
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from priorscope_resources import resource
+
+
+def test_the_wheel_holds_every_resource_and_both_launchers(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path]
+    subprocess.run(build, cwd=Path(__file__).parents[2], check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        names = set(wheel.namelist())
+        launchers = wheel.read(next(name for name in names if name.endswith("entry_points.txt"))).decode()
+    bundled = (path for path in resource().rglob("*.*") if "__pycache__" not in path.parts)
+
+    assert {path.relative_to(resource().parent).as_posix() for path in bundled} <= names
+    assert "[gui_scripts]" in launchers
+    assert "[console_scripts]" in launchers
