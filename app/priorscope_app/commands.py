@@ -62,7 +62,6 @@ def window(options: Namespace) -> int:
 
 
 def export(options: Namespace) -> None:
-    _refuse_overwriting(options.scene, options.output)
     with _about(options.scene):
         document = read_document(locate(options.scene))
         lesson = lesson_from_json(document) if "steps" in document else None

@@ -17,7 +17,7 @@ from priorscope.priors.catalogue import prior_from_dict, refuse_unknown
 VERSION = 1
 LARGEST_FILE = 160 * 2**20
 MOST_VALUES = 4_000_000
-_FIGURES = (b"\x89PNG", b"%PDF", b"<")
+FIGURE_STARTS = (b"\x89PNG", b"%PDF", b"<")
 _STAMP = "priorscope-scene:"
 _KEYS = ("version", "prior", "A", "noise_std", "noise_cov", "regression", "view")
 
@@ -42,7 +42,7 @@ def read_scene(path: Path) -> dict[str, Any]:
 def read_document(path: Path) -> dict[str, Any]:
     """The top-level object of a JSON file, or of the scene that an exported figure carries."""
     content = read_bounded(path, LARGEST_FILE)
-    if content.startswith(_FIGURES):
+    if content.startswith(FIGURE_STARTS):
         content = _unstamped(content)
     if content.count(b",") + content.count(b"[") + content.count(b"{") > MOST_VALUES:
         raise InputError(f"the file holds more than the limit of {MOST_VALUES:,} values")

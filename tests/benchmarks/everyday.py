@@ -26,6 +26,7 @@ from priorscope_app.export.files import export
 from priorscope_app.export.options import Options, Page
 from priorscope_app.figures.marks import Curve
 from priorscope_app.figures.modes import picture
+from priorscope_app.gui.tasks import Task
 from regression import data
 from timing import side_by_side, table
 from window_timing import drag_times, driver, show, slider_drag
@@ -117,6 +118,21 @@ def comparisons():
         yield f"Six panels as {kind.upper()}", ours, "plain matplotlib", plain, ours / plain
 
 
+def longest_stall():
+    beats, loop, timer = [time.perf_counter()], QEventLoop(), QTimer(interval=2)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
+    timer.start()
+    Task(
+        driver().window,
+        "",
+        partial(export, driver().scene, Path(HOME, "f.png"), Options()),
+        lambda _: loop.quit(),
+        print,
+    )
+    loop.exec()
+    return 1e3 * np.diff(beats).max()
+
+
 def others():
     yield "Memory at the first frame, MB", int(python("-c", OURS)) / 1024
     show(bundled("laplace"))
@@ -125,6 +141,7 @@ def others():
         QTimer.singleShot(milliseconds, loop.quit)
         loop.exec()
     yield "CPU in 3 idle seconds, ms", 1e3 * (time.process_time() - before)
+    yield "Longest stall of the window during an export, ms", longest_stall()
     for shape in ((1000, 10), (100_000, 50), (100_000, 2)):
         names = (*(f"x{k}" for k in range(shape[1])), "y")
         scene = regression_scene(

@@ -11,7 +11,7 @@ from priorscope import InputError
 from priorscope.arrays import numbers
 from priorscope.observation import Observation
 from priorscope.priors.catalogue import prior_from_dict, refuse_unknown
-from priorscope.scene_file import VERSION, read_scene
+from priorscope.scene_file import FIGURE_STARTS, VERSION, carries_scene, read_scene
 from priorscope_app.document.atomic import write_atomically
 from priorscope_app.document.comparing import MOST_PINS, WEIGHTED, checked
 from priorscope_app.document.dataset import Study
@@ -19,6 +19,9 @@ from priorscope_app.document.navigation import is_showable
 from priorscope_app.document.records import from_json, to_json
 from priorscope_app.document.scene import DERIVATION, Problem, Scene, View, as_matrix, regression_scene
 from priorscope_resources import named
+
+# White space, and what byte-order marks and UTF-16 put around it.
+_BLANKS = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
 
 
 def locate(name: str) -> Path:
@@ -29,6 +32,25 @@ def locate(name: str) -> Path:
     if name not in bundled:
         raise InputError(f"no such file, and no bundled scene; those are {', '.join(bundled)}")
     return bundled[name]
+
+
+def is_figure(path: Path) -> bool:
+    return _start(path).startswith(FIGURE_STARTS)
+
+
+def is_document(path: Path) -> bool:
+    """A scene, a lesson or a figure, as opposed to a table or a plain image."""
+    start = _start(path)
+    if start.startswith(b"\x89PNG"):
+        return carries_scene(path)
+    return path.suffix.lower() == ".json" or start.lstrip(_BLANKS).startswith(
+        (b"{", b"%PDF", b"<?xml", b"<svg")
+    )
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(64)
 
 
 def missing_parts(scene: Scene) -> str:

@@ -22,7 +22,7 @@ def shortened(name: str) -> str:
 
 
 def direct_labels(marks: Sequence[Mark], x: Axis, y: Axis, request: Request) -> Iterator[Label]:
-    """For the curves that have a `label`, except in mid-drag. Lengths here are in units of the text's height."""
+    """For the curves that have a `label`, except in mid-drag. Lengths are in heights of the text."""
     curves = [mark for mark in marks if isinstance(mark, Curve) and mark.role != "guide"]
     is_dragging = request.holding and not request.at_rest
     if is_dragging or not any(curve.label for curve in curves):

@@ -65,7 +65,9 @@ def describe(name: str, intervals: Array) -> str:
 
 
 def _inequality(name: str, low: float, high: float) -> str:
-    first, last = (number(end, digits_for(end, high - low)) for end in (low, high))
+    # An end that is zero but for the precision of the search is written as zero.
+    tiny = 1e-6 * (high - low) if math.isfinite(high - low) else 0
+    first, last = (number(end * (abs(end) > tiny), digits_for(end, high - low)) for end in (low, high))
     if np.isinf(low):
         return f"{name} < {last}" if np.isfinite(high) else f"{name} of any size"
     return f"{name} > {first}" if np.isinf(high) else f"{first} < {name} < {last}"

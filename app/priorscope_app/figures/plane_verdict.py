@@ -24,7 +24,7 @@ def verdict(frame: PlaneFrame, critical: float | None) -> Verdict:
 
 def _with_one_measurement(frame: PlaneFrame) -> Verdict:
     failures = frame.track.failures
-    ending = "Across the curve of ψ, its shape is the choice of h, which leaves the minimum where it is."
+    ending = "Off the curve of ψ, h sets its shape."
     if frame.scene.view.h == "convex" and frame.solvable is None:
         ending = "These tails are too heavy for the convex choice of h, so the squared distance is shown."
     if len(failures):

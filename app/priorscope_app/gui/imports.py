@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from priorscope import InputError
-from priorscope.scene_file import carries_scene, check_scene, read_document
+from priorscope.scene_file import check_scene, read_document
 from priorscope_app.document import importing
 from priorscope_app.document.atomic import reason
-from priorscope_app.document.files import locate, missing_parts, scene_from_json
+from priorscope_app.document.files import is_document, is_figure, locate, missing_parts, scene_from_json
 from priorscope_app.document.gallery import bundled
 from priorscope_app.document.lesson import lesson_from_json
 from priorscope_app.document.regression_edits import with_design, with_study
@@ -49,8 +49,7 @@ class Imports:
         """A file of any kind, or a bundled scene or lesson by its name."""
         try:
             path = locate(name).absolute()
-            suffix = path.suffix.lower()
-            if suffix in (".json", ".svg", ".pdf") or (suffix == ".png" and carries_scene(path)):
+            if is_document(path):
                 self._open_document(path)
             else:
                 self._bring(path)
@@ -60,7 +59,7 @@ class Imports:
     def _open_document(self, path: Path) -> None:
         document = read_document(path)
         # Saving must overwrite neither a figure nor a bundled file.
-        home = path if path.suffix.lower() == ".json" and not path.is_relative_to(resource()) else None
+        home = None if is_figure(path) or path.is_relative_to(resource()) else path
         if "steps" in document:
             lesson = lesson_from_json(document)
             for step in lesson.steps:

@@ -96,7 +96,7 @@ class NodeGrid:
         return Tilted.of(log_scale, sums), rim_share
 
     def on_grid(self, theta_across: Array, theta_up: Array) -> Tilted:
-        """At every pair of two even grids, with `theta_across` running fastest. The two sums are then shared by all."""
+        """At every pair from two even grids, `theta_across` running fastest. All then share the sums."""
         across, up = self._across, self._up
         row_sums = np.empty((3, len(up.at), len(theta_across)))
         row_logs = np.empty(row_sums.shape[1:])

@@ -48,6 +48,7 @@ class PanelGrid(QWidget):
         palette = look.palette()
         palette.setColor(self.backgroundRole(), look.colour("paper"))
         self.setPalette(palette)
+        self._corner.setPalette(palette)
         for button in self._corner.findChildren(QToolButton):
             button.setIcon(look.icon(button.property("glyph")))
         for view in self._pool:
@@ -114,7 +115,7 @@ class PanelGrid(QWidget):
             view.setGeometry(index % columns * width, index // columns * height, width, height)
 
     def _corner_buttons(self) -> QWidget:
-        corner = QWidget(self)
+        corner = QWidget(self, autoFillBackground=True)
         row = QHBoxLayout(corner)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(0)
@@ -136,7 +137,8 @@ class PanelGrid(QWidget):
             self._corner.setParent(view)
             self._corner.adjustSize()
             self._corner.move(
-                max(round(view.area.left()) - self._corner.width() - 6, 0), round(0.4 * self._look.em)
+                round(view.area.right()) - self._corner.width() + 4,
+                round(view.area.top()) - self._corner.height() - 5,
             )
         if self._corner.parent() is view:
             self._corner.setVisible(inside)
