@@ -38,10 +38,8 @@ def drawing_two_humps(app):
         yield snapshot(app)
     app.release("prior")
     yield from [snapshot(app)] * 6
-    app.window.session.begin_gesture()
     for noise in np.geomspace(0.5, 2.3, 16):
-        change = lambda scene, noise=noise: scene.with_problem(noise=round(noise, 2))  # noqa: E731
-        app.window.session.edit("Noise", change, gesture=app.window.session.gesture)
+        app.type("noise", f"{noise:.2f}")
         yield snapshot(app)
     yield from [snapshot(app)] * 10
 

@@ -9,8 +9,6 @@ from plane_families import BLOBS, COLOURED, MEASUREMENTS, PAINTING, PRIORS
 from priorscope.kernels.moments import over_box
 from priorscope.matrices import rotation
 
-WIDE = ("wide", "rank-deficient")
-
 
 def observed(estimator, *z):
     return np.array(z) @ estimator.observation.A.T

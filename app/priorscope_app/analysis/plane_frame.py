@@ -8,25 +8,20 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from priorscope import InputError
-from priorscope.arrays import Array, Interval, Mask
+from priorscope.arrays import Array, Mask
 from priorscope.compare import plane
 from priorscope.space import measure
 from priorscope.space.chart import Backward, Chart, Forward
 from priorscope.space.problem import SpaceProblem
 from priorscope_app.analysis.extras import extra
+from priorscope_app.analysis.pace import FULL_SIDE, Pace
+from priorscope_app.analysis.plane_ranges import plane_ranges
 from priorscope_app.analysis.plane_track import Track
-from priorscope_app.analysis.request import Effort, Ranges, Request, rounded_out
+from priorscope_app.analysis.request import Request, rounded_out
 from priorscope_app.analysis.sheets import Grid, Polyline, failure_regions, inside, resampled
 from priorscope_app.document import plane_edits
 
 Kept = TypeVar("Kept")
-
-# Each is one more than a multiple of 16, so that the warped grid's lines lie on nodes.
-_LIVE_COUNTS = (17, 33, 49, 65)
-_FULL_COUNT = 129
-_LIVE_SECONDS = 0.016
-# If the coarsest frame takes this long, a middling one comes before the full one.
-_SLOW_SECONDS = 0.07
 
 
 class Penalty(NamedTuple):
@@ -44,14 +39,9 @@ class PlaneFrame:
     def __init__(self, request: Request) -> None:
         self.request, self.scene = request, request.scene
         self._started = time.perf_counter()
-        self.count = _FULL_COUNT if request.at_rest else _LIVE_COUNTS[request.memory.get("pace", 1)]
-        if request.effort == Effort.FULL and request.memory.get("is_slow"):
-            self.count = _LIVE_COUNTS[2]
-            request.postponed.append("full resolution")
-        self.ranges = Ranges(request)
-        self._marks = plane_edits.landmarks(self.scene)
-        self._settle_pair("z1", "z2", lambda: _square_about(self._marks, margin=0.16))
-        self.z_grid = Grid(self.ranges["z1"], self.ranges["z2"], self.count)
+        self._has_worked = False
+        self._pace: Pace = request.memory.setdefault("pace", Pace())
+        self.count = self._pace.side(request)
         self.chart: Chart | None = None
         self.trouble = ""
         try:
@@ -59,21 +49,13 @@ class PlaneFrame:
         except InputError as error:
             self.trouble = str(error)
         self.rank = self.chart.rank if self.chart else min(len(np.array(self.scene.problem.A)), 2)
-        if self.rank == 2:
-            self._settle_pair("y1", "y2", self._ideal_y_ranges)
-        else:
-            self.ranges.settle("y", lambda: self._ideal_y_ranges()[0])
+        self.ranges = plane_ranges(request, plane_edits.landmarks(self.scene), self.chart, self.rank)
+        self.z_grid = Grid(self.ranges["z1"], self.ranges["z2"], self.count)
 
     def keep_pace(self) -> None:
         """Choose the next live frame's resolution from what this one cost."""
-        memory, seconds = self.request.memory, time.perf_counter() - self._started
-        if not self.request.at_rest and memory.pop("worked", False):
-            pace = memory.get("pace", 1)
-            memory["is_slow"] = seconds > _SLOW_SECONDS * (self.count / _LIVE_COUNTS[0]) ** 2
-            faster = seconds > (3 if pace == 1 else 1.4) * _LIVE_SECONDS
-            memory["pace"] = min(
-                max(pace - faster + (seconds < (1 if pace == 0 else 0.6) * _LIVE_SECONDS), 0), 3
-            )
+        if self._has_worked and not self.request.at_rest:
+            self._pace.learn(time.perf_counter() - self._started)
 
     @property
     def known(self) -> Chart:
@@ -206,7 +188,7 @@ class PlaneFrame:
     def _solve(self, problem: SpaceProblem, grid: Grid) -> Backward:
         chart, memory = self.known, self.request.memory
         guess = memory.get("gradient") if self.request.holding and not self.request.at_rest else None
-        if grid.side == _FULL_COUNT:
+        if grid.side == FULL_SIDE:
             guess = self._solve(problem, grid._replace(side=33)).gradient
         gradient = (
             np.zeros((2, grid.side**2))
@@ -217,9 +199,8 @@ class PlaneFrame:
         z = chart.pulled_inside(problem, nodes, inset=0.5 / grid.side)
         # Nodes outside the image are hidden. They copy the node nearest to where they were pulled.
         low, high = np.array([grid.across, grid.up]).T[:, :, None]
-        column, row = np.clip(np.round((z - low) / (high - low) * (grid.side - 1)), 0, grid.side - 1).astype(
-            int
-        )
+        shares = np.clip((z - low) / (high - low), 0, 1)
+        column, row = np.round(shares * (grid.side - 1)).astype(int)
         needed, source = np.unique(row * grid.side + column, return_inverse=True)
         tolerance, most_steps = (1e-3, 200) if self.request.at_rest else (2e-2, 60)
         found = chart.backward(problem, z[:, needed], gradient[:, needed], tolerance, most_steps)
@@ -232,28 +213,9 @@ class PlaneFrame:
         memory, key = self.request.memory, (self.scene.problem, grid.across, grid.up)
         if name not in memory or memory[name][0] != key or memory[name][1] < grid.side:
             memory[name] = (key, grid.side, compute())
-            memory["worked"] = True
+            self._has_worked = True
         result: Kept = memory[name][2]
         return result
-
-    def _settle_pair(self, first: str, second: str, ideal: Callable[[], list[Interval]]) -> None:
-        """Two axes of one plane are refitted together, which keeps circles round."""
-        before = [self.request.previous.get(axis) for axis in (first, second)]
-        best = ideal()
-        after = [self.ranges.settle(first, lambda: best[0]), self.ranges.settle(second, lambda: best[1])]
-        if after != before:
-            self.ranges.update({first: best[0], second: best[1]} | dict(self.scene.view.ranges))
-
-    def _ideal_y_ranges(self) -> list[Interval]:
-        if self.chart is None:
-            return [self.ranges["z1"], self.ranges["z2"]]
-        chart, (left, bottom), (right, top) = self.chart, *self.z_grid.corners()[::2]
-        seen = self._marks @ chart.A.T
-        reach = np.hypot(np.ptp(seen, axis=0) / 2, 3 * np.linalg.norm(chart.colour, axis=1))
-        if np.array_equal(chart.A, np.eye(2)) and (reach < 0.58 * min(right - left, top - bottom)).all():
-            return [(left, right), (bottom, top)]
-        middle = (seen.min(axis=0) + seen.max(axis=0)) / 2
-        return _square_about(np.array([middle - reach, middle + reach]), margin=0.05)
 
 
 def _usable(chart: Chart) -> Chart:
@@ -263,20 +225,6 @@ def _usable(chart: Chart) -> Chart:
     if hull.is_degenerate:
         raise InputError("the prior lies on one line, so φ is finite only on that line; add mass beside it")
     return chart
-
-
-def _square_about(points: Array, margin: float) -> list[Interval]:
-    """Ranges of one size, unless the coordinates clearly have different units."""
-    sizes, middles = np.ptp(points, axis=0), (points.min(axis=0) + points.max(axis=0)) / 2
-    if sizes.min() > sizes.max() / 12 or not sizes.all():
-        sizes = np.full_like(sizes, sizes.max() or 4)
-    ranges = []
-    for size, middle in zip(sizes, middles, strict=True):
-        half = rounded_out(0, size * (0.5 + margin))[1]
-        step = 10.0 ** np.floor(np.log10(half / 2))
-        centre = float(np.round(middle / step / 2.5) * step * 2.5) if abs(middle) > half / 8 else 0.0
-        ranges.append((centre - half, centre + half))
-    return ranges
 
 
 def _bulk_peak(density: Array) -> float:

@@ -12,8 +12,9 @@ from priorscope.arrays import Array, covariance_factor
 from priorscope.line.profile import Profile
 from priorscope.space.canvas import SIDE, Canvas
 from priorscope_app.document.dataset import Dataset, Design, Study
+from priorscope_app.document.phrases import listed
 from priorscope_app.document.scene import Matrix, Problem, Question, Scene, View, as_matrix, regression_scene
-from priorscope_app.document.tables.table import Table, listed
+from priorscope_app.document.tables.table import Table
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
 MOST_FEATURES = 20_000

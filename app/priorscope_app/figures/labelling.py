@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,9 +13,16 @@ from priorscope_app.figures.layout import square_side, text_width
 from priorscope_app.figures.marks import Axis, Curve, Label, Mark, Panel
 
 _LINE = 1.05
+_HEIGHT = 1.1
 _SAMPLES = 40
 _CORNERS = np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j])
 _LONGEST_NAME = 28
+_FAR = 1e9
+
+
+class _Box(NamedTuple):
+    centre: complex
+    width: float
 
 
 def shortened(name: str) -> str:
@@ -22,59 +30,60 @@ def shortened(name: str) -> str:
 
 
 def direct_labels(marks: Sequence[Mark], x: Axis, y: Axis, request: Request) -> Iterator[Label]:
-    """For the curves that have a `label`, except in mid-drag. Lengths are in heights of the text."""
+    """For the curves that have a `label`, except in mid-drag."""
     curves = [mark for mark in marks if isinstance(mark, Curve) and mark.role != "guide"]
     is_dragging = request.holding and not request.at_rest
     if is_dragging or not any(curve.label for curve in curves):
         return
+    # A place is a complex number, in heights of the text from the plot's lower left corner.
     size = complex(*request.size) / request.em
 
-    def spread(curve: Curve) -> Array:
-        across, up = clipped(curve.x, curve.y, x.span, y.span)
-        points = (across - x.span[0]) / x.size * size.real + 1j * (up - y.span[0]) / y.size * size.imag
-        steps = np.abs(np.diff(points, prepend=points[:1]))
-        length, points = np.cumsum(np.nan_to_num(steps))[~np.isnan(points)], points[~np.isnan(points)]
-        return np.interp(np.linspace(0, length[-1], _SAMPLES), length, points) if len(points) else points
-
-    points = [spread(curve) for curve in curves]
-    boxes = [
-        (
-            (mark.x - x.span[0]) / x.size * size.real
-            + (0.5 - mark.anchor[0]) * text_width(mark.text)
-            + 1j * ((mark.y - y.span[0]) / y.size * size.imag + (0.5 - mark.anchor[1]) * 1.1),
-            text_width(mark.text),
+    def place(across: Array | float, up: Array | float) -> Array:
+        return np.asarray(
+            (across - x.span[0]) / x.size * size.real + 1j * (up - y.span[0]) / y.size * size.imag
         )
-        for mark in marks
-        if isinstance(mark, Label)
-    ]
-    for index, curve in enumerate(curves):
-        if not (curve.label and len(points[index])):
+
+    def box(label: Label) -> _Box:
+        width = text_width(label.text)
+        offset = complex((0.5 - label.anchor[0]) * width, (0.5 - label.anchor[1]) * _HEIGHT)
+        return _Box(complex(place(label.x, label.y)) + offset, width)
+
+    paths = [_evenly(place(*clipped(curve.x, curve.y, x.span, y.span))) for curve in curves]
+    taken = [box(mark) for mark in marks if isinstance(mark, Label)]
+    for index, (curve, path) in enumerate(zip(curves, paths, strict=True)):
+        if not (curve.label and len(path)):
             continue
         text = shortened(curve.label)
-        width = text_width(text)
-        centres = (points[index][:, None] + _CORNERS.real * (width / 2 + 0.2) + 0.7j * _CORNERS.imag).ravel()
-        others = np.concatenate([[1e9], *points[:index], *points[index + 1 :]])
-        score = np.minimum(_gaps(centres, others, width, 1.1), 1.5) + 2 * np.minimum(
-            _gaps(centres, points[index], width, 1.1), 0.1
-        )
-        for centre, other_width in boxes:
-            score -= 10 * (_gaps(centres, np.array([centre]), width + other_width, 2.2) < 0.05)
-        inside = (np.abs(centres.real - size.real / 2) < (size.real - width) / 2) & (
-            np.abs(centres.imag - size.imag / 2) < size.imag / 2 - 0.7
-        )
-        # Of equal places the rightmost wins, so that a label does not flit between mirror images.
-        best = int(np.argmax(np.where(inside, score + 0.004 * centres.real, -np.inf)))
-        if inside[best] and score[best] > -5:
-            boxes.append((centres[best], width))
-            at = centres[best]
-            yield Label(
-                x.at(at.real / size.real),
-                y.at(at.imag / size.imag),
-                text,
-                curve.role,
-                (0.5, 0.5),
-                backed=True,
-            )
+        others = np.concatenate([[_FAR], *paths[:index], *paths[index + 1 :]])
+        if found := _clearest(path, others, taken, text_width(text), size):
+            taken.append(found)
+            across, up = found.centre.real / size.real, found.centre.imag / size.imag
+            yield Label(x.at(across), y.at(up), text, curve.role, (0.5, 0.5), backed=True)
+
+
+def _evenly(path: Array) -> Array:
+    """Places at equal distances along a path that may have gaps."""
+    is_drawn = ~np.isnan(path)
+    if not is_drawn.any():
+        return path[:0]
+    length = np.cumsum(np.nan_to_num(np.abs(np.diff(path, prepend=path[:1]))))[is_drawn]
+    return np.asarray(np.interp(np.linspace(0, length[-1], _SAMPLES), length, path[is_drawn]))
+
+
+def _clearest(path: Array, others: Array, taken: list[_Box], width: float, size: complex) -> _Box | None:
+    """The best room beside the path: off its own line, far from the others, and on no label."""
+    centres = (path[:, None] + _CORNERS.real * (width / 2 + 0.2) + 0.7j * _CORNERS.imag).ravel()
+    score = np.minimum(_gaps(centres, others, width, _HEIGHT), 1.5)
+    score += 2 * np.minimum(_gaps(centres, path, width, _HEIGHT), 0.1)
+    # Of equal places the rightmost wins, so that a label does not flit between mirror images.
+    score += 0.004 * centres.real
+    off_middle = centres - size / 2
+    is_free = (np.abs(off_middle.real) < (size.real - width) / 2) & (
+        np.abs(off_middle.imag) < size.imag / 2 - 0.7
+    )
+    for other in taken:
+        is_free &= _gaps(centres, np.array([other.centre]), width + other.width, 2 * _HEIGHT) >= 0.05
+    return _Box(centres[is_free][np.argmax(score[is_free])], width) if is_free.any() else None
 
 
 def _gaps(centres: Array, points: Array, width: float, height: float) -> Array:

@@ -12,7 +12,9 @@ from priorscope_app.document import (
     line_gestures,
     plane_controls,
     plane_gestures,
+    regression_controls,
     regression_edits,
+    regression_gestures,
 )
 from priorscope_app.document.controls import Control, Slider
 from priorscope_app.document.gesture import Gesture, Handle, Pointer, Stage
@@ -82,9 +84,9 @@ MODES = {
         "eight-features",
         regression_picture.PANELS,
         regression_picture.picture,
-        regression_edits.controls,
-        regression_edits.begin,
-        regression_edits.handles,
+        regression_controls.controls,
+        regression_gestures.begin,
+        regression_gestures.handles,
         regression_edits.study_of,
     ),
 }

@@ -8,8 +8,8 @@ from priorscope.arrays import Array
 from priorscope_app.analysis.regression_frame import RegressionFrame
 from priorscope_app.analysis.request import Request, rounded_out
 from priorscope_app.analysis.sheets import joined
-from priorscope_app.document.regression_edits import BEST
-from priorscope_app.document.tables.table import counted
+from priorscope_app.document.phrases import counted
+from priorscope_app.document.regression_controls import BEST
 from priorscope_app.figures.labelling import direct_labels
 from priorscope_app.figures.line_verdict import notice
 from priorscope_app.figures.marks import Axis, Curve, Dots, Label, Mark, Maths, Panel, Picture, Verdict

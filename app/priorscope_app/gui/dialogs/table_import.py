@@ -17,8 +17,9 @@ from PySide6.QtWidgets import (
 from priorscope import InputError
 from priorscope_app.document import importing
 from priorscope_app.document.importing import Imported
+from priorscope_app.document.phrases import counted
 from priorscope_app.document.scene import Scene
-from priorscope_app.document.tables.table import Table, counted
+from priorscope_app.document.tables.table import Table
 from priorscope_app.gui.dialogs.form import FormDialog
 from priorscope_app.gui.editors.slider import typed_number
 

@@ -11,8 +11,9 @@ from priorscope import Formula, InputError, Prior
 from priorscope_app.document import importing
 from priorscope_app.document.atomic import reason
 from priorscope_app.document.dataset import Design
+from priorscope_app.document.phrases import listed
 from priorscope_app.document.scene import Matrix
-from priorscope_app.document.tables.table import listed, read_table, typed_table
+from priorscope_app.document.tables.table import read_table, typed_table
 from priorscope_app.gui.dialogs.form import FormDialog
 from priorscope_app.gui.editors.slider import typed_number
 
