@@ -52,20 +52,54 @@ def test_a_product_matches_a_plain_double_integral(measurement, noise_factor):
         assert found == pytest.approx(exact, rel=1e-8, abs=1e-9)
 
 
+def hidden_gaussian(mean=0.0, std=1.0):
+    """Shape 2 is a Gaussian that the engine does not recognise, so it takes the general path."""
+    return ps.GeneralizedGaussian(shape=2, loc=mean, scale=np.sqrt(2) * std)
+
+
 @pytest.mark.parametrize("measurement", MEASUREMENTS)
 @pytest.mark.parametrize("noise", [0.01, 1, 100])
 def test_hidden_gaussians_give_the_closed_form(measurement, noise):
-    """Shape 2 is a Gaussian that the engine does not recognise, so it takes the general path."""
     A = MEASUREMENTS[measurement].get("A", [[1, 0.3], [0, 1]])
 
     def estimator(slab):
         spiked = ps.Mixture(weights=[1, 1], components=[slab, ps.Atoms(points=[-2, 3], weights=[1, 2])])
         return ps.Estimator(ps.Product(factors=[spiked, slab], angle=-40), noise * np.abs(A).max(), A=A)
 
-    general = estimator(ps.GeneralizedGaussian(shape=2, scale=np.sqrt(2)))
+    general = estimator(hidden_gaussian())
     y = observed(general, [0, 0], [1, -2], [-4, 2.5], [30, 45])
     for found, exact in zip(general.posterior(y), estimator(ps.Gaussian(std=1)).posterior(y), strict=True):
         assert found == pytest.approx(exact, rel=1e-7, abs=1e-8)
+
+
+@pytest.mark.parametrize("measurement", MEASUREMENTS)
+@pytest.mark.parametrize("noise", [1e-4, 0.3, 100])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_density_beside_gaussians_and_atoms_gives_the_closed_form(measurement, noise, order):
+    A = MEASUREMENTS[measurement].get("A", [[1, 0.3], [0, 1]])
+    plain = ps.Mixture.of([(1, ps.Gaussian(mean=1, std=0.4)), (2, ps.Atoms(points=[-2, 3], weights=[1, 2]))])
+    general, closed = (
+        ps.Estimator(ps.Product(factors=[other, plain][::order], angle=15), noise * np.abs(A).max(), A=A)
+        for other in (hidden_gaussian(), ps.Gaussian(std=1))
+    )
+    y = observed(general, *np.random.default_rng(0).normal(0, 3, (40, 2)))
+    for found, exact in zip(general.posterior(y), closed.posterior(y), strict=True):
+        assert found == pytest.approx(exact, rel=1e-7, abs=1e-8 * min(noise, 1) ** 2)
+
+
+@pytest.mark.parametrize("correlation", [0.1, -0.7, 0.96])
+@pytest.mark.parametrize("noise", [0.02, 0.15])
+def test_weak_noise_misses_no_distant_mode_of_a_product(correlation, noise):
+    def estimator(gaussian):
+        humps = ps.Mixture.of([(1, gaussian(mean=-2, std=0.1)), (3, gaussian(mean=2, std=0.2))])
+        cov = noise**2 * np.array([[1, correlation], [correlation, 1]])
+        return ps.Estimator(ps.Product(factors=[humps, gaussian(std=1)]), noise_cov=cov)
+
+    y = np.column_stack([np.linspace(-4, 4, 161), np.random.default_rng(0).uniform(-5, 5, 161)])
+    for found, exact in zip(
+        estimator(hidden_gaussian).posterior(y), estimator(ps.Gaussian).posterior(y), strict=True
+    ):
+        assert found == pytest.approx(exact, rel=1e-7, abs=1e-8 * noise**2)
 
 
 @pytest.mark.parametrize("measurement", MEASUREMENTS)

@@ -31,7 +31,10 @@ def bundled(name: str) -> Scene:
 
 def is_bundled(scene: Scene) -> bool:
     """Whether one click in the gallery brings the scene back."""
-    return any(scene.work() == entry.scene.work() for entry in gallery(scene.mode))
+    return any(
+        scene.problem == entry.scene.problem and scene.work() == entry.scene.work()
+        for entry in gallery(scene.mode)
+    )
 
 
 def chosen(scene: Scene, entry: Entry) -> Scene:

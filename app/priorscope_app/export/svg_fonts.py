@@ -32,7 +32,7 @@ def with_fonts(svg: str) -> str:
 
 @lru_cache(maxsize=32)
 def _subset(family: str, slant: str, letters: frozenset[str]) -> str:
-    properties = FontProperties([family], style="italic" if slant == "italic" else "normal")
+    properties = FontProperties(family=[family], style="italic" if slant == "italic" else "normal")
     font = TTFont(str(findfont(properties)), recalcTimestamp=False)
     options = subset.Options(
         hinting=False, layout_features=[], drop_tables=["GSUB", "GPOS", "GDEF", "MATH", "kern", "FFTM"]

@@ -28,7 +28,9 @@ def outline(text: Maths) -> "Path":
     from matplotlib.textpath import TextPath
 
     with matplotlib_lock:
-        return TextPath((0, 0), text, size=1, prop=FontProperties(SERIF_FONT, math_fontfamily=MATHS_FONT))
+        return TextPath(
+            (0, 0), text, size=1, prop=FontProperties(family=[SERIF_FONT], math_fontfamily=MATHS_FONT)
+        )
 
 
 def printable(text: str) -> str:

@@ -1,9 +1,11 @@
 """The contract that every prior fulfils."""
 
 import dataclasses
+import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
@@ -71,13 +73,21 @@ class Prior(ABC):
         return {"kind": self.kind} | {name: _plain(value) for name, value in values.items()}
 
     def __eq__(self, other: object) -> bool:
-        if self is other or not isinstance(other, Prior) or type(self) is not type(other):
-            return self is other
-        pairs = ((getattr(self, each.name), getattr(other, each.name)) for each in dataclasses.fields(self))
-        return all(np.array_equal(a, b) if isinstance(a, np.ndarray) else a == b for a, b in pairs)
+        return isinstance(other, Prior) and self._content == other._content
 
     def __hash__(self) -> int:
-        return hash((self.kind, *(getattr(self, name) for name in self.parameters())))
+        return hash(self._content)
+
+    @cached_property
+    def _content(self) -> tuple[Hashable, ...]:
+        """Priors are keys of caches, which compare them many times a frame. Adding 0 turns −0 into 0."""
+        values = (getattr(self, field.name) for field in dataclasses.fields(self))
+        return type(self), *(
+            (each.shape, hashlib.sha256((each + 0.0).tobytes()).digest())
+            if isinstance(each, np.ndarray)
+            else each
+            for each in values
+        )
 
 
 def _plain(value: object) -> object:

@@ -1,0 +1,120 @@
+"""Posteriors of product weights on a vast, even grid, summed in a window about each one's mode.
+
+Each axis's log weights lie under their least concave majorant, and so under its tangent at the
+window's centre. That bounds the posterior by a Gaussian, whose tail bounds what the window leaves out.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from priorscope.arrays import Array, Indices, floats
+from priorscope.kernels.node_grid import Nodes, Tilted, power_sums
+from priorscope.progress import checkpoint
+
+WINDOW_STDS = 10.0
+"""A window reaches this many standard deviations of the likelihood to each side."""
+
+_SWEEPS = 8
+# The product of three such weights is still not denormal.
+_LOG_FLOOR = -230.0
+_CHUNK_ELEMENTS = 12_000
+
+
+class LocalSum(NamedTuple):
+    origin: Array
+    tilted: Tilted
+    """With the nodes and z measured from `origin`."""
+    lost_share: Array
+
+
+class _Axis:
+    def __init__(self, log_weights: Array, nodes: Nodes, precision: float, std: float) -> None:
+        from scipy.optimize import isotonic_regression
+
+        self.at, self._step = nodes.at, np.ptp(nodes.at) / (len(nodes.at) - 1)
+        self._half = min(int(WINDOW_STDS * std / self._step), (len(nodes.at) - 1) // 2)
+        self.offsets = self._step * np.arange(-self._half, self._half + 1)
+        self.reach = self.offsets[-1] / std
+        self._windows = [
+            sliding_window_view(each, len(self.offsets)) for each in (log_weights, nodes.mean, nodes.variance)
+        ]
+        # The majorant's slope between each two nodes, and its height from the nearest corner to the left.
+        pooled = isotonic_regression(np.diff(log_weights) / self._step, increasing=False)
+        self._slopes = pooled.x
+        corner = np.repeat(pooled.blocks[:-1], np.diff(pooled.blocks))
+        self._majorant = log_weights[corner] + self._slopes * (self.at[:-1] - self.at[corner])
+        self._between = self.at[:-1] + self._step / 2
+        self._tilts = precision * self._between - self._slopes
+
+    def mode(self, tilt: Array) -> Array:
+        """Where majorant − ½·precision·x² + tilt·x is highest."""
+        return np.interp(tilt, self._tilts, self._between)
+
+    def centres(self, x: Array) -> Indices:
+        nearest = np.clip(np.rint((x - self.at[0]) / self._step), self._half, len(self.at) - 1 - self._half)
+        return np.asarray(nearest, np.intp)
+
+    def tangent(self, centres: Indices, tilt: Array) -> tuple[Array, Array]:
+        """The majorant's height, and the least slope that a tangent to it keeps once it is tilted."""
+        return self._majorant[centres], np.clip(
+            0, self._slopes[centres] + tilt, self._slopes[centres - 1] + tilt
+        )
+
+    def terms(self, centres: Indices, tilt: Array) -> tuple[Array, Array]:
+        """The log of each window's largest weight, and the weights relative to it times 1, z and z²."""
+        logs, mean, variance = (each[centres - self._half] for each in self._windows)
+        logs += tilt[:, None] * self.offsets
+        top = logs.max(axis=1)
+        terms = np.empty((3, *logs.shape))
+        np.exp(np.maximum(logs - top[:, None], _LOG_FLOOR), out=terms[0])
+        mean -= self.at[centres, None]
+        np.multiply(terms[0], mean, out=terms[1])
+        np.multiply(terms[0], mean**2 + variance, out=terms[2])
+        return top, terms
+
+
+class NodeWindows:
+    """The weight at a node is the product of one from each axis."""
+
+    def __init__(self, log_weights: Sequence[Array], nodes: Sequence[Nodes], precision: Array) -> None:
+        self._precision, self._cov = precision, np.linalg.inv(precision)
+        self._axes = list(map(_Axis, log_weights, nodes, np.diag(precision), np.sqrt(np.diag(self._cov))))
+        offsets = np.array(np.meshgrid(*(each.offsets for each in self._axes), indexing="ij"))
+        logs = -np.einsum("iab,ij,jab->ab", offsets, precision, offsets) / 2
+        self._likelihood = np.exp(np.maximum(logs, _LOG_FLOOR))
+
+    def at(self, theta: Array) -> LocalSum:
+        across, up = self._axes
+        mode = self._cov @ theta
+        for _ in range(_SWEEPS):
+            mode[0] = across.mode(theta[0] - self._precision[0, 1] * mode[1])
+            mode[1] = up.mode(theta[1] - self._precision[0, 1] * mode[0])
+        centres = np.array([across.centres(mode[0]), up.centres(mode[1])])
+        origin = np.array([across.at[centres[0]], up.at[centres[1]]])
+        tilts = theta - self._precision @ origin
+
+        sums, log_scale = np.empty((7, theta.shape[1])), np.empty(theta.shape[1])
+        size = _CHUNK_ELEMENTS // len(across.offsets)
+        for start in range(0, theta.shape[1], size):
+            checkpoint()
+            chunk = slice(start, start + size)
+            tops, (along, above) = zip(
+                *map(_Axis.terms, self._axes, centres[:, chunk], tilts[:, chunk]), strict=True
+            )
+            log_scale[chunk] = tops[0] + tops[1]
+            rows = along.reshape(-1, len(across.offsets)) @ self._likelihood
+            sums[:, chunk] = power_sums(rows.reshape(above.shape), above)
+        tilted = Tilted.of(log_scale, sums)
+        log_lost = self._log_lost(centres, tilts) - tilted.log_total
+        return LocalSum(origin, tilted, np.exp(np.minimum(log_lost, 0)))
+
+    def _log_lost(self, centres: Indices, tilts: Array) -> Array:
+        """The log of the most weight that can lie outside each window."""
+        heights, slopes = map(np.array, zip(*map(_Axis.tangent, self._axes, centres, tilts), strict=True))
+        drift = np.sqrt((slopes * (self._cov @ slopes)).sum(axis=0))
+        reach = min(each.reach for each in self._axes)
+        log_tail = np.where(drift < reach / 2, reach * (drift - reach / 2), np.inf)
+        return floats(heights.sum(axis=0) + np.log(self._likelihood.sum()) + log_tail)

@@ -1,0 +1,95 @@
+"""The lattice of `kernels.lattice`, for two independent coordinates that the measurement couples.
+
+W is Z plus a part of the noise that is independent between the coordinates, so its density is a
+product. The rest of the noise couples the nodes of W as it does the cells of a painting.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope.kernels.coupling import Factor
+from priorscope.kernels.moments import Kernel, Moments
+from priorscope.kernels.node_grid import NodeGrid, Nodes
+from priorscope.kernels.node_windows import WINDOW_STDS, LocalSum, NodeWindows
+
+_STEP = 0.88 / np.sqrt(2)
+_MARGIN = 15.0
+_MOST_NODES = 30_000
+# In nodes, along the whole lattice or along a window on it.
+_WIDEST_SUM = 320
+_LOST_SHARE = 1e-11
+
+
+def accelerated(factors: tuple[Factor, Factor], gain: Array, exact: Kernel) -> Kernel:
+    """Weak noise needs many nodes, but then only a window of them matters to each observation."""
+    precision = gain.T @ gain
+    correlation = abs(precision[0, 1]) / np.sqrt(precision[0, 0] * precision[1, 1])
+    gains = np.sqrt(2 * (1 + correlation) * np.diag(precision))
+    bulk = np.array([np.ptp(each.landmarks) for each in factors]) * gains / _STEP
+    counts = 1.3 * bulk + 2 * _MARGIN / np.sqrt(max(1 - correlation, 0.1)) / _STEP
+    window = 2 * WINDOW_STDS * np.sqrt(2 / max(1 - correlation, 1e-12) - 1) / _STEP
+    if counts.max() <= _WIDEST_SUM:
+        lattice = _Lattice(factors, gain, gains, counts)
+        whole = lattice.summed_whole(exact)
+        return lattice.summed_in_windows(whole) if 1.6 * window < counts.min() else whole
+    counts += bulk + window
+    if window <= _WIDEST_SUM and counts.max() <= _MOST_NODES:
+        return _Lattice(factors, gain, gains, counts).summed_in_windows(exact)
+    return exact
+
+
+class _Lattice:
+    """Its kernels hand on to a slower one the observations for which they cannot vouch."""
+
+    def __init__(self, factors: tuple[Factor, Factor], gain: Array, gains: Array, counts: Array) -> None:
+        self._gain = gain
+        self._centre = np.array([[each.landmarks[[0, -1]].mean()] for each in factors])
+        self._logs, self._nodes = zip(
+            *map(_axis, factors, gains, counts.astype(int), self._centre[:, 0]), strict=True
+        )
+        taken = gain / gains
+        rest = np.eye(len(gain)) - taken @ taken.T
+        self._to_theta = np.linalg.solve(rest, gain).T
+        self._excess = np.linalg.solve(rest, taken @ taken.T)
+        self._least_penalty = np.linalg.slogdet(rest)[1] / 2
+        self._reach = 3 * max(counts)
+
+    def summed_whole(self, slower: Kernel) -> Kernel:
+        across, up = self._nodes
+        grid = NodeGrid(self._logs[0] + self._logs[1][:, None], across, up, self._to_theta @ self._gain)
+
+        def local_sum(theta: Array) -> LocalSum:
+            tilted, rim_share = grid.at(theta, with_rim=True)
+            return LocalSum(np.zeros((2, 1)), tilted, rim_share)
+
+        return partial(self._posterior, local_sum, slower)
+
+    def summed_in_windows(self, slower: Kernel) -> Kernel:
+        windows = NodeWindows(self._logs, self._nodes, self._to_theta @ self._gain)
+        return partial(self._posterior, windows.at, slower)
+
+    def _posterior(self, local_sum: Callable[[Array], LocalSum], slower: Kernel, u: Array) -> Moments:
+        centred = u - self._gain @ self._centre
+        beyond = np.abs(centred).max(axis=0) > self._reach
+        centred[:, beyond] = 0
+        origin, tilted, lost_share = local_sum(self._to_theta @ centred)
+        centred -= self._gain @ origin
+        penalty, mean, cov = tilted.moments(centred, self._gain)
+        penalty += self._least_penalty + (centred * (self._excess @ centred)).sum(axis=0) / 2
+        moments = Moments(penalty, mean + (self._centre + origin), cov)
+        beyond |= lost_share > _LOST_SHARE
+        if beyond.any():
+            moments.overwrite(beyond, slower(u[:, beyond]))
+        return moments
+
+
+def _axis(factor: Factor, gain: float, count: int, centre: float) -> tuple[Array, Nodes]:
+    """The log weights and the nodes of one coordinate of W."""
+    at = _STEP / gain * (np.arange(count) - (count - 1) / 2)
+    penalty, mean, cov = factor.source.observed(np.array([[gain]]))(gain * (centre + at)[None])
+    offset = mean[0] - centre
+    logs = np.log(_STEP / np.sqrt(2 * np.pi)) - penalty - (gain * (at - offset)) ** 2 / 2
+    return logs, Nodes(at, offset, cov[0, 0])
