@@ -1,7 +1,7 @@
 """The one answer that a prior gives, and how the answers of a mixture's parts combine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -64,19 +64,25 @@ class Source(Protocol):
         ...
 
 
+def chunks(count: int, size: int) -> Iterator[slice]:
+    """Work can be cancelled between them."""
+    size = max(size, 1)
+    for start in range(0, count, size):
+        checkpoint()
+        yield slice(start, start + size)
+
+
 def in_chunks(kernel: Kernel, size: int) -> Kernel:
     """Feed `kernel` at most `size` observations at a time, so that its tables stay in cache."""
-    size = max(size, 1)
 
     def chunked(u: Array) -> Moments:
-        if u.shape[1] <= size:
+        if u.shape[1] <= max(size, 1):
             return kernel(u)
         whole = None
-        for start in range(0, u.shape[1], size):
-            checkpoint()
-            part = kernel(u[:, start : start + size])
+        for chunk in chunks(u.shape[1], size):
+            part = kernel(u[:, chunk])
             whole = whole or Moments(*(np.empty((*field.shape[:-1], u.shape[1])) for field in part))
-            whole.overwrite(slice(start, start + size), part)
+            whole.overwrite(chunk, part)
         assert whole
         return whole
 

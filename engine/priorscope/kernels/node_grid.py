@@ -11,16 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array, Indices, floats
-from priorscope.kernels.moments import Moments
-from priorscope.progress import checkpoint
+from priorscope.kernels.moments import Moments, chunks
 
 # Within a block exp(θ·x) stays inside exp(±_SWING), so smaller weights than this never matter.
 _SWING = 200.0
 _LOG_IRRELEVANT = -2 * _SWING - 45
 _CHUNK = 192
 # The powers of z₁ and z₂ in each row of sums. One row is spare, so that the last four become the covariance.
-_SUMS = {0: (0, 0), 1: (1, 0), 2: (0, 1), 3: (2, 0), 4: (1, 1), 6: (0, 2)}
-_SPARE = 5
+POWERS = {0: (0, 0), 1: (1, 0), 2: (0, 1), 3: (2, 0), 4: (1, 1), 6: (0, 2)}
+SPARE = 5
 
 
 class Nodes:
@@ -45,7 +44,7 @@ class Tilted(NamedTuple):
 
     @classmethod
     def of(cls, log_scale: Array, sums: Array) -> "Tilted":
-        """From the rows of `_SUMS`, which are overwritten."""
+        """From the rows of `POWERS`, which are overwritten."""
         sums[1:] *= 1 / sums[0]
         mean, cov = sums[1:3], sums[3:].reshape(2, 2, -1)
         cov[0] -= mean[0] * mean
@@ -58,6 +57,14 @@ class Tilted(NamedTuple):
         seen = gain @ self.mean
         penalty = np.einsum("rn,rn->n", seen, u) - np.einsum("rn,rn->n", seen, seen) / 2 - self.log_total
         return Moments(penalty, self.mean, self.cov)
+
+
+class LocalSum(NamedTuple):
+    origin: Array
+    tilted: Tilted
+    """With the nodes and z measured from `origin`."""
+    lost_share: Array
+    """How much of the weight the sum may have missed."""
 
 
 class NodeGrid:
@@ -75,10 +82,9 @@ class NodeGrid:
         across, up = self._across, self._up
         sums, log_scale = np.empty((7, theta.shape[1])), np.empty(theta.shape[1])
         for centre, members in _blocks(theta[0], across):
-            checkpoint()
             scales, weights = self._tilted_rows(centre)
-            for start in range(0, len(members), _CHUNK):
-                chunk = members[start : start + _CHUNK]
+            for part in chunks(len(members), _CHUNK):
+                chunk = members[part]
                 along = across.factors(theta[0, chunk] - centre)
                 logs = scales + theta[1, chunk, None] * up.at
                 log_scale[chunk] = top = logs.max(axis=1)
@@ -88,8 +94,8 @@ class NodeGrid:
                 if with_rim:
                     ends = [0, -1]
                     sides = along[0][:, ends] * (above[0] @ weights[:, ends])
-                    sums[_SPARE, chunk] = (sides + above[0][:, ends] * rows[0][:, ends]).sum(axis=1)
-        rim_share = sums[_SPARE] / sums[0]
+                    sums[SPARE, chunk] = (sides + above[0][:, ends] * rows[0][:, ends]).sum(axis=1)
+        rim_share = sums[SPARE] / sums[0]
         return Tilted.of(log_scale, sums), rim_share
 
     def on_grid(self, theta_across: Array, theta_up: Array) -> Tilted:
@@ -110,7 +116,7 @@ class NodeGrid:
             logs -= top
             np.multiply(_exp(logs), row_sums[1:], out=rows[1:])
             above = up.factors(theta_up[block] - centre)
-            for row, (i, j) in _SUMS.items():
+            for row, (i, j) in POWERS.items():
                 np.matmul(above[j], rows[i], out=sums[row, block])
         return Tilted.of(log_scale.ravel(), sums.reshape(7, -1))
 
@@ -125,7 +131,7 @@ class NodeGrid:
 def power_sums(first: Array, second: Array) -> Array:
     """What `Tilted.of` takes, from terms times the powers of z₁, and of z₂, shaped (3, N, nodes)."""
     sums = np.zeros((7, first.shape[1]))
-    for row, (i, j) in _SUMS.items():
+    for row, (i, j) in POWERS.items():
         np.vecdot(first[i], second[j], out=sums[row])
     return sums
 

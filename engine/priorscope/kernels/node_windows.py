@@ -5,14 +5,13 @@ window's centre. That bounds the posterior by a Gaussian, whose tail bounds what
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from priorscope.arrays import Array, Indices, floats
-from priorscope.kernels.node_grid import Nodes, Tilted, power_sums
-from priorscope.progress import checkpoint
+from priorscope.kernels.moments import chunks
+from priorscope.kernels.node_grid import LocalSum, Nodes, Tilted, power_sums
 
 WINDOW_STDS = 10.0
 """A window reaches this many standard deviations of the likelihood to each side."""
@@ -21,13 +20,6 @@ _SWEEPS = 8
 # The product of three such weights is still not denormal.
 _LOG_FLOOR = -230.0
 _CHUNK_ELEMENTS = 12_000
-
-
-class LocalSum(NamedTuple):
-    origin: Array
-    tilted: Tilted
-    """With the nodes and z measured from `origin`."""
-    lost_share: Array
 
 
 class _Axis:
@@ -97,10 +89,7 @@ class NodeWindows:
         tilts = theta - self._precision @ origin
 
         sums, log_scale = np.empty((7, theta.shape[1])), np.empty(theta.shape[1])
-        size = _CHUNK_ELEMENTS // len(across.offsets)
-        for start in range(0, theta.shape[1], size):
-            checkpoint()
-            chunk = slice(start, start + size)
+        for chunk in chunks(theta.shape[1], _CHUNK_ELEMENTS // len(across.offsets)):
             tops, (along, above) = zip(
                 *map(_Axis.terms, self._axes, centres[:, chunk], tilts[:, chunk]), strict=True
             )

@@ -12,14 +12,16 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.kernels.coupling import Factor
 from priorscope.kernels.moments import Kernel, Moments
-from priorscope.kernels.node_grid import NodeGrid, Nodes
-from priorscope.kernels.node_windows import WINDOW_STDS, LocalSum, NodeWindows
+from priorscope.kernels.node_diagonals import NodeDiagonals
+from priorscope.kernels.node_grid import LocalSum, NodeGrid, Nodes
+from priorscope.kernels.node_windows import WINDOW_STDS, NodeWindows
 
 _STEP = 0.88 / np.sqrt(2)
 _MARGIN = 15.0
 _MOST_NODES = 30_000
 # In nodes, along the whole lattice or along a window on it.
 _WIDEST_SUM = 320
+_MOST_CONVOLVED = 8000**2
 _LOST_SHARE = 1e-11
 
 
@@ -30,6 +32,11 @@ def accelerated(factors: tuple[Factor, Factor], gain: Array, exact: Kernel) -> K
     gains = np.sqrt(2 * (1 + correlation) * np.diag(precision))
     bulk = np.array([np.ptp(each.landmarks) for each in factors]) * gains / _STEP
     counts = 1.3 * bulk + 2 * _MARGIN / np.sqrt(max(1 - correlation, 0.1)) / _STEP
+    if len(gain) == 1:
+        # Along the direction that is not seen, the posterior reaches far into the prior's tails.
+        counts += 4 * bulk
+        is_small = counts.prod() <= _MOST_CONVOLVED
+        return _Lattice(factors, gain, gains, counts).summed_by_diagonals(exact) if is_small else exact
     window = 2 * WINDOW_STDS * np.sqrt(2 / max(1 - correlation, 1e-12) - 1) / _STEP
     if counts.max() <= _WIDEST_SUM:
         lattice = _Lattice(factors, gain, gains, counts)
@@ -51,7 +58,7 @@ class _Lattice:
             *map(_axis, factors, gains, counts.astype(int), self._centre[:, 0]), strict=True
         )
         taken = gain / gains
-        rest = np.eye(len(gain)) - taken @ taken.T
+        self._rest = rest = np.eye(len(gain)) - taken @ taken.T
         self._to_theta = np.linalg.solve(rest, gain).T
         self._excess = np.linalg.solve(rest, taken @ taken.T)
         self._least_penalty = np.linalg.slogdet(rest)[1] / 2
@@ -70,6 +77,10 @@ class _Lattice:
     def summed_in_windows(self, slower: Kernel) -> Kernel:
         windows = NodeWindows(self._logs, self._nodes, self._to_theta @ self._gain)
         return partial(self._posterior, windows.at, slower)
+
+    def summed_by_diagonals(self, slower: Kernel) -> Kernel:
+        row = self._gain[0] / np.sqrt(self._rest.item())
+        return partial(self._posterior, NodeDiagonals(self._logs, self._nodes, row).at, slower)
 
     def _posterior(self, local_sum: Callable[[Array], LocalSum], slower: Kernel, u: Array) -> Moments:
         centred = u - self._gain @ self._centre
