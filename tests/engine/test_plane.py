@@ -102,6 +102,24 @@ def test_weak_noise_misses_no_distant_mode_of_a_product(correlation, noise):
         assert found == pytest.approx(exact, rel=1e-7, abs=1e-8 * noise**2)
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_a_product_with_many_atoms_is_the_mixture_of_its_lines(seed):
+    """Between two atoms the posterior can have two peaks, far apart and far from y."""
+    rng = np.random.default_rng(seed)
+    points, weights = rng.normal(0, 3, 13), 10 ** rng.uniform(-3, 0, 13)
+    spread = [ps.Laplace(scale=1), ps.Exponential(loc=0, scale=0.3), ps.Uniform(low=-1, high=1)][seed % 3]
+    A = rng.normal(size=(1 + (seed % 4 > 0), 2)) * 10 ** rng.uniform(0.5, 2)
+    whole = ps.Product(factors=[spread, ps.Atoms(points=points, weights=weights)])
+    lines = [ps.Product(factors=[spread, ps.Atoms(points=[each], weights=[1])]) for each in points]
+    y = rng.normal(0, 5, (300, 2)) @ A.T
+    found, exact = (
+        ps.Estimator(each, 1, A=A).posterior(y)
+        for each in (whole, ps.Mixture(weights=weights, components=lines))
+    )
+    assert found.log_evidence == pytest.approx(exact.log_evidence, rel=1e-9, abs=1e-9)
+    assert found.mean == pytest.approx(exact.mean, abs=1e-7)
+
+
 @pytest.mark.parametrize("measurement", MEASUREMENTS)
 def test_a_painting_is_its_mixture_of_gaussians(measurement):
     cells = np.argwhere(PAINTING.weights)

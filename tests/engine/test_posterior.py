@@ -36,6 +36,20 @@ def test_psi_is_finite_and_rises_everywhere(name, noise):
     assert (np.diff(mean) >= -1e-12 * (1 + np.abs(mean[1:]))).all()
 
 
+@pytest.mark.parametrize(
+    ("weight", "tail", "noise"),
+    [(0.2, ps.Gaussian(mean=-2.44, std=0.15), 0.09), (1e-50, ps.StudentT(df=20, scale=0.6), 6.0)],
+)
+def test_a_faint_tail_takes_over_far_from_a_drawing(weight, tail, noise):
+    parts = [ps.Drawn(z=[1.1, 1.15, 1.27], density=[1, 0.3, 0.1]), tail]
+    y = noise * np.linspace(-80, 80, 1601)
+    drawn, faint = (ps.Estimator(each, noise).log_evidence(y) for each in parts)
+    mixed = ps.Estimator(ps.Mixture(weights=[1 - weight, weight], components=parts), noise)
+
+    exact = np.logaddexp(drawn + np.log1p(-weight), faint + np.log(weight))
+    assert mixed.log_evidence(y) == pytest.approx(exact, rel=1e-10)
+
+
 @pytest.mark.parametrize("name", PRIORS)
 def test_a_result_does_not_depend_on_the_rest_of_the_batch(name):
     estimator = ps.Estimator(PRIORS[name], noise_std=0.02)

@@ -26,6 +26,7 @@ class Factor(NamedTuple):
     landmarks: Array
     tail_order: float
     """Moments below this order exist."""
+    is_log_concave: bool
 
 
 class _Values(NamedTuple):
@@ -54,17 +55,18 @@ class Coupled:
             spacing = max(_RESOLVED_WIDTH, np.ptp(marks) / _MOST_LANDMARKS)
             self._marks.append(marks[np.unique(np.round(marks / spacing), return_index=True)[1]])
         self._is_singular = 1 - abs(correlation) < 1e-6
+        self._has_one_peak = all(each.is_log_concave for each in factors)
 
     def __call__(self, u: Array) -> Moments:
         theta = self._gain.T @ u
-        edges = self._first_edges(theta)
+        edges, span = self._first_edges(theta)
         owner = np.arange(len(edges))
         best = np.full(len(edges), -np.inf)
         found = []
         for rounds_left in range(_MOST_ROUNDS, -1, -1):
             ends = self._at(theta, owner, edges)
             np.maximum.at(best, owner, ends.log.max(axis=1))
-            row, column = np.nonzero(self._bounds(edges, ends) >= best[owner, None] - _DEPTH)
+            row, column = np.nonzero(self._bounds(edges, ends, span[owner]) >= best[owner, None] - _DEPTH)
             owner, low, width = owner[row], edges[row, column], np.diff(edges)[row, column]
             pair = (row[:, None], column[:, None] + np.arange(2))
             resolved = (width <= np.maximum(_RESOLVED_WIDTH, 1e-12 * np.abs(low))) | (rounds_left == 0)
@@ -84,7 +86,8 @@ class Coupled:
             owner, edges = owner[~resolved], low[~resolved, None] + width[~resolved, None] * _SPLIT
         return self._sum(u, found)
 
-    def _first_edges(self, theta: Array) -> Array:
+    def _first_edges(self, theta: Array) -> tuple[Array, Array]:
+        """Also the span of the features between them."""
         marks = np.hstack(
             [each - (t / v)[:, None] for each, t, v in zip(self._marks, theta, self._v, strict=True)]
         )
@@ -92,9 +95,10 @@ class Coupled:
         guess = self._v @ np.linalg.pinv(self._gain.T @ self._gain, rcond=1e-6) @ theta
         marks = np.column_stack([marks, guess, np.zeros_like(guess)])
         ladder = _LADDER if self._is_singular else _LADDER[:8]
-        reach = 1 + np.ptp(marks, axis=1, keepdims=True) / _LADDER[3]
+        span = np.ptp(marks, axis=1, keepdims=True)
+        reach = 1 + span / _LADDER[3]
         outer = [marks.min(axis=1)[:, None] - reach * ladder, marks.max(axis=1)[:, None] + reach * ladder]
-        return np.sort(np.hstack([marks, *outer]), axis=1)
+        return np.sort(np.hstack([marks, *outer]), axis=1), span
 
     def _at(self, theta: Array, owner: Indices, xi: Array) -> _Values:
         """`xi` has one row for each entry of `owner`."""
@@ -109,15 +113,16 @@ class Coupled:
         variance = np.concatenate([first.cov[0], second.cov[0]]).reshape(own.shape)
         return _Values((tilts * mean).sum(axis=0) - seen / 2 - penalty, slope, penalty, mean, variance)
 
-    @staticmethod
-    def _bounds(edges: Array, ends: _Values) -> Array:
+    def _bounds(self, edges: Array, ends: _Values, span: Array) -> Array:
         """The log of the most that each cell adds to the second moment."""
         width = np.diff(edges)
         left, right, rise, fall = ends.log[:, :-1], ends.log[:, 1:], ends.slope[:, :-1], -ends.slope[:, 1:]
-        # A peak inside lies under both tangents, and the log's curvature is at least −1.
-        hidden = np.minimum(left + np.maximum(rise, 0) * width, right + np.maximum(fall, 0) * width)
+        # The log's curvature is at least −1, which limits how far it can rise over the chord.
         highest = np.maximum(left, right)
-        peak = np.clip(hidden, highest, highest + width**2 / 8)
+        peak = highest + np.maximum(width / 2 - np.abs(right - left) / np.maximum(width, 1e-100), 0) ** 2 / 2
+        # A lone peak also lies under both tangents. In a gap of a prior, one end can belong to another peak.
+        tangents = np.minimum(left + np.maximum(rise, 0) * width, right + np.maximum(fall, 0) * width)
+        peak = np.where(self._has_one_peak | (width > span), np.clip(tangents, highest, peak), peak)
         return np.where(width > 0, peak + 3 * np.log1p(width), -np.inf)
 
     def _sum(self, u: Array, found: list[tuple[Indices, Array, Array, Array]]) -> Moments:

@@ -16,6 +16,8 @@ _STEP = 0.4
 _MARGIN = 14.0
 _MOST_NODES = 800
 _CHUNK_ELEMENTS = 48_000
+_LOG_LOST_SHARE = np.log(1e-15)
+_OUTWARD = np.array([[-1], [1]])
 
 
 class Accelerated(NamedTuple):
@@ -46,6 +48,7 @@ class _Lattice:
         self._origin = mean[0, count // 2]
         offsets = mean[0] - self._origin
         self._moments = np.array([np.ones(count), offsets, offsets**2 + cov[0, 0]])
+        self._ends, self._log_end_weights = nodes[[0, -1], None], log_weights[[0, -1], None]
         self._reach = 2 * nodes[-1]
         self._fast = in_chunks(self._average, _CHUNK_ELEMENTS // count)
 
@@ -64,7 +67,11 @@ class _Lattice:
         total, first, second = self._moments @ weights
         first /= total
         mean = self._origin + first
-        penalty = offset**2 - top - np.log(total) - (u[0] - self._gain * mean) ** 2 / 2
+        log_total = top + np.log(total) - offset**2
+        penalty = -log_total - (u[0] - self._gain * mean) ** 2 / 2
         variance = second / total - first**2
-        penalty[(weights[0] + weights[-1] > 1e-15) | (variance < 1e-7 * first**2)] = np.nan
+        # Past its ends the lattice's weights would only fall, though a faint tail can take over there.
+        inside = np.maximum(_OUTWARD * (self._ends - offset), 0)
+        log_lost = (self._log_end_weights - inside**2).max(axis=0) - log_total
+        penalty[(log_lost > _LOG_LOST_SHARE) | (variance < 1e-7 * first**2)] = np.nan
         return Moments.scalar(penalty, mean, variance)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, floats
 from priorscope.kernels.moments import chunks, exponentiate
 from priorscope.kernels.node_grid import POWERS, SPARE, LocalSum, Nodes, Tilted
 
@@ -17,14 +17,15 @@ _CHUNK_ELEMENTS = 40_000
 
 
 class NodeDiagonals:
-    """The likelihood is that of row·x plus unit noise, and both axes step row·x by the same amount."""
+    """The precision is row·rowᵀ, and both axes step row·x by the same amount."""
 
-    def __init__(self, log_weights: Sequence[Array], nodes: Sequence[Nodes], row: Array) -> None:
+    def __init__(self, log_weights: Sequence[Array], nodes: Sequence[Nodes], precision: Array) -> None:
+        row = precision[0] / np.sqrt(precision[0, 0])
         first, second = map(_terms, log_weights, nodes, row)
         sums = np.zeros((7, first.shape[1] + second.shape[1] - 1))
         for index, (i, j) in POWERS.items():
             sums[index] = np.convolve(first[i], second[j])
-        sums[SPARE] = np.convolve(first[3], second[0]) + np.convolve(first[0], second[3])
+        sums[SPARE] = _doubt(first[0], second[0]) + _doubt(second[0], first[0])
         self._row = row
         self._logs = np.log(sums[0]) + sum(each.max() for each in log_weights)
         self._sums = sums / sums[0]
@@ -38,17 +39,22 @@ class NodeDiagonals:
             weights = self._logs - np.square(self._seen - seen[chunk, None]) / 2
             log_scale[chunk] = exponentiate(weights.T)
             sums[:, chunk] = self._sums @ weights.T
-        # A tail beyond the grid can weigh as much as many of its last node.
-        lost_share = len(self._seen) * sums[SPARE] / sums[0]
+        log_lost = np.log(sums[SPARE] / sums[0])
         origin = np.outer(self._row / (self._row @ self._row), seen)
         tilted = Tilted.of(log_scale, sums)
-        return LocalSum(origin, tilted._replace(mean=tilted.mean - origin), lost_share)
+        return LocalSum(origin, tilted._replace(mean=tilted.mean - origin), log_lost)
 
 
 def _terms(log_weights: Array, nodes: Nodes, slope: float) -> Array:
-    """In order of row·x: the weights times 1, z and z², and those of them that are in doubt."""
-    logs = log_weights - log_weights.max()
-    in_doubt = logs < _LOG_FLOOR
-    in_doubt[[0, -1]] = True
-    terms: Array = np.exp(np.maximum(logs, _LOG_FLOOR)) * np.vstack([nodes.powers[:, 0], in_doubt])
+    """The weights times 1, z and z², in order of row·x."""
+    terms: Array = np.exp(np.maximum(log_weights - log_weights.max(), _LOG_FLOOR)) * nodes.powers[:, 0]
     return terms if slope > 0 else terms[:, ::-1]
+
+
+def _doubt(own: Array, other: Array) -> Array:
+    """The most that one axis's floor, and its falling tails beyond the grid, add to each diagonal."""
+    tails = len(other) * other[[0, -1]]
+    below, above = tails[0] + np.cumsum(other), tails[1] + np.cumsum(other[::-1])[::-1]
+    gap = len(own) - 1
+    beyond = own[-1] * np.pad(below, (gap, 0), "edge") + own[0] * np.pad(above, (0, gap), "edge")
+    return floats(beyond + np.exp(_LOG_FLOOR) * other.sum())

@@ -20,6 +20,7 @@ _CHUNK = 192
 # The powers of z₁ and z₂ in each row of sums. One row is spare, so that the last four become the covariance.
 POWERS = {0: (0, 0), 1: (1, 0), 2: (0, 1), 3: (2, 0), 4: (1, 1), 6: (0, 2)}
 SPARE = 5
+LOG_LOST_SHARE = np.log(1e-11)
 
 
 class Nodes:
@@ -63,8 +64,8 @@ class LocalSum(NamedTuple):
     origin: Array
     tilted: Tilted
     """With the nodes and z measured from `origin`."""
-    lost_share: Array
-    """How much of the weight the sum may have missed."""
+    log_lost: Array
+    """The log of the most that the sum may have missed, as a share of what it found."""
 
 
 class NodeGrid:
@@ -77,8 +78,7 @@ class NodeGrid:
             log_weights - (precision[0, 0] * x**2 + precision[1, 1] * y**2) / 2 - precision[0, 1] * x * y
         )
 
-    def at(self, theta: Array, with_rim: bool = False) -> tuple[Tilted, Array]:
-        """At any points. Also returns, if asked, the share of the weight on the rim of the grid."""
+    def at(self, theta: Array) -> Tilted:
         across, up = self._across, self._up
         sums, log_scale = np.empty((7, theta.shape[1])), np.empty(theta.shape[1])
         for centre, members in _blocks(theta[0], across):
@@ -91,12 +91,7 @@ class NodeGrid:
                 above = _exp(logs - top[:, None]) * up.powers
                 rows = (along.reshape(-1, len(across.at)) @ weights.T).reshape(above.shape)
                 sums[:, chunk] = power_sums(rows, above)
-                if with_rim:
-                    ends = [0, -1]
-                    sides = along[0][:, ends] * (above[0] @ weights[:, ends])
-                    sums[SPARE, chunk] = (sides + above[0][:, ends] * rows[0][:, ends]).sum(axis=1)
-        rim_share = sums[SPARE] / sums[0]
-        return Tilted.of(log_scale, sums), rim_share
+        return Tilted.of(log_scale, sums)
 
     def on_grid(self, theta_across: Array, theta_up: Array) -> Tilted:
         """At every pair from two even grids, `theta_across` running fastest. All then share the sums."""

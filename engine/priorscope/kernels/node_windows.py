@@ -97,8 +97,10 @@ class NodeWindows:
             rows = along.reshape(-1, len(across.offsets)) @ self._likelihood
             sums[:, chunk] = power_sums(rows.reshape(above.shape), above)
         tilted = Tilted.of(log_scale, sums)
-        log_lost = self._log_lost(centres, tilts) - tilted.log_total
-        return LocalSum(origin, tilted, np.exp(np.minimum(log_lost, 0)))
+        log_floors = log_scale + _LOG_FLOOR + np.log(self._likelihood.size)
+        return LocalSum(
+            origin, tilted, np.maximum(self._log_lost(centres, tilts), log_floors) - tilted.log_total
+        )
 
     def _log_lost(self, centres: Indices, tilts: Array) -> Array:
         """The log of the most weight that can lie outside each window."""

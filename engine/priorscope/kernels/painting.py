@@ -47,7 +47,7 @@ class ObservedPainting(GridKernel):
 
     def __call__(self, u: Array) -> Moments:
         u = u - self._gain @ self._centre
-        return self._blurred(u, self._grid.at(self._cell_gain.T @ self._whiten @ u)[0])
+        return self._blurred(u, self._grid.at(self._cell_gain.T @ self._whiten @ u))
 
     def over(self, low: Array, high: Array, count: int) -> tuple[Array, Moments]:
         to_theta = self._cell_gain.T @ self._whiten

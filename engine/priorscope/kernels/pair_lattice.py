@@ -13,7 +13,8 @@ from priorscope.arrays import Array
 from priorscope.kernels.coupling import Factor
 from priorscope.kernels.moments import Kernel, Moments
 from priorscope.kernels.node_diagonals import NodeDiagonals
-from priorscope.kernels.node_grid import LocalSum, NodeGrid, Nodes
+from priorscope.kernels.node_grid import LOG_LOST_SHARE, LocalSum, Nodes
+from priorscope.kernels.node_whole import NodeWhole
 from priorscope.kernels.node_windows import WINDOW_STDS, NodeWindows
 
 _STEP = 0.88 / np.sqrt(2)
@@ -22,7 +23,6 @@ _MOST_NODES = 30_000
 # In nodes, along the whole lattice or along a window on it.
 _WIDEST_SUM = 320
 _MOST_CONVOLVED = 8000**2
-_LOST_SHARE = 1e-11
 
 
 def accelerated(factors: tuple[Factor, Factor], gain: Array, exact: Kernel) -> Kernel:
@@ -36,15 +36,15 @@ def accelerated(factors: tuple[Factor, Factor], gain: Array, exact: Kernel) -> K
         # Along the direction that is not seen, the posterior reaches far into the prior's tails.
         counts += 4 * bulk
         is_small = counts.prod() <= _MOST_CONVOLVED
-        return _Lattice(factors, gain, gains, counts).summed_by_diagonals(exact) if is_small else exact
+        return _Lattice(factors, gain, gains, counts).summed(NodeDiagonals, exact) if is_small else exact
     window = 2 * WINDOW_STDS * np.sqrt(2 / max(1 - correlation, 1e-12) - 1) / _STEP
     if counts.max() <= _WIDEST_SUM:
         lattice = _Lattice(factors, gain, gains, counts)
-        whole = lattice.summed_whole(exact)
-        return lattice.summed_in_windows(whole) if 1.6 * window < counts.min() else whole
+        whole = lattice.summed(NodeWhole, exact)
+        return lattice.summed(NodeWindows, whole) if 1.6 * window < counts.min() else whole
     counts += bulk + window
     if window <= _WIDEST_SUM and counts.max() <= _MOST_NODES:
-        return _Lattice(factors, gain, gains, counts).summed_in_windows(exact)
+        return _Lattice(factors, gain, gains, counts).summed(NodeWindows, exact)
     return exact
 
 
@@ -58,40 +58,26 @@ class _Lattice:
             *map(_axis, factors, gains, counts.astype(int), self._centre[:, 0]), strict=True
         )
         taken = gain / gains
-        self._rest = rest = np.eye(len(gain)) - taken @ taken.T
+        rest = np.eye(len(gain)) - taken @ taken.T
         self._to_theta = np.linalg.solve(rest, gain).T
         self._excess = np.linalg.solve(rest, taken @ taken.T)
         self._least_penalty = np.linalg.slogdet(rest)[1] / 2
         self._reach = 3 * max(counts)
 
-    def summed_whole(self, slower: Kernel) -> Kernel:
-        across, up = self._nodes
-        grid = NodeGrid(self._logs[0] + self._logs[1][:, None], across, up, self._to_theta @ self._gain)
-
-        def local_sum(theta: Array) -> LocalSum:
-            tilted, rim_share = grid.at(theta, with_rim=True)
-            return LocalSum(np.zeros((2, 1)), tilted, rim_share)
-
-        return partial(self._posterior, local_sum, slower)
-
-    def summed_in_windows(self, slower: Kernel) -> Kernel:
-        windows = NodeWindows(self._logs, self._nodes, self._to_theta @ self._gain)
-        return partial(self._posterior, windows.at, slower)
-
-    def summed_by_diagonals(self, slower: Kernel) -> Kernel:
-        row = self._gain[0] / np.sqrt(self._rest.item())
-        return partial(self._posterior, NodeDiagonals(self._logs, self._nodes, row).at, slower)
+    def summed(self, method: type[NodeWhole | NodeWindows | NodeDiagonals], slower: Kernel) -> Kernel:
+        sums = method(self._logs, self._nodes, self._to_theta @ self._gain)
+        return partial(self._posterior, sums.at, slower)
 
     def _posterior(self, local_sum: Callable[[Array], LocalSum], slower: Kernel, u: Array) -> Moments:
         centred = u - self._gain @ self._centre
         beyond = np.abs(centred).max(axis=0) > self._reach
         centred[:, beyond] = 0
-        origin, tilted, lost_share = local_sum(self._to_theta @ centred)
+        origin, tilted, log_lost = local_sum(self._to_theta @ centred)
         centred -= self._gain @ origin
         penalty, mean, cov = tilted.moments(centred, self._gain)
         penalty += self._least_penalty + (centred * (self._excess @ centred)).sum(axis=0) / 2
         moments = Moments(penalty, mean + (self._centre + origin), cov)
-        beyond |= lost_share > _LOST_SHARE
+        beyond |= log_lost > LOG_LOST_SHARE
         if beyond.any():
             moments.overwrite(beyond, slower(u[:, beyond]))
         return moments

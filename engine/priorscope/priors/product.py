@@ -51,7 +51,7 @@ class Product(Prior):
 
     def pair(self) -> Pair:
         first, second = (
-            Factor(prior.source(), profile.landmarks, profile.tail_order)
+            Factor(prior.source(), profile.landmarks, profile.tail_order, profile.is_log_concave)
             for prior, profile in zip(self.factors, self.profiles, strict=True)
         )
         return Pair((first, second), self.turn)
