@@ -36,12 +36,10 @@ def test_psi_is_finite_and_rises_everywhere(name, noise):
     assert (np.diff(mean) >= -1e-12 * (1 + np.abs(mean[1:]))).all()
 
 
-@pytest.mark.parametrize(
-    ("weight", "tail", "noise"),
-    [(0.2, ps.Gaussian(mean=-2.44, std=0.15), 0.09), (1e-50, ps.StudentT(df=20, scale=0.6), 6.0)],
-)
-def test_a_faint_tail_takes_over_far_from_a_drawing(weight, tail, noise):
-    parts = [ps.Drawn(z=[1.1, 1.15, 1.27], density=[1, 0.3, 0.1]), tail]
+@pytest.mark.parametrize("weight", [1e-20, 1e-50, 1e-80])
+@pytest.mark.parametrize("noise", [0.1, 6])
+def test_a_faint_tail_takes_over_far_from_a_drawing(weight, noise):
+    parts = [ps.Drawn(z=[1.1, 1.15, 1.27], density=[1, 0.3, 0.1]), ps.StudentT(df=20, scale=0.6)]
     y = noise * np.linspace(-80, 80, 1601)
     drawn, faint = (ps.Estimator(each, noise).log_evidence(y) for each in parts)
     mixed = ps.Estimator(ps.Mixture(weights=[1 - weight, weight], components=parts), noise)

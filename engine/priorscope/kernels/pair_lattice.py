@@ -19,6 +19,7 @@ from priorscope.kernels.node_windows import WINDOW_STDS, NodeWindows
 
 _STEP = 0.88 / np.sqrt(2)
 _MARGIN = 15.0
+_HIGHEST_CORRELATION = 1 - 1e-6
 _MOST_NODES = 30_000
 # In nodes, along the whole lattice or along a window on it.
 _WIDEST_SUM = 320
@@ -37,7 +38,9 @@ def accelerated(factors: tuple[Factor, Factor], gain: Array, exact: Kernel) -> K
         counts += 4 * bulk
         is_small = counts.prod() <= _MOST_CONVOLVED
         return _Lattice(factors, gain, gains, counts).summed(NodeDiagonals, exact) if is_small else exact
-    window = 2 * WINDOW_STDS * np.sqrt(2 / max(1 - correlation, 1e-12) - 1) / _STEP
+    if correlation > _HIGHEST_CORRELATION:
+        return exact
+    window = 2 * WINDOW_STDS * np.sqrt(2 / (1 - correlation) - 1) / _STEP
     if counts.max() <= _WIDEST_SUM:
         lattice = _Lattice(factors, gain, gains, counts)
         whole = lattice.summed(NodeWhole, exact)
