@@ -8,6 +8,7 @@ from priorscope_app.figures.marks import Verdict
 from priorscope_app.gui.look import Look
 
 _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+_UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 
 
 class Banner(QWidget):
@@ -81,4 +82,4 @@ class Banner(QWidget):
                     break
             painter.setPen(look.colour("ink"))
             painter.setFont(look.font(size))
-            painter.drawText(box, _WRAPPED, detail)
+            painter.drawText(box, _WRAPPED, detail.replace(" = ", _UNBROKEN_EQUALS))
