@@ -183,17 +183,16 @@ def _probe(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iter
     yield Curve(*segments(across, np.minimum(y.span[0], up), across, up), "guide", 0.35)
     yield Dots(across, up, "ink")
     if key == "objective":
-        side = float(curves.probe["z"] < x.at(0.5))
-        line = y.size * 1.3 * frame.request.em / frame.request.size[1]
-        for row, (name, axis) in enumerate((("y", "y"), ("ψ(y)", "z"))):
-            value = number(
-                curves.probe[axis], digits_for(curves.probe[axis], np.ptp(frame.ranges[axis]) / 10)
-            )
-            yield Label(
-                x.at(0.02 + 0.96 * side),
-                y.at(0.99) - row * line,
-                f"{name} = {value}",
-                "ink",
-                (side, 1),
-                backed=True,
-            )
+        yield from _readout(frame, curves, x, y)
+
+
+def _readout(frame: LineFrame, curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]:
+    """Along the top, wherever there is most room: left of the bowl, inside it or right of it."""
+    bowl = np.append(curves.values["z"][curves.values["objective"] < y.span[1]], curves.probe["z"])
+    left, right = np.clip([bowl.min(), bowl.max()], *x.span)
+    place = int(np.argmax([left - x.span[0], right - left, x.span[1] - right]))
+    across = (x.at(0.02), (left + right) / 2, x.at(0.98))[place]
+    line = y.size * 1.3 * frame.request.em / frame.request.size[1]
+    for row, (name, axis) in enumerate((("y", "y"), ("ψ(y)", "z"))):
+        value = number(curves.probe[axis], digits_for(curves.probe[axis], np.ptp(frame.ranges[axis]) / 10))
+        yield Label(across, y.at(0.99) - row * line, f"{name} = {value}", "ink", (place / 2, 1), backed=True)

@@ -1,6 +1,7 @@
 """A slider with a typed field, and named marks along it."""
 
 import dataclasses
+import math
 from collections.abc import Mapping
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
@@ -19,6 +20,7 @@ from priorscope_app.gui.widgets import configured, plain_label
 _STEPS = 1000
 _HANDLE = 14
 _MARK_ROOM = 13
+_OUT_OF_REACH = {0: " = 0", math.inf: " = ∞"}
 
 
 def typed_number(text: str) -> float:
@@ -158,7 +160,12 @@ class SliderRow(Row[Slider]):
         if self.control.follows in marks:
             self.control = dataclasses.replace(self.control, value=marks[self.control.follows or ""])
             self.refresh(self.control)
-        self.track.set_marks({name: self.control.fraction(value) for name, value in marks.items()})
+        self.track.set_marks(
+            {
+                name + _OUT_OF_REACH.get(value, ""): self.control.fraction(value)
+                for name, value in marks.items()
+            }
+        )
 
     def _grabbed(self) -> None:
         self._gesture = self.session.begin_gesture()
