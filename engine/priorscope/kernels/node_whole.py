@@ -21,8 +21,9 @@ class NodeWhole:
         tilted, peak = self._grid.at(theta), self._cov @ theta
         level = (theta * peak).sum(axis=0) / 2 + _LOG_PEAK_NODES - tilted.log_total
         lost = np.max([self._beyond(own, side, peak, level) for own in (0, 1) for side in (-1, 1)], axis=0)
-        lost[(np.abs(peak[0]) > self._at[0][-1]) & (np.abs(peak[1]) > self._at[1][-1])] = 0
-        return LocalSum(np.zeros((2, 1)), tilted, lost)
+        in_corner = (np.abs(peak[0]) > self._at[0][-1]) & (np.abs(peak[1]) > self._at[1][-1])
+        corner = level + sum(each[[0, -1]].max() for each in self._logs)
+        return LocalSum(np.zeros((2, 1)), tilted, np.where(in_corner, np.maximum(lost, corner), lost))
 
     def _beyond(self, own: int, side: int, peak: Array, level: Array) -> Array:
         """The log of the most that can lie past one side: roughly, and where that fails, row by row."""

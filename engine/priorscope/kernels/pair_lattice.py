@@ -20,7 +20,9 @@ from priorscope.kernels.node_windows import WINDOW_STDS, NodeWindows
 _STEP = 0.88 / np.sqrt(2)
 _MARGIN = 15.0
 _HIGHEST_CORRELATION = 1 - 1e-6
-_MOST_NODES = 30_000
+_WIDER_COUNTS = (30_000, 2500)
+# The exact integral costs about as much as this many nodes.
+_NODES_AN_OBSERVATION = 150
 # In nodes, along the whole lattice or along a window on it.
 _WIDEST_SUM = 320
 _MOST_CONVOLVED = 8000**2
@@ -41,14 +43,31 @@ def accelerated(factors: tuple[Factor, Factor], gain: Array, exact: Kernel) -> K
     if correlation > _HIGHEST_CORRELATION:
         return exact
     window = 2 * WINDOW_STDS * np.sqrt(2 / (1 - correlation) - 1) / _STEP
+    kernel, lattice = exact, partial(_Lattice, factors, gain, gains)
+    if counts.max() > _WIDEST_SUM:
+        counts += bulk + window
+    if window <= _WIDEST_SUM:
+        for count in _WIDER_COUNTS:
+            if count > 2 * counts.max():
+                kernel = _once_worth_it(lattice, count, kernel)
     if counts.max() <= _WIDEST_SUM:
-        lattice = _Lattice(factors, gain, gains, counts)
-        whole = lattice.summed(NodeWhole, exact)
-        return lattice.summed(NodeWindows, whole) if 1.6 * window < counts.min() else whole
-    counts += bulk + window
-    if window <= _WIDEST_SUM and counts.max() <= _MOST_NODES:
-        return _Lattice(factors, gain, gains, counts).summed(NodeWindows, exact)
-    return exact
+        near = lattice(counts)
+        whole = near.summed(NodeWhole, kernel)
+        return near.summed(NodeWindows, whole) if 1.6 * window < counts.min() else whole
+    suits_windows = window <= _WIDEST_SUM and counts.max() <= max(_WIDER_COUNTS)
+    return lattice(counts).summed(NodeWindows, kernel) if suits_windows else kernel
+
+
+def _once_worth_it(lattice: Callable[[Array], "_Lattice"], count: int, slower: Kernel) -> Kernel:
+    """A wider lattice for distant observations, built when enough of them come at once."""
+    built: list[Kernel] = []
+
+    def kernel(u: Array) -> Moments:
+        if not built and u.shape[1] * _NODES_AN_OBSERVATION > count:
+            built.append(lattice(np.full(2, count)).summed(NodeWindows, slower))
+        return built[0](u) if built else slower(u)
+
+    return kernel
 
 
 class _Lattice:
