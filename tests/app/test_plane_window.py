@@ -222,3 +222,11 @@ def test_maps_hold_the_engines_values_and_flag_no_false_failure(entry, effort):
             assert (flagged != (excess > 0))[
                 np.abs(excess) > 0.1
             ].sum() <= 2  # points within a cell of an edge
+
+
+def test_a_pair_moved_beyond_what_floats_resolve_still_shows(app):
+    app.choose("any-pair")
+    app.type("prior.0.loc", "1e40")
+
+    assert app.prior.factors[0].loc == 1e40
+    assert all(high > low for low, high in app.window.frames.ranges.values())

@@ -132,6 +132,30 @@ def test_a_painting_is_its_mixture_of_gaussians(measurement):
         assert found == pytest.approx(exact, rel=1e-9, abs=1e-9)
 
 
+@pytest.mark.parametrize("other", [ps.StudentT(df=3, scale=0.6), ps.Laplace(scale=1), ps.Horseshoe(scale=1)])
+def test_one_measurement_of_a_heavy_tail_fails_out_to_infinity(other):
+    estimator = ps.Estimator(ps.Product(factors=[ps.StudentT(df=3, scale=0.6), other]), 0.5, A=[[1, 0.6]])
+    (first, left), (right, last) = estimator.nonconvex_intervals()
+    assert (first, left, last) == pytest.approx((-np.inf, -right, np.inf), rel=1e-5)
+
+
+def test_far_out_one_of_two_heavy_tails_explains_the_measurement():
+    """Their shares tend to those of the tails of z₁ and of 0.6·z₂."""
+    student = stats.t(3, scale=0.6)
+    estimator = ps.Estimator(ps.Product(factors=[ps.StudentT(df=3, scale=0.6)] * 2), 0.5, A=[[1, 0.6]])
+    y = np.geomspace(1e5, 1e8, 4)
+    found = estimator.posterior(y[:, None])
+    assert found.log_evidence == pytest.approx(student.logpdf(y) + np.log(1 + 0.6**3), abs=1e-7)
+    assert found.mean[:, 0] == pytest.approx(y / (1 + 0.6**3), rel=1e-7)
+
+
+def test_arms_that_one_measurement_cannot_tell_apart_are_quickly_found_convex():
+    arms = [ps.Gaussian(mean=[0, 0], cov=np.diag(each)) for each in ([4, 0.04], [0.04, 4])]
+    estimator = ps.Estimator(ps.Mixture(weights=[1, 1], components=arms), 0.3, A=[[1, 1]])
+    assert estimator.is_convex()
+    assert len(estimator.problem.survey.samples.u) < 1000
+
+
 def test_a_painting_on_its_own_lattice_matches_point_by_point():
     kernel = ps.Estimator(PAINTING, 0.03, A=[[1, 0.9], [-0.4, 1.2]]).problem.kernel
     u, moments = over_box(kernel, np.array([-400, -300]), np.array([400, 500]), 30)

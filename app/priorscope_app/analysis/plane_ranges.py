@@ -47,6 +47,7 @@ def _square_about(points: Array, margin: float) -> list[Interval]:
     sizes, middles = np.ptp(points, axis=0), (points.min(axis=0) + points.max(axis=0)) / 2
     if sizes.min() > sizes.max() / 12 or not sizes.all():
         sizes = np.full_like(sizes, sizes.max() or 4)
+    sizes = np.maximum(sizes, 1e-11 * np.abs(middles))
     ranges = []
     for size, middle in zip(sizes, middles, strict=True):
         half = rounded_out(0, size * (0.5 + margin))[1]

@@ -43,9 +43,10 @@ class Yardstick:
 
     @classmethod
     def of(cls, low: float, high: float, noise: float) -> "Yardstick":
-        size = (high - low) / 8 or noise
-        unit = 1.0 if 0.01 < size < 50 else 10.0 ** round(np.log10(size))
         middle = (low + high) / 2
+        # Far from zero, floats cannot take smaller steps.
+        size = max((high - low) / 8 or noise, 1e-13 * abs(middle))
+        unit = 1.0 if 0.01 < size < 50 else 10.0 ** round(np.log10(size))
         return cls(round(middle / unit) * unit if abs(middle) > 30 * unit else 0.0, unit)
 
     def widths(self, low: float, high: float) -> Interval:

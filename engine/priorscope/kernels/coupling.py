@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, Indices, runs
+from priorscope.arrays import Array, Indices, floats, runs
+from priorscope.errors import InputError
 from priorscope.kernels.legendre import NODES, TO_ENDS, WEIGHTS
 from priorscope.kernels.moments import Moments, Source, blend
 
@@ -19,6 +20,7 @@ _SPLIT = np.linspace(0, 1, 5)
 _LADDER = 4.0 ** np.arange(1, 21)
 _MOST_LANDMARKS = 200
 _MOST_ROUNDS = 40
+_MOST_CELLS = 200_000
 
 
 class Factor(NamedTuple):
@@ -55,27 +57,32 @@ class Coupled:
             spacing = max(_RESOLVED_WIDTH, np.ptp(marks) / _MOST_LANDMARKS)
             self._marks.append(marks[np.unique(np.round(marks / spacing), return_index=True)[1]])
         self._is_singular = 1 - abs(correlation) < 1e-6
-        self._has_one_peak = all(each.is_log_concave for each in factors)
+        self._widest_gap = max(
+            np.ptp(marks) * (not each.is_log_concave)
+            for each, marks in zip(factors, self._marks, strict=True)
+        )
 
     def __call__(self, u: Array) -> Moments:
-        theta = self._gain.T @ u
-        edges, span = self._first_edges(theta)
+        edges = self._first_edges(self._gain.T @ u)
         owner = np.arange(len(edges))
         best = np.full(len(edges), -np.inf)
         found = []
         for rounds_left in range(_MOST_ROUNDS, -1, -1):
-            ends = self._at(theta, owner, edges)
+            ends = self._at(u[:, owner], edges)
             np.maximum.at(best, owner, ends.log.max(axis=1))
-            row, column = np.nonzero(self._bounds(edges, ends, span[owner]) >= best[owner, None] - _DEPTH)
+            row, column = np.nonzero(self._bounds(edges, ends) >= best[owner, None] - _DEPTH)
             owner, low, width = owner[row], edges[row, column], np.diff(edges)[row, column]
             pair = (row[:, None], column[:, None] + np.arange(2))
             resolved = (width <= np.maximum(_RESOLVED_WIDTH, 1e-12 * np.abs(low))) | (rounds_left == 0)
-            tried = np.flatnonzero(resolved | (width * np.abs(ends.slope[pair]).max(axis=1) < 14))
+            rounding = 4e-15 * (np.abs(edges[pair]).max(axis=1) + np.abs(u[:, owner]).max(axis=0))
+            tried = np.flatnonzero(
+                resolved | (width * (np.abs(ends.slope[pair]).max(axis=1) - rounding) < 14)
+            )
             if tried.size:
-                nodes = self._at(theta, owner[tried], low[tried, None] + width[tried, None] * NODES)
+                nodes = self._at(u[:, owner[tried]], low[tried, None] + width[tried, None] * NODES)
                 misses = np.abs(nodes.log @ TO_ENDS.T - ends.log[pair][tried]).max(axis=1)
                 faint = np.exp(np.minimum(best[owner[tried]] - nodes.log.max(axis=1), 20) / 2)
-                good = resolved[tried] | (misses < 1e-7 * faint + 1e-13 * np.abs(nodes.log[:, 0]))
+                good = resolved[tried] | (misses < 1e-7 * faint + _noise(nodes.log[:, 0], rounding[tried]))
                 penalty = nodes.penalty - np.log(width[tried, None] * WEIGHTS / np.sqrt(2 * np.pi))
                 found.append(
                     (owner[tried[good]], penalty[good], nodes.mean[:, good], nodes.variance[:, good])
@@ -83,11 +90,12 @@ class Coupled:
                 resolved[tried[good]] = True
             if resolved.all():
                 break
+            if len(owner) > _MOST_CELLS:
+                raise InputError("y lies too far out for the posterior of this pair of priors to be resolved")
             owner, edges = owner[~resolved], low[~resolved, None] + width[~resolved, None] * _SPLIT
         return self._sum(u, found)
 
-    def _first_edges(self, theta: Array) -> tuple[Array, Array]:
-        """Also the span of the features between them."""
+    def _first_edges(self, theta: Array) -> Array:
         marks = np.hstack(
             [each - (t / v)[:, None] for each, t, v in zip(self._marks, theta, self._v, strict=True)]
         )
@@ -95,25 +103,24 @@ class Coupled:
         guess = self._v @ np.linalg.pinv(self._gain.T @ self._gain, rcond=1e-6) @ theta
         marks = np.column_stack([marks, guess, np.zeros_like(guess)])
         ladder = _LADDER if self._is_singular else _LADDER[:8]
-        span = np.ptp(marks, axis=1, keepdims=True)
-        reach = 1 + span / _LADDER[3]
+        reach = 1 + np.ptp(marks, axis=1, keepdims=True) / _LADDER[3]
         outer = [marks.min(axis=1)[:, None] - reach * ladder, marks.max(axis=1)[:, None] + reach * ladder]
-        return np.sort(np.hstack([marks, *outer]), axis=1), span
+        return np.sort(np.hstack([marks, *outer]), axis=1)
 
-    def _at(self, theta: Array, owner: Indices, xi: Array) -> _Values:
-        """`xi` has one row for each entry of `owner`."""
-        tilts = theta[:, owner, None]
+    def _at(self, u: Array, xi: Array) -> _Values:
+        """`xi` has one row for each observation."""
+        tilts = (self._gain.T @ u)[:, :, None]
         own = (tilts + self._v[:, None, None] * xi) / self._gains[:, None, None]
         first, second = (kernel(each.reshape(1, -1)) for kernel, each in zip(self._kernels, own, strict=True))
         mean = np.concatenate([first.mean, second.mean])
         slope = (self._v @ mean).reshape(xi.shape) - xi
         penalty = (first.penalty + second.penalty).reshape(xi.shape) + slope**2 / 2
-        seen = np.square(self._gain.dot(mean)).sum(axis=0).reshape(xi.shape)
+        misfit = np.square(u[:, :, None] - self._gain.dot(mean).reshape(len(u), *xi.shape)).sum(axis=0) / 2
         mean = mean.reshape(own.shape)
         variance = np.concatenate([first.cov[0], second.cov[0]]).reshape(own.shape)
-        return _Values((tilts * mean).sum(axis=0) - seen / 2 - penalty, slope, penalty, mean, variance)
+        return _Values(-misfit - penalty, slope, penalty, mean, variance)
 
-    def _bounds(self, edges: Array, ends: _Values, span: Array) -> Array:
+    def _bounds(self, edges: Array, ends: _Values) -> Array:
         """The log of the most that each cell adds to the second moment."""
         width = np.diff(edges)
         left, right, rise, fall = ends.log[:, :-1], ends.log[:, 1:], ends.slope[:, :-1], -ends.slope[:, 1:]
@@ -122,7 +129,7 @@ class Coupled:
         peak = highest + np.maximum(width / 2 - np.abs(right - left) / np.maximum(width, 1e-100), 0) ** 2 / 2
         # A lone peak also lies under both tangents. In a gap of a prior, one end can belong to another peak.
         tangents = np.minimum(left + np.maximum(rise, 0) * width, right + np.maximum(fall, 0) * width)
-        peak = np.where(self._has_one_peak | (width > span), np.clip(tangents, highest, peak), peak)
+        peak = np.where(width > 2 * self._widest_gap, np.clip(tangents, highest, peak), peak)
         return np.where(width > 0, peak + 3 * np.log1p(width), -np.inf)
 
     def _sum(self, u: Array, found: list[tuple[Indices, Array, Array, Array]]) -> Moments:
@@ -138,3 +145,8 @@ class Coupled:
             mean[slot, :, axis, column] = np.concatenate([each[axis] for each in means])[order]
             cov[slot, :, axis, axis, column] = np.concatenate([each[axis] for each in variances])[order]
         return blend(u, self._gain, *(each.reshape(-1, *each.shape[2:]) for each in (penalty, mean, cov)))
+
+
+def _noise(log: Array, rounding: Array) -> Array:
+    """Of a log that holds squares of distances, each off by `rounding`."""
+    return floats(1e-13 * np.abs(log) + 10 * rounding * (rounding + np.sqrt(np.abs(log))))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array, Interval
-from priorscope.kernels.moments import Kernel, Moments, Source, exponentiate, in_chunks
+from priorscope.kernels.moments import Kernel, Moments, Source, either, exponentiate, in_chunks
 
 _STEP = 0.4
 _MARGIN = 14.0
@@ -53,9 +53,9 @@ class _Lattice:
         self._fast = in_chunks(self._average, _CHUNK_ELEMENTS // count)
 
     def __call__(self, u: Array) -> Moments:
-        moments = self._fast(np.clip(u, self._centre - self._reach, self._centre + self._reach))
-        beyond = np.isnan(moments.penalty) | (np.abs(u[0] - self._centre) > self._reach)
-        if beyond.any():
+        near = np.abs(u[0] - self._centre) <= self._reach
+        moments = either(near, self._fast, _unknown, u)
+        if (beyond := np.isnan(moments.penalty)).any():
             moments.overwrite(beyond, self._exact(u[:, beyond]))
         return moments
 
@@ -75,3 +75,7 @@ class _Lattice:
         log_lost = (self._log_end_weights - inside**2).max(axis=0) - log_total
         penalty[(log_lost > _LOG_LOST_SHARE) | (variance < 1e-7 * first**2)] = np.nan
         return Moments.scalar(penalty, mean, variance)
+
+
+def _unknown(u: Array) -> Moments:
+    return Moments.scalar(*np.full((3, u.shape[1]), np.nan))

@@ -1,14 +1,16 @@
 """A 1-D density that has no closed-form posterior."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from priorscope.arrays import Array, Interval
 from priorscope.errors import InputError
+from priorscope.kernels.hermite import integrate_gentle, is_gentle
 from priorscope.kernels.lattice import Accelerated
 from priorscope.kernels.mesh import REACH, Cells, LogDensity, LogRatio
-from priorscope.kernels.moments import Kernel, Moments, in_chunks
+from priorscope.kernels.moments import Kernel, Moments, either, in_chunks
 from priorscope.kernels.pieces import Pieces
 from priorscope.kernels.quadrature import integrate
 
@@ -52,11 +54,14 @@ class Direct(NamedTuple):
         log_density, cells, _, loc, scale, log_ratio, log_factor = self.density
         noise = 1 / (gain.item() * abs(scale))
 
+        gentle = partial(integrate_gentle, log_density, noise=noise)
+        general = partial(integrate, log_density, log_ratio, cells, noise=noise)
+
         def kernel(u: Array) -> Moments:
             x = (u[0] / gain.item() - loc) / scale
             if np.abs(x).max() > REACH / 10:
                 raise InputError(f"y lies more than {REACH / 10:g} widths from the prior")
-            penalty, mean, cov = integrate(log_density, log_ratio, cells, x, noise)
+            penalty, mean, cov = either(is_gentle(cells, x, noise), gentle, general, x)
             return Moments(penalty - log_factor, loc + scale * mean, scale**2 * cov)
 
         return in_chunks(kernel, _CHUNK_PAIRS // len(cells.low))

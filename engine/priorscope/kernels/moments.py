@@ -29,6 +29,9 @@ class Moments(NamedTuple):
     def scalar(cls, penalty: Array, mean: Array, variance: Array) -> "Moments":
         return cls(penalty, mean[None], variance[None, None])
 
+    def blank(self, count: int) -> "Moments":
+        return Moments(*(np.empty((*field.shape[:-1], count)) for field in self))
+
     def overwrite(self, where: Mask | slice, other: "Moments") -> None:
         for mine, theirs in zip(self, other, strict=True):
             mine[..., where] = theirs
@@ -81,12 +84,23 @@ def in_chunks(kernel: Kernel, size: int) -> Kernel:
         whole = None
         for chunk in chunks(u.shape[1], size):
             part = kernel(u[:, chunk])
-            whole = whole or Moments(*(np.empty((*field.shape[:-1], u.shape[1])) for field in part))
+            whole = whole or part.blank(u.shape[1])
             whole.overwrite(chunk, part)
         assert whole
         return whole
 
     return chunked
+
+
+def either(chosen: Mask, one: Kernel, other: Kernel, u: Array) -> Moments:
+    """By one kernel at the chosen observations, and by the other at the rest."""
+    if not chosen.any() or chosen.all():
+        return one(u) if chosen.any() else other(u)
+    part = one(u[..., chosen])
+    whole = part.blank(len(chosen))
+    whole.overwrite(chosen, part)
+    whole.overwrite(~chosen, other(u[..., ~chosen]))
+    return whole
 
 
 def exponentiate(log_weights: Array) -> Array:

@@ -119,7 +119,7 @@ def _classify(samples: Samples, heavy_tails: tuple[bool, bool]) -> tuple[Mask, A
     """Which samples fail, and the level that the excess passes there."""
     excess, level = samples.variance - 1, failure_threshold(samples.penalty)
     failing = excess > level
-    concave = excess < -_rounding(samples.penalty)
+    concave = excess < -level
     if not concave.any():
         concave[np.argmax(samples.log_evidence)] = True
     for heavy, direction in zip(heavy_tails, (-1, 1), strict=True):

@@ -21,6 +21,9 @@ from priorscope.space.newton import Newton
 from priorscope.space.separability import is_uncoupled
 from priorscope.threshold import critical_level
 
+_DROWNING = 1e5
+_SLOPE_STEP = 1e-4
+
 
 @lru_cache(maxsize=8)
 def outline_of(prior: Prior) -> Outline:
@@ -72,12 +75,23 @@ class SpaceProblem:
     @cached_property
     def denoiser(self) -> Denoiser:
         """The 1-D problem that a gain of one row poses."""
+        shadow = Shadow.of(self.outline.mapped(self.gain))
 
         def seen(u: Array) -> Moments:
             penalty, mean, cov = self.kernel(u)
-            return Moments(penalty, self.gain @ mean, sandwich(self.gain, cov))
+            variance = sandwich(self.gain, cov)
+            # Far out, a vast unseen variance can drown the seen one. That is also the slope of the mean.
+            distance = np.abs(u[0] - shadow.landmarks.mean())
+            drowned = (sandwich(np.abs(self.gain), np.abs(cov))[0, 0] > _DROWNING) & (
+                distance > 4 * shadow.span
+            )
+            if drowned.any():
+                step = _SLOPE_STEP * distance[drowned]
+                ends = self.gain @ self.kernel(np.hstack([u[:, drowned] - step, u[:, drowned] + step])).mean
+                variance[0, 0, drowned] = np.diff(ends.reshape(2, -1), axis=0)[0] / (2 * step)
+            return Moments(penalty, self.gain @ mean, variance)
 
-        return Denoiser(Shadow.of(self.outline.mapped(self.gain)), 1.0, seen)
+        return Denoiser(shadow, 1.0, seen)
 
     @cached_property
     def survey(self) -> line_convexity.Survey:
