@@ -6,6 +6,8 @@ import pytest
 import priorscope as ps
 from driver import RIGHT
 from priorscope.line.profile import Profile
+from priorscope_app.document.files import open_scene, save_scene
+from priorscope_app.document.scene import Problem, Scene
 
 Z = np.linspace(-4, 4, 41)
 TWO_HUMPS = list(zip(Z, 0.35 * (np.exp(-2 * (Z + 2) ** 2) + np.exp(-2 * (Z - 2) ** 2)), strict=True))
@@ -120,6 +122,17 @@ def test_erasing_everything_says_so_and_undo_brings_it_back(app):
     assert app.scene == before
     app.keys("Ctrl+Shift+Z")
     assert app.prior is None
+
+
+def test_erasing_all_but_the_faintest_tails_leaves_a_scene_that_saves(app, tmp_path):
+    app.window.session.start_over(Scene(Problem(ps.Gaussian(std=1), 1.0)).with_ranges({"z": (-50, 50)}))
+    app.settle()
+    app.keys("E")
+    app.drag("prior", (-22, 0.1), (22, 0.1))
+    assert app.prior.kind == "cut"
+
+    save_scene(app.scene, tmp_path / "tails.json")
+    assert open_scene(tmp_path / "tails.json") == app.scene
 
 
 def test_components_are_added_dragged_and_removed(app):

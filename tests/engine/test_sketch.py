@@ -53,3 +53,9 @@ def test_smoothing_flattens_a_zigzag_under_the_brush_only():
 
     assert np.ptp(smoothed.density(np.linspace(-0.1, 0.1, 20))) < 0.15
     assert smoothed.density(z[40:]) == pytest.approx(sketch.density(z[40:]))
+
+
+def test_the_lone_tail_of_an_exponential_is_the_same_law_further_on():
+    tail = ps.Cut(prior=ps.Exponential(loc=0, scale=1.5), gaps=[[-1, 20]])
+    moved = ps.Exponential(loc=20, scale=1.5)
+    assert ps.Estimator(tail, 0.7).risks() == pytest.approx(ps.Estimator(moved, 0.7).risks(), rel=1e-4)

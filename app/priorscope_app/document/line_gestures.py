@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from priorscope import Cut, Mixture
-from priorscope.arrays import Interval
+from priorscope.arrays import LARGEST, Interval
 from priorscope.line.profile import Profile
 from priorscope.line.sketch import Polyline, Sketch
 from priorscope.priors.base import Density
@@ -64,7 +64,9 @@ def handles(scene: Scene, panel: str, ranges: Mapping[str, Interval]) -> list[Ha
 
 def _inked(stage: Stage, sketch: Sketch) -> Step:
     """Normalising the prior rescales the panel's axes by as much, so that nothing moves on screen."""
-    ink = sketch.mass or 1.0
+    # Erasing can leave only tails, fainter than any axis can be stretched to.
+    tallest = max(stage.ranges[axis][1] for axis in ("density", "mass"))
+    ink = sketch.mass if sketch.mass > tallest / LARGEST else 1.0
     ranges = {axis: (0.0, stage.ranges[axis][1] / ink) for axis in ("density", "mass")}
     scene = stage.scene.with_problem(prior=sketch.prior()).with_ranges({"z": stage.ranges["z"]} | ranges)
     return Step(scene, ink)

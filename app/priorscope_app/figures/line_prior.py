@@ -71,7 +71,7 @@ def _posterior_marks(
     # A pole must not flatten the rest.
     visible = posterior.density[np.gradient(posterior.z) > x.size * 1e-6]
     peak = visible.max(initial=0)
-    scale = min(1.0, 0.8 * y.size / peak) if peak > 0 else 1.0
+    scale = 0.8 * y.size / max(peak, 0.8 * y.size)
     shown = np.flatnonzero(posterior.density * scale > y.size / 1000)
     if len(shown):
         part = slice(max(shown[0] - 1, 0), shown[-1] + 2)

@@ -76,7 +76,7 @@ def _resolve(denoiser: Denoiser, stop_at_failure: bool = False) -> Samples:
     The excess integrates to mean − u, which is known. A bump between two samples, however narrow,
     therefore shows as a mismatch with the trapezoid rule.
     """
-    far = _UNBOUNDED_REACH * (1 + denoiser.gain * denoiser.profile.span)
+    far = min(_UNBOUNDED_REACH * (1 + denoiser.gain * denoiser.profile.span), denoiser.farthest)
     left, right = (far if np.isinf(end) else _BOUNDED_REACH for end in denoiser.profile.support)
     samples = denoiser.at(denoiser.seeds((left, right)))
     for _ in range(_MOST_ROUNDS):

@@ -53,6 +53,8 @@ class Denoiser:
     profile: Profile | Shadow
     gain: float
     kernel: Kernel
+    farthest: float = np.inf
+    """How far from the prior the kernel's variance can be searched."""
 
     def at(self, u: Array) -> Samples:
         if not len(u):

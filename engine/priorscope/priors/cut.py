@@ -78,7 +78,9 @@ class Cut(Density):
     def landmarks(self) -> Array:
         marks = self.prior.landmarks()
         outside = np.searchsorted(self.gaps.ravel(), marks) % 2 == 0
-        return np.union1d(marks[outside], self._kept[np.isfinite(self._kept)])
+        left = np.union1d(marks[outside], self._kept[np.isfinite(self._kept)])
+        # A tail that is left alone needs a width too.
+        return left if len(left) > 1 else np.clip(left + np.ptp(marks) * np.array([-1, 1]), *self.support)
 
     def divisible(self) -> Pieces | Meshed:
         return self._remainder.times(-self.log_kept)

@@ -7,6 +7,7 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.errors import InputError
 from priorscope.kernels.moments import Kernel, Moments
+from priorscope.kernels.pair import Pair
 from priorscope.line import convexity as line_convexity
 from priorscope.line.denoiser import Denoiser
 from priorscope.line.problem import LineProblem
@@ -82,16 +83,17 @@ class SpaceProblem:
             variance = sandwich(self.gain, cov)
             # Far out, a vast unseen variance can drown the seen one. That is also the slope of the mean.
             distance = np.abs(u[0] - shadow.landmarks.mean())
-            drowned = (sandwich(np.abs(self.gain), np.abs(cov))[0, 0] > _DROWNING) & (
-                distance > 4 * shadow.span
-            )
+            unseen = sandwich(np.abs(self.gain), np.abs(cov)) / (1 + np.abs(variance))
+            drowned = (unseen[0, 0] > _DROWNING) & (distance > 4 * shadow.span)
             if drowned.any():
                 step = _SLOPE_STEP * distance[drowned]
                 ends = self.gain @ self.kernel(np.hstack([u[:, drowned] - step, u[:, drowned] + step])).mean
                 variance[0, 0, drowned] = np.diff(ends.reshape(2, -1), axis=0)[0] / (2 * step)
             return Moments(penalty, self.gain @ mean, variance)
 
-        return Denoiser(shadow, 1.0, seen)
+        # The integral behind a product has lost the variance's last digits by a million noise widths.
+        has_product = any(isinstance(part.source(), Pair) for _, part in self.prior.parts())
+        return Denoiser(shadow, 1.0, seen, 2e4 + 30 * shadow.span if has_product else np.inf)
 
     @cached_property
     def survey(self) -> line_convexity.Survey:
