@@ -5,12 +5,14 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from priorscope_app.figures.marks import Verdict
+from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 
 _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 _UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
 
 
+@guarded
 class Banner(QWidget):
     """Painted by hand: a label would lay the window out again for each new sentence, and would parse HTML."""
 

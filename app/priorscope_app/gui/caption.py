@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from priorscope_app.export.typeset import Word, flowed, words
 from priorscope_app.figures.marks import is_maths
+from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.text import draw_text, text_width
 
@@ -15,6 +16,7 @@ _FIRST_LINE = 3.7
 _LINE = 1.5
 
 
+@guarded
 class Caption(QWidget):
     def __init__(self, look: Look) -> None:
         super().__init__()

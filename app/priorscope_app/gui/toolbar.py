@@ -6,12 +6,14 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from priorscope_app.figures.modes import MODES
 from priorscope_app.gui.actions import Actions
+from priorscope_app.gui.guard import guarded
 
 _TOOLS = ("pen", "spike", "smooth", "erase", "mirror")
 _GROUPS = (tuple(MODES), _TOOLS, ("undo", "redo", "fit"), ("pin", "compare"))
 _ROOM_FOR_WORDS = 1480
 
 
+@guarded
 class Toolbar(QToolBar):
     def __init__(self, commands: Actions) -> None:
         super().__init__("Tools", movable=False, iconSize=QSize(18, 18))

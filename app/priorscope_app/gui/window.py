@@ -25,6 +25,7 @@ from priorscope_app.gui.editors.lesson_editor import LessonEditor
 from priorscope_app.gui.editors.sidebar import Sidebar
 from priorscope_app.gui.exports import Exports
 from priorscope_app.gui.frames import Frames
+from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.imports import Imports
 from priorscope_app.gui.lessons import Lessons
 from priorscope_app.gui.look import Look
@@ -41,6 +42,7 @@ _HINT = (
 )
 
 
+@guarded
 class Window(QMainWindow):
     def __init__(self, autosave_folder: Path) -> None:
         super().__init__()

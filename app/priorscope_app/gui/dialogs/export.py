@@ -21,11 +21,13 @@ from priorscope_app.figures.modes import MODES
 from priorscope_app.gui.dialogs.export_options import OptionsForm
 from priorscope_app.gui.dialogs.form import FormDialog
 from priorscope_app.gui.documents import ask_where
+from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.tasks import Task
 
 _PREVIEW_DELAY_MS = 120
 
 
+@guarded
 class ExportDialog(FormDialog):
     def __init__(
         self,

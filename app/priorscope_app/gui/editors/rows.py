@@ -32,6 +32,7 @@ from priorscope_app.document.controls import (
     Text,
     Toggle,
 )
+from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.widgets import configured, plain_label
@@ -166,6 +167,7 @@ class MenuRow(Row[Menu]):
         self.session.edit(self.control.label, self.control.entries[name])
 
 
+@guarded
 class _Box(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling the sidebar must not change the scene."""
@@ -214,6 +216,7 @@ class ToggleRow(Row[Toggle]):
         self.refresh(self.control)
 
 
+@guarded
 class ReadoutRow(Row[Readout]):
     """A small table that is painted by hand, so that new numbers cause no new layout."""
 

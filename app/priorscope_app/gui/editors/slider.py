@@ -13,6 +13,7 @@ from priorscope.arrays import numbers
 from priorscope_app.document.controls import Slider
 from priorscope_app.document.scene import Scene
 from priorscope_app.gui.editors.rows import Row
+from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.widgets import configured, plain_label
@@ -37,6 +38,7 @@ def typed_number(text: str) -> float:
     return float(numbers("the value", value))
 
 
+@guarded
 class Track(QSlider):
     def __init__(self, look: Look) -> None:
         super().__init__(Qt.Orientation.Horizontal)

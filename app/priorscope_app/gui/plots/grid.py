@@ -9,11 +9,13 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 from priorscope_app.document import navigation
 from priorscope_app.figures.layout import grid_shape, plot_box
 from priorscope_app.figures.marks import Picture
+from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.panel_view import PanelView, Workbench
 from priorscope_app.gui.widgets import configured
 
 
+@guarded
 class PanelGrid(QWidget):
     resized = Signal()
     menu_requested = Signal(QPoint)

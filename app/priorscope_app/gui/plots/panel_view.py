@@ -11,6 +11,7 @@ from priorscope_app.document import navigation
 from priorscope_app.document.gesture import Gesture, Handle, Pointer, Stage, Toolbox, nearest
 from priorscope_app.figures.modes import MODES
 from priorscope_app.gui.frames import Frames
+from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.cursors import cursor
 from priorscope_app.gui.plots.plot import Plot
@@ -33,6 +34,7 @@ class _Drag(NamedTuple):
     number: int
 
 
+@guarded
 class PanelView(Plot):
     menu_requested = Signal(QPoint)
     maximise_requested = Signal()

@@ -1,7 +1,6 @@
 """One panel, drawn with pyqtgraph."""
 
 import dataclasses
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,6 +12,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView
 from priorscope_app.figures import layout
 from priorscope_app.figures.marks import DOT_RADIUS, Axis, Panel
 from priorscope_app.figures.numerals import Ticks
+from priorscope_app.gui.guard import guarded, reporting_errors
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.lettering import paint_lettering
 from priorscope_app.gui.plots.painter import MarkPainter
@@ -20,12 +20,9 @@ from priorscope_app.gui.plots.painter import MarkPainter
 
 @contextmanager
 def _painting(painter: QPainter) -> Iterator[None]:
-    """An exception that leaves a paint method kills the process."""
     painter.save()
-    try:
+    with reporting_errors():
         yield
-    except Exception:
-        sys.excepthook(*sys.exc_info())
     painter.restore()
 
 
@@ -54,6 +51,7 @@ class _MarksItem(pg.GraphicsObject):  # type: ignore[misc]
                 MarkPainter(painter, *self._content).paint()
 
 
+@guarded
 class Plot(pg.GraphicsView):  # type: ignore[misc]
     """Ranges belong to the scene, so there is no ViewBox: the marks are laid straight onto pixels."""
 
