@@ -36,6 +36,7 @@ def test_hidden_panels_and_the_verdict_come_back_one_by_one(app):
     app.keys("H")
     assert app.labels("phi") == ["?"]
     assert "convex" not in app.verdict
+    assert app.window.frames.picture.slider_marks["noise"] == {}
     app.keys("R", "5")
     assert [app.labels(key) == ["?"] for key in ("log_evidence", "psi", "phi")] == [False, True, False]
     app.keys("H")

@@ -109,7 +109,11 @@ def picture(request: Request) -> Picture:
     panels = [_covered(each) if each.key in hidden else uncluttered(each, request) for each in shown.panels]
     if any(each.key in hidden for each in panels):
         guess = Verdict("notice", "What will the hidden panels show?", "R or Page Down reveals the next.")
-        return Picture(panels, guess, shown.ranges)
+        marks = {
+            key: {name: value for name, value in each.items() if name != "σ*"}
+            for key, each in shown.slider_marks.items()
+        }
+        return Picture(panels, guess, shown.ranges, slider_marks=marks)
     return dataclasses.replace(shown, panels=panels)
 
 

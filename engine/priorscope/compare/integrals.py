@@ -11,6 +11,7 @@ from priorscope.line.denoiser import Denoiser, Samples
 _TOLERANCE = 1e-6
 _MOST_ROUNDS = 16
 _MOST_PIECES = 24
+_MOST_CELLS = 20_000
 
 
 class Expectation:
@@ -35,7 +36,8 @@ class Expectation:
             errors = np.abs(f[:, :-1:2] - 2 * f[:, 1::2] + f[:, 2::2]) * width / 3
             excess = (errors / (_TOLERANCE * self._cells(f).sum(axis=1, keepdims=True) + 1e-250)).max(axis=0)
             coarse = np.flatnonzero((excess > 1) & (width > 1e-11 * np.abs(edges[1:])))
-            if not coarse.size:
+            # Under vanishing noise an integrand can be all rounding, which no cells resolve.
+            if not coarse.size or len(edges) > _MOST_CELLS:
                 break
             pieces = np.minimum(2 * np.ceil(0.7 * np.cbrt(excess[coarse])), _MOST_PIECES).astype(np.intp)
             edges = np.union1d(edges, interior_points(edges[coarse], edges[coarse + 1], pieces))
