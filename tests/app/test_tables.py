@@ -160,6 +160,8 @@ def test_fit_makes_a_scene_of_each_kind_of_source(written, tmp_path):
     assert len(fitted(samples, "--column", "v").view.samples) == 400
     assert fitted(samples, "--column", "u", "--noise-std", 1.9).problem.estimator().psi(7) < 4.5
     assert fitted(line, "--as", "density").problem.prior.support == (1, 9)
+    swapped = written("Density,size\n3,1\n1,2\n2,9", "swapped.csv")
+    assert fitted(swapped, "--as", "density").problem.prior.support == (1, 9)
     assert fitted(line, "--as", "rule", "--noise-std", 2).problem.prior.std == pytest.approx(2)
     assert fitted("z^2", "--as", "formula", "--low", 0, "--high", 1).problem.prior.support == (0, 1)
     assert fitted(tmp_path / "blot.png").problem.estimator().psi([2.3, 0.9]) == pytest.approx(

@@ -21,6 +21,7 @@ MOST_FEATURES = 20_000
 _MOST_PIXELS = 80_000_000
 _MOST_SAMPLES_SHOWN = 1500
 _MOST_KNOTS = 20_000
+_VALUE_NAMES = ("density", "pdf", "probability", "p(z)", "p(x)", "f(y)", "f(x)", "estimate")
 
 
 class Imported(NamedTuple):
@@ -77,8 +78,19 @@ def from_samples(table: Table, names: Sequence[str] = (), noise_std: float | Non
     )
 
 
-def _graph(table: Table, names: Sequence[str], what: str) -> tuple[Array, list[str]]:
-    values, notes = _columns(table, names, (2,), what)
+def argument_first(table: Table, argument: str) -> list[str]:
+    """The numeric columns of a function's graph: as they stand, unless the header says otherwise."""
+
+    def rank(name: str) -> int:
+        if name.casefold() in (argument, "x"):
+            return 0
+        return 2 if name.casefold() in _VALUE_NAMES else 1
+
+    return sorted(table.numeric, key=rank)
+
+
+def _graph(table: Table, names: Sequence[str], argument: str, what: str) -> tuple[Array, list[str]]:
+    values, notes = _columns(table, names or argument_first(table, argument), (2,), what)
     if len(values) > _MOST_KNOTS:
         raise ps.InputError(f"{what} may have at most {_MOST_KNOTS:,} rows")
     # A jump is two rows at one z, and their order says which side is which.
@@ -87,14 +99,14 @@ def _graph(table: Table, names: Sequence[str], what: str) -> tuple[Array, list[s
 
 
 def from_density(table: Table, names: Sequence[str] = ()) -> Imported:
-    values, notes = _graph(table, names, "a table of z and density")
+    values, notes = _graph(table, names, "z", "a table of z and density")
     prior = ps.Drawn(z=values[:, 0], density=values[:, 1])
     return Imported(_scene_for(prior, _modest_noise(prior)), notes)
 
 
 def from_rule(table: Table, names: Sequence[str], scene: Scene) -> Imported:
     """`scene` is a 1-D scene, whose gain and noise the rule is taken to be for."""
-    values, notes = _graph(table, names, "a table of y and f(y)")
+    values, notes = _graph(table, names, "y", "a table of y and f(y)")
     return Imported(
         scene.with_view(question=Question(table=tuple((y, f) for y, f in values.tolist()))), notes
     )

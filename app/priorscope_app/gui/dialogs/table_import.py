@@ -94,6 +94,10 @@ class TableDialog(FormDialog):
         self.form.setRowVisible(self.features, use == REGRESSION)
         self.first.setCurrentIndex(count - 1 if use == REGRESSION else 0)
         self.second.setCurrentIndex(count if use == CLEAN and count != 2 else 1)
+        if use in (DENSITY, RULE):
+            names = importing.argument_first(self._table, _COLUMNS[use][0])
+            for box, name in zip((self.first, self.second), names, strict=False):
+                box.setCurrentText(name)
         self._show_notes()
 
     def _names(self) -> list[str]:
