@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import priorscope as ps
@@ -140,6 +140,7 @@ def test_any_formula_is_a_density_or_is_refused(text):
 
 
 @fuzzed
+@example("#;;1")
 @given(st.text('12.,;\t \n\n"#ae-', max_size=60))
 def test_any_text_is_a_table_or_is_refused(text):
     with suppress(ps.InputError):

@@ -69,5 +69,7 @@ class Direct(NamedTuple):
 
 def unobserved(measure: Pieces | Meshed, span: float) -> Moments:
     """The posterior under overwhelming noise: minus the log of the mass, and the measure's own moments."""
+    if not span:
+        raise InputError("the density lies so far from zero that floats cannot tell its width")
     source = Direct(measure) if isinstance(measure, Meshed) else measure
     return source.observed(np.array([[1e-35 / span]]))(np.zeros((1, 1)))

@@ -118,7 +118,10 @@ def _sum(
 ) -> tuple[Array, Array, Array]:
     owner, cell, peak, steepness, room, anchor = pairs
     before, after = peak - cells.low[cell], cells.high[cell] - peak
-    bend = np.sqrt(noise**-2 + 8 * np.minimum(cells.slack, _LOOSEST_SLACK) / (cells.high - cells.low) ** 2)
+    bend = np.sqrt(
+        noise**-2
+        + 8 * np.minimum(cells.slack, _LOOSEST_SLACK) / np.maximum(cells.high - cells.low, 1e-150) ** 2
+    )
     rules_a_length = np.maximum(bend[cell] / _STDS_A_RULE, steepness / _FOLDS_A_RULE)
 
     # A cell that one rule covers uses its stored values. Others are trimmed, and tiled with rules.

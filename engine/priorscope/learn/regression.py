@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from priorscope.arrays import Array, Interval, covariance_factor, floats, numbers
+from priorscope.arrays import SMALLEST, Array, Interval, covariance_factor, floats, numbers
 from priorscope.errors import InputError
 from priorscope.estimator import Estimator
 from priorscope.priors.gaussian import Gaussian, MultivariateGaussian
@@ -152,7 +152,7 @@ class Regression:
         """
         prior_std = 1.0 if prior_std is None and self._factor is not None else prior_std
         for name, value in (("noise_std", noise_std), ("prior_std", prior_std)):
-            if value is not None and not numbers(name, value, 0) > 0:
+            if value is not None and numbers(name, value, 0) < SMALLEST:
                 raise InputError(f"{name} must be positive, not {value:g}")
         weight, boundary = self._best_weight(noise_std, prior_std)
         noise = float(noise_std or np.sqrt(self._noise_variance(np.array(weight), None, prior_std)))

@@ -21,7 +21,7 @@ class Hull:
         self.scale: Array = np.where(flat, extent.max() or 1.0, extent)[:, None]
         corners = self._standardised(outline.corners.T).T
         rays = outline.rays / self.scale.T
-        rays /= np.linalg.norm(rays, axis=1, keepdims=True)
+        rays /= np.hypot.reduce(rays, axis=1, keepdims=True, initial=0)
         spanning = np.vstack([corners - corners[0], rays, np.zeros((len(extent), len(extent)))])
         _, sizes, axes = np.linalg.svd(spanning, full_matrices=False)
         self.dimension = int((sizes > _FLAT * np.sqrt(len(spanning))).sum())

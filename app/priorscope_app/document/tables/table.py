@@ -104,6 +104,8 @@ def _table(rows: Iterator[Row], delimiter: str) -> Table:
             raise InputError(f"the table has more than the limit of {MOST_CELLS:,} cells")
         for column, cells in zip(columns, zip(*(cells for _, cells in chunk), strict=True), strict=True):
             _extend(column, cells, lines[-len(chunk) :], mark, is_sure)
+    if not lines:
+        raise InputError("found no rows of numbers")
 
     kept = [k for k, each in enumerate(columns) if each.texts or np.isfinite(each.values).any() or each.name]
     if len(kept) > 1 and any(names) and _folded(names[kept[0]]) in ("", "unnamed: 0"):
