@@ -17,8 +17,12 @@ def side_by_side(*functions, seconds=0.5, least=5):
     return [1e3 * float(np.median(record)) for record in times]
 
 
+def _rounded(value):
+    return f"{float(f'{value:.3g}'):,g}"
+
+
 def table(title, header, rows):
     """Print a Markdown table."""
     print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
     for row in rows:
-        print(f"| {' | '.join(c if isinstance(c, str) else f'{c:.3g}' for c in row)} |", flush=True)
+        print(f"| {' | '.join(c if isinstance(c, str) else _rounded(c) for c in row)} |", flush=True)

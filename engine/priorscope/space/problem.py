@@ -7,7 +7,7 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.errors import InputError
 from priorscope.kernels.moments import Kernel, Moments
-from priorscope.kernels.pair import Pair
+from priorscope.kernels.pairs.pair import Pair
 from priorscope.line import convexity as line_convexity
 from priorscope.line.denoiser import Denoiser
 from priorscope.line.problem import LineProblem

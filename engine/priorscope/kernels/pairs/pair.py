@@ -6,11 +6,11 @@ import numpy as np
 
 from priorscope.arrays import Array
 from priorscope.errors import InputError
-from priorscope.kernels.conditioned import conditioned
-from priorscope.kernels.coupling import Coupled, Factor
 from priorscope.kernels.gaussians import GaussianSet
 from priorscope.kernels.moments import Kernel, Moments, Source, in_chunks
-from priorscope.kernels.pair_lattice import accelerated
+from priorscope.kernels.pairs.conditioned import conditioned
+from priorscope.kernels.pairs.coupling import Coupled, Factor
+from priorscope.kernels.pairs.lattice import accelerated
 from priorscope.matrices import sandwich
 
 _UNCOUPLED = 1e-13

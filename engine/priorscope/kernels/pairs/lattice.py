@@ -10,12 +10,12 @@ from functools import partial
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope.kernels.coupling import Factor
 from priorscope.kernels.moments import Kernel, Moments
-from priorscope.kernels.node_diagonals import NodeDiagonals
 from priorscope.kernels.node_grid import LOG_LOST_SHARE, LocalSum, Nodes
-from priorscope.kernels.node_whole import NodeWhole
-from priorscope.kernels.node_windows import WINDOW_STDS, NodeWindows
+from priorscope.kernels.pairs.coupling import Factor
+from priorscope.kernels.pairs.diagonals import NodeDiagonals
+from priorscope.kernels.pairs.whole import NodeWhole
+from priorscope.kernels.pairs.windows import WINDOW_STDS, NodeWindows
 
 _STEP = 0.88 / np.sqrt(2)
 _MARGIN = 15.0
@@ -43,19 +43,20 @@ def accelerated(factors: tuple[Factor, Factor], gain: Array, exact: Kernel) -> K
     if correlation > _HIGHEST_CORRELATION:
         return exact
     window = 2 * WINDOW_STDS * np.sqrt(2 / (1 - correlation) - 1) / _STEP
-    kernel, lattice = exact, partial(_Lattice, factors, gain, gains)
-    if counts.max() > _WIDEST_SUM:
+    lattice, kernel = partial(_Lattice, factors, gain, gains), exact
+    has_windows, is_small = window <= _WIDEST_SUM, counts.max() <= _WIDEST_SUM
+    if not is_small:
         counts += bulk + window
-    if window <= _WIDEST_SUM:
-        for count in _WIDER_COUNTS:
-            if count > 2 * counts.max():
-                kernel = _once_worth_it(lattice, count, kernel)
-    if counts.max() <= _WIDEST_SUM:
+    for count in _WIDER_COUNTS:
+        if has_windows and count > 2 * counts.max():
+            kernel = _once_worth_it(lattice, count, kernel)
+    if is_small:
         near = lattice(counts)
         whole = near.summed(NodeWhole, kernel)
         return near.summed(NodeWindows, whole) if 1.6 * window < counts.min() else whole
-    suits_windows = window <= _WIDEST_SUM and counts.max() <= max(_WIDER_COUNTS)
-    return lattice(counts).summed(NodeWindows, kernel) if suits_windows else kernel
+    if has_windows and counts.max() <= max(_WIDER_COUNTS):
+        return lattice(counts).summed(NodeWindows, kernel)
+    return exact
 
 
 def _once_worth_it(lattice: Callable[[Array], "_Lattice"], count: int, slower: Kernel) -> Kernel:

@@ -51,9 +51,8 @@ class _Axis:
 
     def tangent(self, centres: Indices, tilt: Array) -> tuple[Array, Array]:
         """The majorant's height, and the least slope that a tangent to it keeps once it is tilted."""
-        return self._majorant[centres], np.clip(
-            0, self._slopes[centres] + tilt, self._slopes[centres - 1] + tilt
-        )
+        right, left = self._slopes[centres] + tilt, self._slopes[centres - 1] + tilt
+        return self._majorant[centres], np.clip(0, right, left)
 
     def terms(self, centres: Indices, tilt: Array) -> tuple[Array, Array]:
         """The log of each window's largest weight, and the weights relative to it times 1, z and z²."""
@@ -98,9 +97,8 @@ class NodeWindows:
             sums[:, chunk] = power_sums(rows.reshape(above.shape), above)
         tilted = Tilted.of(log_scale, sums)
         log_floors = log_scale + _LOG_FLOOR + np.log(self._likelihood.size)
-        return LocalSum(
-            origin, tilted, np.maximum(self._log_lost(centres, tilts), log_floors) - tilted.log_total
-        )
+        log_lost = np.maximum(self._log_lost(centres, tilts), log_floors)
+        return LocalSum(origin, tilted, log_lost - tilted.log_total)
 
     def _log_lost(self, centres: Indices, tilts: Array) -> Array:
         """The log of the most weight that can lie outside each window."""

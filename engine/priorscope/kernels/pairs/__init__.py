@@ -1,0 +1,1 @@
+"""Two independent coordinates. `pair` chooses the method, and `coupling` always applies."""

@@ -1,0 +1,56 @@
+"""The 2-D scenes that cost most to compute."""
+
+import dataclasses
+import time
+
+import numpy as np
+
+import priorscope as ps
+from priorscope_app.analysis.request import Effort, Request
+from priorscope_app.document.gallery import bundled
+from priorscope_app.document.scene import as_matrix
+from priorscope_app.figures.modes import picture
+from timing import table
+
+TILTED, ONE_ROW = np.array([[1, 0.8], [0.8, 1]]), ((1.0, 0.6),)
+STUDENT = ps.StudentT(df=3, scale=0.6)
+
+
+def scenes():
+    laplace = bundled("laplace-pair").with_view(probe=None)
+    weak = as_matrix(0.05**2 * TILTED)
+    yield "Laplace pair, tilted noise of 0.05", laplace.with_problem(noise=weak)
+    yield "Student t and binary, tilted noise of 0.05", bundled("any-pair").with_problem(noise=weak)
+    far = dict.fromkeys(("z1", "z2", "y1", "y2"), (-50, 50))
+    yield (
+        "Laplace pair, tilted noise, zoomed out",
+        laplace.with_problem(noise=as_matrix(TILTED)).with_ranges(far),
+    )
+    yield "Spiral, zoomed out", bundled("spiral").with_ranges(far)
+    yield "Laplace pair, rows of A 1.5° apart", laplace.with_problem(A=((1.0, 0.95), (1.0, 1.0)))
+    once = laplace.with_problem(A=ONE_ROW, noise=((0.01,),))
+    yield "Laplace pair, one measurement, noise 0.1", once
+    for name, other in (("Laplace", ps.Laplace(scale=1)), ("Student t", STUDENT)):
+        prior = ps.Product(factors=[STUDENT, other])
+        yield f"Student t and {name}, one measurement", once.with_problem(prior=prior, noise=((0.25,),))
+
+
+def frame_times(scene):
+    """Of the last frame of a short drag of the noise, and of all the frames at rest after it."""
+    request, times = Request(scene, effort=Effort.LIVE, holding=True), []
+    for step, effort in (*((k, Effort.LIVE) for k in range(4)), (3, Effort.FULL), (3, Effort.COMPLETE)):
+        noise = as_matrix(np.multiply(scene.problem.noise, 1 + step / 50))
+        request = dataclasses.replace(request, scene=scene.with_problem(noise=noise), effort=effort)
+        start = time.perf_counter()
+        request = dataclasses.replace(request, previous=picture(request).ranges)
+        times.append(1e3 * (time.perf_counter() - start))
+    return times[3], sum(times[4:])
+
+
+def main():
+    rows = ((name, *frame_times(scene)) for name, scene in scenes())
+    table("Computing the hardest 2-D scenes", ["Scene", "Live frame ms", "Full quality ms"], rows)
+
+
+if __name__ == "__main__":
+    main()
