@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 from scipy.spatial import KDTree
 
+import priorscope as ps
+from priorscope_app.analysis.line_frame import LineFrame
 from priorscope_app.analysis.request import Effort, Request
 from priorscope_app.document.gallery import gallery
+from priorscope_app.document.scene import Problem, Scene, View
 from priorscope_app.figures.geometry import clipped
 from priorscope_app.figures.marks import Curve
 from priorscope_app.figures.modes import picture
@@ -67,3 +70,13 @@ def test_curves_are_right_to_half_a_pixel(entry, noise, a):
 )
 def test_tick_labels_stay_short_in_any_unit(span, labels, note):
     assert ticks(span, 4)[1:] == (labels, note)
+
+
+@pytest.mark.parametrize("ranges", [{}, {"phi_curvature": (-1e-13, 1e-13)}])
+def test_a_flat_curvature_is_not_sampled_down_to_its_rounding(ranges):
+    prior = ps.Mixture.of(
+        [(1, ps.GeneralizedGaussian(shape=6, scale=0.7)), (1, ps.Laplace(loc=6, scale=0.5))]
+    )
+    view = View(panels=("phi_curvature",), ranges={"z": (2.5, 5.0)} | ranges)
+    curves = LineFrame(Request(Scene(Problem(prior, 0.07), view), effort=Effort.LIVE)).curves
+    assert len(curves.values["z"]) < (100_000 if ranges else 2000)

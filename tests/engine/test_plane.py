@@ -307,6 +307,11 @@ def test_the_edge_of_a_density_is_a_wall():
     assert np.isfinite(square.phi([[1, 0], [0.9999, 0]])).tolist() == [False, True]
 
 
+def test_far_outside_a_square_the_estimate_is_its_corner():
+    square = ps.Estimator(ps.Product(factors=[ps.Uniform(low=-1, high=1)] * 2), noise_cov=COLOURED)
+    assert square.psi(np.outer(np.geomspace(1e7, 1e16, 4), [1, 0.3])) == pytest.approx(np.ones((4, 2)))
+
+
 def test_one_measurement_gives_intervals():
     estimator = ps.Estimator(ps.Atoms(points=[[-1, 5], [1, -3]], weights=[1, 1]), 0.5, A=[[1, 0]])
     [found] = estimator.nonconvex_intervals()

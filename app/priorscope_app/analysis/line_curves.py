@@ -25,6 +25,7 @@ CURVES = {
     "phi_slope": ("z", "phi_slope"),
     "phi_curvature": ("z", "phi_curvature"),
 }
+_FLAT = 1e-8
 _ABOUT_PROBE = np.linspace(-5, 5, 41)
 
 
@@ -124,7 +125,12 @@ class Curves:
             shown = np.array(
                 [np.quantile(even, 0.02 if axis == "phi_slope" else 0), 1.3 * np.quantile(even, 0.95)]
             )
-        return rounded_out(max(min(shown.min(), 0), -1e40), min(max(shown.max(), 0), 1e40), margin=0.08)
+        # A flat curve must look flat, and not be stretched until its rounding shows.
+        gain = abs(self.graph.a) / self.graph.noise
+        units = {"score": 1 / self.graph.noise, "phi_slope": gain, "phi_curvature": gain**2}
+        least = _FLAT * units.get(axis, 0)
+        low, high = np.clip([min(shown.min(), -least), max(shown.max(), least)], -1e40, 1e40)
+        return rounded_out(low, high, margin=0.08)
 
 
 def _between(x: Array, values: Array, span: Interval | list[float]) -> Array:

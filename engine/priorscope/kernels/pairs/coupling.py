@@ -12,7 +12,7 @@ import numpy as np
 from priorscope.arrays import Array, Indices, floats, runs
 from priorscope.errors import InputError
 from priorscope.kernels.legendre import NODES, TO_ENDS, WEIGHTS
-from priorscope.kernels.moments import Moments, Source, blend
+from priorscope.kernels.moments import Moments, Source, blend, in_chunks
 
 _RESOLVED_WIDTH = 4.0
 _DEPTH = 32.0
@@ -20,7 +20,7 @@ _SPLIT = np.linspace(0, 1, 5)
 _LADDER = 4.0 ** np.arange(1, 21)
 _MOST_LANDMARKS = 200
 _MOST_ROUNDS = 40
-_MOST_CELLS = 200_000
+_MOST_CELLS = 100_000
 
 
 class Factor(NamedTuple):
@@ -65,13 +65,19 @@ class Coupled:
     def __call__(self, u: Array) -> Moments:
         edges = self._first_edges(self._gain.T @ u)
         owner = np.arange(len(edges))
-        best = np.full(len(edges), -np.inf)
+        pilot = self._at(u, edges, u)
+        anchor = self._gain @ pilot.mean[:, owner, pilot.log.argmax(axis=1)]
+        best, taken = np.empty(len(edges)), np.zeros(len(edges), np.intp)
         found = []
         for rounds_left in range(_MOST_ROUNDS, -1, -1):
-            ends = self._at(u[:, owner], edges)
+            ends = self._at(u[:, owner], edges, anchor[:, owner])
+            # Far out, rounding can lower every new value. An observation must not lose its last cell to that.
+            best[taken == 0] = -np.inf
             np.maximum.at(best, owner, ends.log.max(axis=1))
             row, column = np.nonzero(self._bounds(edges, ends) >= best[owner, None] - _DEPTH)
             owner, low, width = owner[row], edges[row, column], np.diff(edges)[row, column]
+            if (taken + np.bincount(owner, minlength=len(taken))).max() * len(taken) > _MOST_CELLS:
+                return self._in_smaller_batches(u)
             pair = (row[:, None], column[:, None] + np.arange(2))
             resolved = (width <= np.maximum(_RESOLVED_WIDTH, 1e-12 * np.abs(low))) | (rounds_left == 0)
             rounding = 4e-15 * (np.abs(edges[pair]).max(axis=1) + np.abs(u[:, owner]).max(axis=0))
@@ -79,7 +85,8 @@ class Coupled:
                 resolved | (width * (np.abs(ends.slope[pair]).max(axis=1) - rounding) < 14)
             )
             if tried.size:
-                nodes = self._at(u[:, owner[tried]], low[tried, None] + width[tried, None] * NODES)
+                xi = low[tried, None] + width[tried, None] * NODES
+                nodes = self._at(u[:, owner[tried]], xi, anchor[:, owner[tried]])
                 misses = np.abs(nodes.log @ TO_ENDS.T - ends.log[pair][tried]).max(axis=1)
                 faint = np.exp(np.minimum(best[owner[tried]] - nodes.log.max(axis=1), 20) / 2)
                 good = resolved[tried] | (misses < 1e-7 * faint + _noise(nodes.log[:, 0], rounding[tried]))
@@ -88,12 +95,16 @@ class Coupled:
                     (owner[tried[good]], penalty[good], nodes.mean[:, good], nodes.variance[:, good])
                 )
                 resolved[tried[good]] = True
+                np.add.at(taken, owner[tried[good]], 1)
             if resolved.all():
                 break
-            if len(owner) > _MOST_CELLS:
-                raise InputError("y lies too far out for the posterior of this pair of priors to be resolved")
             owner, edges = owner[~resolved], low[~resolved, None] + width[~resolved, None] * _SPLIT
         return self._sum(u, found)
+
+    def _in_smaller_batches(self, u: Array) -> Moments:
+        if u.shape[1] == 1:
+            raise InputError("the scales of A, the noise and this pair of priors lie too far apart")
+        return in_chunks(self, u.shape[1] // 8)(u)
 
     def _first_edges(self, theta: Array) -> Array:
         marks = np.hstack(
@@ -107,15 +118,16 @@ class Coupled:
         outer = [marks.min(axis=1)[:, None] - reach * ladder, marks.max(axis=1)[:, None] + reach * ladder]
         return np.sort(np.hstack([marks, *outer]), axis=1)
 
-    def _at(self, u: Array, xi: Array) -> _Values:
-        """`xi` has one row for each observation."""
+    def _at(self, u: Array, xi: Array, anchor: Array) -> _Values:
+        """`xi` has one row for each observation. Misfits are relative to that of `anchor`."""
         tilts = (self._gain.T @ u)[:, :, None]
         own = (tilts + self._v[:, None, None] * xi) / self._gains[:, None, None]
         first, second = (kernel(each.reshape(1, -1)) for kernel, each in zip(self._kernels, own, strict=True))
         mean = np.concatenate([first.mean, second.mean])
         slope = (self._v @ mean).reshape(xi.shape) - xi
         penalty = (first.penalty + second.penalty).reshape(xi.shape) + slope**2 / 2
-        misfit = np.square(u[:, :, None] - self._gain.dot(mean).reshape(len(u), *xi.shape)).sum(axis=0) / 2
+        seen = self._gain.dot(mean).reshape(len(u), *xi.shape) - anchor[:, :, None]
+        misfit = (seen * (seen / 2 - (u - anchor)[:, :, None])).sum(axis=0)
         mean = mean.reshape(own.shape)
         variance = np.concatenate([first.cov[0], second.cov[0]]).reshape(own.shape)
         return _Values(-misfit - penalty, slope, penalty, mean, variance)
