@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 import textwrap
+import threading
 from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from driver import Driver, wait_until
+from priorscope_app.figures.modes import picture
 from priorscope_app.gui.error_log import catch_errors
 from priorscope_app.gui.window import Window
 from walker import Walker
@@ -85,6 +87,19 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_window_lives_on(app, tm
 
     assert "is convex" in app.verdict
     assert "Traceback" in (tmp_path / "errors.log").read_text()
+
+
+def test_a_picture_that_lags_behind_the_scene_says_so(app, monkeypatch):
+    release = threading.Event()
+    monkeypatch.setattr(
+        "priorscope_app.gui.worker.picture", lambda request: release.wait(30) and picture(request)
+    )
+    app.row("gallery").buttons["laplace"].click()
+    wait_until(lambda: "earlier scene" in app.verdict)
+
+    release.set()
+    app.settle()
+    assert "is convex" in app.verdict
 
 
 @pytest.mark.skipif(not sys.platform.startswith("linux"), reason="only Linux has DISPLAY")

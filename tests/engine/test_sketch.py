@@ -59,3 +59,10 @@ def test_the_lone_tail_of_an_exponential_is_the_same_law_further_on():
     tail = ps.Cut(prior=ps.Exponential(loc=0, scale=1.5), gaps=[[-1, 20]])
     moved = ps.Exponential(loc=20, scale=1.5)
     assert ps.Estimator(tail, 0.7).risks() == pytest.approx(ps.Estimator(moved, 0.7).risks(), rel=1e-4)
+
+
+def test_the_search_stops_where_a_steep_tail_is_all_rounding():
+    cut = ps.Cut(prior=ps.GeneralizedGaussian(shape=2.417, scale=1.56), gaps=[[0, 11.5]])
+    estimator = ps.Estimator(cut, 0.015)
+    assert len(estimator.nonconvex_intervals()) == 1
+    assert len(estimator.problem.survey.samples.u) < 1000

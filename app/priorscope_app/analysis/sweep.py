@@ -11,7 +11,7 @@ _TOLERANCE = 0.15
 _LONGEST_STEP = 30.0
 _MOST_ROUNDS = 14
 _MOST_PIECES = 16
-_MOST_SAMPLES = 100_000
+_MOST_AT_ONCE = 30_000
 _FARTHEST = 1e20
 
 
@@ -56,7 +56,7 @@ def refined(
         # Splitting more than is needed costs less than another round.
         pieces = np.minimum(np.ceil(1.6 * need[coarse]), _MOST_PIECES).astype(np.intp)
         # Zoomed in far enough, a curve is all rounding and never becomes smooth.
-        if len(samples.u) + pieces.sum() > _MOST_SAMPLES:
+        if pieces.sum() > _MOST_AT_ONCE:
             break
         samples = samples.merged(
             denoiser.at(interior_points(samples.u[coarse], samples.u[coarse + 1], pieces))

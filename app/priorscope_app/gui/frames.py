@@ -14,6 +14,7 @@ from priorscope_app.gui.session import Session
 from priorscope_app.gui.worker import Worker
 
 _REST_MS = 110
+_LATE_MS = 800
 _COLLECT_AFTER = 20_000
 
 
@@ -21,6 +22,8 @@ class Frames(QObject):
     ready = Signal(object, bool)
     """A Picture, and whether it is the full one."""
     failed = Signal(str)
+    late = Signal()
+    """The picture has been behind the scene for a while."""
 
     def __init__(self, session: Session, plot_size: Callable[[], tuple[tuple[float, float], float]]) -> None:
         super().__init__(session)
@@ -40,6 +43,8 @@ class Frames(QObject):
         self.worker.finished.connect(self._receive)
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(lambda: self._request(Effort.FULL))
+        self._lateness = QTimer(self, singleShot=True, interval=_LATE_MS)
+        self._lateness.timeout.connect(self.late)
         session.changed.connect(self.refresh)
         session.refit.connect(self._forget_ranges)
 
@@ -61,6 +66,7 @@ class Frames(QObject):
 
     def stop(self) -> None:
         self._rest.stop()
+        self._lateness.stop()
         self.worker.stop()
 
     def _forget_ranges(self) -> None:
@@ -83,11 +89,19 @@ class Frames(QObject):
             self._memory,
         )
         self.worker.submit(self._latest)
+        self._mind_lateness()
+
+    def _mind_lateness(self) -> None:
+        if self.is_current or self.scene is None or self.scene is self._session.scene:
+            self._lateness.stop()
+        elif not self._lateness.isActive():
+            self._lateness.start()
 
     def _receive(self, request: Request, result: Picture | Exception) -> None:
         is_latest = request is self._latest
         if isinstance(result, Picture):
             self.picture, self.scene, self.ranges = result, request.scene, result.ranges
+            self._lateness.stop()
             self._refitting &= bool(request.previous) or not is_latest
             self.ready.emit(result, request.at_rest)
         elif is_latest:
@@ -99,5 +113,6 @@ class Frames(QObject):
                 self._request(Effort.COMPLETE)
             elif not self.is_settled:
                 self._rest.start()
+        self._mind_lateness()
         if self.is_settled or gc.get_count()[0] > _COLLECT_AFTER:
             gc.collect(2 if gc.get_count()[2] > 20 else 1)

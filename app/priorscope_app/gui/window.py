@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QMenu, QVB
 from priorscope_app.document.gallery import bundled
 from priorscope_app.document.gesture import Toolbox
 from priorscope_app.figures.line_verdict import notice
-from priorscope_app.figures.marks import Picture
+from priorscope_app.figures.marks import Picture, Verdict
 from priorscope_app.figures.modes import MODES, PANEL_TITLES
 from priorscope_app.figures.theme import THEMES, load_theme
 from priorscope_app.gui.actions import Actions
@@ -40,6 +40,7 @@ from priorscope_app.gui.toolbar import Toolbar
 _HINT = (
     "Draw on the first panel, or drag the noise past σ* and watch the hatching vanish. Press ? for all keys."
 )
+_LATE = Verdict("notice", "Still computing", "The panels show an earlier scene.")
 
 
 @guarded
@@ -119,6 +120,7 @@ class Window(QMainWindow):
             signal.connect(self.commands[key].setEnabled)
         frames.ready.connect(self._present)
         frames.failed.connect(self._explain)
+        frames.late.connect(partial(self.banner.show_verdict, _LATE))
         frames.worker.progressed.connect(self.banner.show_progress)
         self.grid.resized.connect(frames.refresh)
         self.grid.menu_requested.connect(self._show_panel_menu)

@@ -96,7 +96,8 @@ def _resolve(denoiser: Denoiser, stop_at_failure: bool = False) -> Samples:
         deep = (samples.penalty[1:] > _DEEP) & (samples.penalty[:-1] > _DEEP) & (excess[1:] < 0) & ~crosses
         allowed += deep * step * np.abs(after - before) / 20
         unsure = ((mismatch > allowed) | _may_touch_zero(excess, threshold)) & (step > 1e-13 * np.abs(u[1:]))
-        open_ = np.flatnonzero(unsure)
+        # Where rounding is as large as the excess itself, more samples would tell nothing.
+        open_ = np.flatnonzero(unsure & (np.minimum(threshold[:-1], threshold[1:]) < 10))
         if not open_.size:
             break
         pieces = np.minimum(3 + 2 * np.sqrt(mismatch[open_] / allowed[open_]), 16).astype(np.intp)

@@ -58,7 +58,8 @@ class Drawn(Density):
 
     def log_density(self, z: Array) -> Array:
         with np.errstate(divide="ignore"):
-            return np.log(np.interp(z, self.z, self.density / self.area, left=0, right=0))
+            # Beside a zero, the interpolation can round below it.
+            return np.log(np.abs(np.interp(z, self.z, self.density / self.area, left=0, right=0)))
 
     def landmarks(self) -> Array:
         return np.unique(self._segments[:2])
