@@ -4,7 +4,7 @@ import numpy as np
 from numpy.polynomial import hermite_e
 
 from priorscope.arrays import Array, Mask
-from priorscope.kernels.mesh import Cells, LogDensity
+from priorscope.kernels.mesh import DEEP_TAIL, Cells, LogDensity
 from priorscope.kernels.moments import Moments, exponentiate
 
 _NODES, _WEIGHTS = hermite_e.hermegauss(10)
@@ -13,7 +13,6 @@ _MOMENT_WEIGHTS = _WEIGHTS * _NODES ** np.arange(3)[:, None]
 _CLEARANCE = 15.0
 _STEEPEST = 0.3
 _DEPTH = 50.0
-_LOWEST_LOG = -1e4
 
 
 def is_gentle(cells: Cells, x: Array, noise: float) -> Mask:
@@ -23,7 +22,7 @@ def is_gentle(cells: Cells, x: Array, noise: float) -> Mask:
     log_mass = (cells.ceiling + np.maximum(rise, 0) + np.log(width)).max() + np.log(len(width))
     floor = cells.ceiling + np.minimum(rise, 0) - cells.slack
     clearance = np.maximum(np.sqrt(2 * np.maximum(log_mass - floor - np.log(noise) + _DEPTH, 0)), _CLEARANCE)
-    suits = (floor > _LOWEST_LOG) & ((np.abs(rise) + 8 * cells.slack) * noise < _STEEPEST * width)
+    suits = (floor > DEEP_TAIL) & ((np.abs(rise) + 8 * cells.slack) * noise < _STEEPEST * width)
     cell = np.maximum(np.searchsorted(cells.low, x) - 1, 0)
     inside = np.minimum(x - cells.low[cell], cells.high[cell] - x)
     return np.asarray(suits[cell] & (inside > noise * clearance[cell]), dtype=np.bool_)

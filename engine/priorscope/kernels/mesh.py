@@ -15,6 +15,8 @@ LogRatio = Callable[[Array, Array], Array]
 
 # Unbounded densities are meshed out to this many of their widths.
 REACH = 1e30
+# Below this log density, its own rounding would show in the variance.
+DEEP_TAIL = -1e4
 _GROWTH = 3.0
 # The rule's error is about the square of this interpolation error.
 _ROUGHNESS = 1e-6

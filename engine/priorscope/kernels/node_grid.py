@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, Indices, floats
+from priorscope.arrays import Array, floats
 from priorscope.kernels.moments import Moments, chunks
 
 # Within a block exp(θ·x) stays inside exp(±_SWING), so smaller weights than this never matter.
@@ -81,7 +81,9 @@ class NodeGrid:
     def at(self, theta: Array) -> Tilted:
         across, up = self._across, self._up
         sums, log_scale = np.empty((7, theta.shape[1])), np.empty(theta.shape[1])
-        for centre, members in _blocks(theta[0], across):
+        order = np.argsort(theta[0])
+        for centre, block in _blocks(theta[0, order], across):
+            members = order[block]
             scales, weights = self._tilted_rows(centre)
             for part in chunks(len(members), _CHUNK):
                 chunk = members[part]
@@ -98,14 +100,14 @@ class NodeGrid:
         across, up = self._across, self._up
         row_sums = np.empty((3, len(up.at), len(theta_across)))
         row_logs = np.empty(row_sums.shape[1:])
-        for centre, block in _runs(theta_across, across):
+        for centre, block in _blocks(theta_across, across):
             scales, weights = self._tilted_rows(centre)
             found = weights @ across.factors(theta_across[block] - centre).mT
             row_logs[:, block] = scales[:, None] + np.log(found[0])
             np.divide(found, found[0], out=row_sums[:, :, block])
         sums = np.ones((7, len(theta_up), len(theta_across)))
         log_scale, rows = np.empty(sums.shape[1:]), np.empty_like(row_sums)
-        for centre, block in _runs(theta_up, up):
+        for centre, block in _blocks(theta_up, up):
             logs = np.add(row_logs, (centre * up.at)[:, None], out=rows[0])
             log_scale[block] = top = logs.max(axis=0)
             logs -= top
@@ -135,19 +137,10 @@ def _exp(logs: Array) -> Array:
     return np.exp(np.maximum(logs, _LOG_IRRELEVANT, out=logs), out=logs)
 
 
-def _runs(theta: Array, nodes: Nodes) -> Iterator[tuple[float, slice]]:
-    """Blocks of evenly spaced θ."""
-    size = 1 + int(min(nodes.block_width / max(theta[1] - theta[0], 1e-100), len(theta)))
-    for start in range(0, len(theta), size):
-        block = slice(start, start + size)
-        yield (theta[block][0] + theta[block][-1]) / 2, block
-
-
-def _blocks(theta: Array, nodes: Nodes) -> Iterator[tuple[float, Indices]]:
-    """The centre and the members of each block, for θ in any order."""
-    order = np.argsort(theta)
-    ranked, start = theta[order], 0
-    while start < len(ranked):
-        end = int(ranked.searchsorted(ranked[start] + nodes.block_width, side="right"))
-        yield ranked[start] + (ranked[end - 1] - ranked[start]) / 2, order[start:end]
+def _blocks(theta: Array, nodes: Nodes) -> Iterator[tuple[float, slice]]:
+    """The centre and the extent of each block of rising θ."""
+    start = 0
+    while start < len(theta):
+        end = int(theta.searchsorted(theta[start] + nodes.block_width, side="right"))
+        yield theta[start] + (theta[end - 1] - theta[start]) / 2, slice(start, end)
         start = end

@@ -11,7 +11,7 @@ import numpy as np
 
 from priorscope.arrays import Array, Indices, Mask, runs
 from priorscope.kernels.legendre import NODES, WEIGHTS
-from priorscope.kernels.mesh import Cells, LogDensity, LogRatio
+from priorscope.kernels.mesh import DEEP_TAIL, Cells, LogDensity, LogRatio
 from priorscope.kernels.moments import LOG_NEGLIGIBLE, Moments
 
 # Shares of the posterior below exp(−_DEPTH) are dropped.
@@ -23,8 +23,6 @@ _STDS_A_RULE = 3.0
 _FOLDS_A_RULE = 12.0
 _MOST_RULES = 24
 _PILOT_STRIDE = 12
-# Below this log density, its own rounding would show in the variance.
-_DEEP_TAIL = -1e4
 
 _POWERS = NODES ** np.arange(3)[:, None]
 _MOMENT_WEIGHTS = WEIGHTS * (NODES - 0.5) ** np.arange(3)[:, None]
@@ -140,7 +138,7 @@ def _sum(
     starts = np.searchsorted(owner, np.arange(len(x)))
     seen, base = x[owner], anchor[owner]
     level = np.zeros(len(x))
-    if log_ratio and (deep := values[starts, 0] < _DEEP_TAIL).any():
+    if log_ratio and (deep := values[starts, 0] < DEEP_TAIL).any():
         level[deep] = log_density(anchor[deep])
         redo = deep[owner]
         steps = ((peak - base) + start)[redo, None] + width[redo, None] * NODES

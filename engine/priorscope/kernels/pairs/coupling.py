@@ -65,12 +65,13 @@ class Coupled:
     def __call__(self, u: Array) -> Moments:
         edges = self._first_edges(self._gain.T @ u)
         owner = np.arange(len(edges))
-        pilot = self._at(u, edges, u)
-        anchor = self._gain @ pilot.mean[:, owner, pilot.log.argmax(axis=1)]
+        ends = self._at(u, edges, u)
+        # Measured from the likeliest mean, no misfit is the difference of two huge numbers.
+        anchor = self._gain @ ends.mean[:, owner, ends.log.argmax(axis=1)]
+        ends = ends._replace(log=-self._misfit(u, ends.mean, anchor) - ends.penalty)
         best, taken = np.empty(len(edges)), np.zeros(len(edges), np.intp)
         found = []
         for rounds_left in range(_MOST_ROUNDS, -1, -1):
-            ends = self._at(u[:, owner], edges, anchor[:, owner])
             # Far out, rounding can lower every new value. An observation must not lose its last cell to that.
             best[taken == 0] = -np.inf
             np.maximum.at(best, owner, ends.log.max(axis=1))
@@ -99,6 +100,7 @@ class Coupled:
             if resolved.all():
                 break
             owner, edges = owner[~resolved], low[~resolved, None] + width[~resolved, None] * _SPLIT
+            ends = self._at(u[:, owner], edges, anchor[:, owner])
         return self._sum(u, found)
 
     def _in_smaller_batches(self, u: Array) -> Moments:
@@ -119,18 +121,21 @@ class Coupled:
         return np.sort(np.hstack([marks, *outer]), axis=1)
 
     def _at(self, u: Array, xi: Array, anchor: Array) -> _Values:
-        """`xi` has one row for each observation. Misfits are relative to that of `anchor`."""
+        """`xi` has one row for each observation."""
         tilts = (self._gain.T @ u)[:, :, None]
         own = (tilts + self._v[:, None, None] * xi) / self._gains[:, None, None]
         first, second = (kernel(each.reshape(1, -1)) for kernel, each in zip(self._kernels, own, strict=True))
         mean = np.concatenate([first.mean, second.mean])
         slope = (self._v @ mean).reshape(xi.shape) - xi
         penalty = (first.penalty + second.penalty).reshape(xi.shape) + slope**2 / 2
-        seen = self._gain.dot(mean).reshape(len(u), *xi.shape) - anchor[:, :, None]
-        misfit = (seen * (seen / 2 - (u - anchor)[:, :, None])).sum(axis=0)
         mean = mean.reshape(own.shape)
         variance = np.concatenate([first.cov[0], second.cov[0]]).reshape(own.shape)
-        return _Values(-misfit - penalty, slope, penalty, mean, variance)
+        return _Values(-self._misfit(u, mean, anchor) - penalty, slope, penalty, mean, variance)
+
+    def _misfit(self, u: Array, mean: Array, anchor: Array) -> Array:
+        """½‖u − gain·mean‖² − ½‖u − anchor‖²."""
+        seen = np.tensordot(self._gain, mean, 1) - anchor[:, :, None]
+        return floats((seen * (seen / 2 - (u - anchor)[:, :, None])).sum(axis=0))
 
     def _bounds(self, edges: Array, ends: _Values) -> Array:
         """The log of the most that each cell adds to the second moment."""
