@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Signal
+from PySide6.QtCore import QPoint, QSize, Signal
 from PySide6.QtGui import QCursor, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
@@ -11,6 +11,7 @@ from priorscope_app.figures.layout import grid_shape, plot_box
 from priorscope_app.figures.marks import Picture
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
+from priorscope_app.gui.plots.lettering import caption_width
 from priorscope_app.gui.plots.panel_view import PanelView, Workbench
 from priorscope_app.gui.widgets import configured
 
@@ -64,6 +65,7 @@ class PanelGrid(QWidget):
                 view.setAccessibleName(f"Panel: {panel.key.replace('_', ' ')}")
                 view.setAccessibleDescription(panel.hint)
             view.present(panel, quick=not at_rest and self._bench.session.is_dragging)
+        self._place_corner()
 
     def fit(self, view: PanelView | None) -> None:
         """One panel, or with None all."""
@@ -121,6 +123,7 @@ class PanelGrid(QWidget):
         row = QHBoxLayout(corner)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(0)
+        row.addStretch()
         for name, glyph, act in (
             ("Fit this panel", "frame-corners", lambda: self.fit(self._current)),
             ("Show another panel here", "swap", self.ask_for_menu),
@@ -137,10 +140,16 @@ class PanelGrid(QWidget):
         if inside and not (view is self._current and self._corner.isVisible()):
             self._current = view
             self._corner.setParent(view)
-            self._corner.adjustSize()
-            self._corner.move(
-                round(view.area.right()) - self._corner.width() + 4,
-                round(view.area.top()) - self._corner.height() - 5,
-            )
         if self._corner.parent() is view:
             self._corner.setVisible(inside)
+            self._place_corner()
+
+    def _place_corner(self) -> None:
+        """Over the whole of the caption, so that no half of a word is left showing."""
+        view, corner = self._current, self._corner
+        if view and view.panel and corner.isVisible():
+            caption = round(caption_width(view.panel, self._look, view.area)) + 6
+            corner.resize(corner.sizeHint().expandedTo(QSize(caption, 0)))
+            corner.move(
+                round(view.area.right()) - corner.width() + 4, round(view.area.top()) - corner.height() - 2
+            )

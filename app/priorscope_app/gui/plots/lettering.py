@@ -11,13 +11,20 @@ from priorscope_app.gui.plots.painter import paint_shades
 from priorscope_app.gui.plots.text import draw_text, text_width
 
 
+def caption_width(panel: Panel, look: Look, area: QRectF) -> float:
+    """Zero where the title leaves it no room."""
+    width = text_width(panel.caption, look, layout.SMALL_SIZE)
+    fits = text_width(panel.title, look, layout.TITLE_SIZE) + width + look.em / 2 < area.width()
+    return width if fits else 0
+
+
 def paint_lettering(painter: QPainter, panel: Panel, look: Look, area: QRectF) -> None:
     em, ink = look.em, look.colour("ink")
     baseline = area.top() - layout.TITLE_GAP * em
     width = text_width(panel.title, look, layout.TITLE_SIZE)
     size = layout.TITLE_SIZE * min(1, area.width() / max(width, 1))
     draw_text(painter, panel.title, QPointF(area.left(), baseline), look, size, ink)
-    if width + text_width(panel.caption, look, layout.SMALL_SIZE) + em / 2 < area.width():
+    if caption_width(panel, look, area):
         at = QPointF(area.right(), baseline)
         draw_text(painter, panel.caption, at, look, layout.SMALL_SIZE, look.colour("muted"), anchor=1)
 
