@@ -7,10 +7,10 @@ import numpy as np
 from priorscope.arrays import Array, floats
 from priorscope.estimator import Estimator
 from priorscope.kernels.moments import Moments
-from priorscope.line.convexity import failure_threshold
 from priorscope.matrices import inverses
 from priorscope.space.convexity import excesses
 from priorscope.space.problem import SpaceProblem
+from priorscope.space.rounding import excess_rounding
 from priorscope.space.separability import coupling
 
 
@@ -105,4 +105,4 @@ class Chart:
 
 
 def _excess(gain: Array, moments: Moments) -> Array:
-    return excesses(gain, moments) - failure_threshold(moments.penalty)
+    return excesses(gain, moments) - excess_rounding(moments.penalty)

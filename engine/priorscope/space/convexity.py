@@ -10,9 +10,9 @@ import numpy as np
 
 from priorscope.arrays import Array, Indices
 from priorscope.kernels.moments import Kernel, Moments, over_box
-from priorscope.line.convexity import failure_threshold
 from priorscope.matrices import eigenvalues, sandwich
 from priorscope.progress import checkpoint
+from priorscope.space.rounding import excess_rounding
 
 _GRID = 41
 _SPOKES = 22
@@ -52,7 +52,7 @@ class _Net:
         moments = moments or self.kernel(u)
         slopes = sandwich(self.gain, moments.cov)
         excess = eigenvalues(slopes)[-1] - 1
-        if (failing := excess > failure_threshold(moments.penalty)).any():
+        if (failing := excess > excess_rounding(moments.penalty)).any():
             raise _Found(u[:, failing][:, np.argmin(moments.penalty[failing])])
         self.u, self.seen = np.hstack([self.u, u]), np.hstack([self.seen, self.gain @ moments.mean])
         self.slopes, self.excess = np.dstack([self.slopes, slopes]), np.append(self.excess, excess)

@@ -11,7 +11,6 @@ from priorscope.kernels.pairs.pair import Pair
 from priorscope.line import convexity as line_convexity
 from priorscope.line.denoiser import Denoiser
 from priorscope.line.problem import LineProblem
-from priorscope.line.profile import Shadow
 from priorscope.matrices import sandwich
 from priorscope.priors.base import Prior
 from priorscope.priors.outline import Outline
@@ -19,6 +18,7 @@ from priorscope.priors.product import Product
 from priorscope.space import convexity
 from priorscope.space.hull import Hull
 from priorscope.space.newton import Newton
+from priorscope.space.projection import Projection
 from priorscope.space.separability import is_uncoupled
 from priorscope.threshold import critical_level
 
@@ -76,7 +76,7 @@ class SpaceProblem:
     @cached_property
     def denoiser(self) -> Denoiser:
         """The 1-D problem that a gain of one row poses."""
-        shadow = Shadow.of(self.outline.mapped(self.gain))
+        shadow = Projection.of(self.outline.mapped(self.gain))
 
         def seen(u: Array) -> Moments:
             penalty, mean, cov = self.kernel(u)
@@ -93,7 +93,8 @@ class SpaceProblem:
 
         # The integral behind a product has lost the variance's last digits by a million noise widths.
         has_product = any(isinstance(part.source(), Pair) for _, part in self.prior.parts())
-        return Denoiser(shadow, 1.0, seen, 2e4 + 30 * shadow.span if has_product else np.inf)
+        farthest = 2e4 + 30 * shadow.span if has_product else np.inf
+        return Denoiser(shadow, 1.0, seen, farthest)  # type: ignore[arg-type, unused-ignore]
 
     @cached_property
     def survey(self) -> line_convexity.Survey:
