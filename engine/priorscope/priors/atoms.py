@@ -40,6 +40,11 @@ class Atoms(Prior):
     def dimension(self) -> int:
         return self.points.size // len(self.points)
 
+    @property
+    def endless_sides(self) -> tuple[bool, bool]:
+        """Whether the atoms stand for an even lattice that goes on for ever to the left, and to the right."""
+        return False, False
+
     def source(self) -> GaussianSet:
         present = self.weights > 0
         points = self.points[present].reshape(-1, self.dimension)

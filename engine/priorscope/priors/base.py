@@ -5,7 +5,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
@@ -16,6 +16,8 @@ from priorscope.kernels.moments import Source
 from priorscope.kernels.pieces import Pieces
 from priorscope.priors.outline import Outline
 from priorscope.priors.parameters import Domain, Parameter
+
+ROUNDING = 1e-15  # a few units in a float's last place
 
 
 @dataclass_transform(frozen_default=True, eq_default=False, kw_only_default=True)
@@ -69,8 +71,14 @@ class Prior(ABC):
         return dataclasses.replace(self, **changes)
 
     def to_dict(self) -> dict[str, Any]:
-        values = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-        return {"kind": self.kind} | {name: _plain(value) for name, value in values.items()}
+        return {"kind": self.kind} | {name: _plain(value) for name, value in self._fields().items()}
+
+    def _fields(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only the fields are pickled: what is cached may hold closures."""
+        return partial(type(self), **self._fields()), ()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Prior) and self._content == other._content
@@ -81,12 +89,11 @@ class Prior(ABC):
     @cached_property
     def _content(self) -> tuple[Hashable, ...]:
         """Priors are keys of caches, which compare them many times a frame. Adding 0 turns −0 into 0."""
-        values = (getattr(self, field.name) for field in dataclasses.fields(self))
         return type(self), *(
             (each.shape, hashlib.sha256((each + 0.0).tobytes()).digest())
             if isinstance(each, np.ndarray)
             else each
-            for each in values
+            for each in self._fields().values()
         )
 
 
@@ -103,6 +110,10 @@ class Density(Prior):
 
     @abstractmethod
     def log_density(self, z: Array) -> Array: ...
+
+    def log_density_error(self, z: Array) -> Array:
+        """A bound on the absolute error of `log_density`. It is infinite where that is only a guess."""
+        return ROUNDING * (1 + np.abs(np.nan_to_num(self.log_density(z), neginf=0, posinf=0)))
 
     @abstractmethod
     def landmarks(self) -> Array:
@@ -133,6 +144,11 @@ class Density(Prior):
     def tail_order(self) -> float:
         """Moments below this order exist."""
         return np.inf
+
+    @property
+    def tail_orders(self) -> tuple[float, float]:
+        """The same, for the left and the right tail alone."""
+        return self.tail_order, self.tail_order
 
     def moments(self) -> tuple[float, float]:
         _, mean, variance = unobserved(self.divisible(), float(np.ptp(self.landmarks())))

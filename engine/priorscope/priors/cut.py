@@ -1,6 +1,7 @@
 """A density with intervals taken out: what is left of a named family once it is drawn over."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -8,13 +9,13 @@ from priorscope.arrays import Array, Interval, frozen, numbers
 from priorscope.errors import InputError
 from priorscope.kernels.meshed import Meshed, unobserved
 from priorscope.kernels.pieces import Pieces
-from priorscope.priors.base import Density
+from priorscope.priors.base import ROUNDING, Density
 
 MOST_GAPS = 2000
 
 
 class Cut(Density):
-    """`prior`, given that z lies in none of the (low, high) rows of `gaps`."""
+    """`prior`, given that z lies in none of the (low, high) rows of `gaps`. None is an infinite end."""
 
     kind = "cut"
     title = "Cut"
@@ -25,9 +26,7 @@ class Cut(Density):
     def __post_init__(self) -> None:
         if not isinstance(self.prior, Density):
             raise InputError("only a single 1-D density can be cut, not spikes or a mixture")
-        gaps = numbers("gaps", self.gaps, 2)
-        if gaps.shape[1] != 2 or not len(gaps) or (gaps[:, 0] >= gaps[:, 1]).any():
-            raise InputError("gaps must be rows of [low, high], each with low less than high")
+        gaps = _checked_gaps(self.gaps)
         if len(gaps) > MOST_GAPS:
             raise InputError(f"a prior may have at most {MOST_GAPS:,} gaps")
         if isinstance(self.prior, Cut):
@@ -65,15 +64,24 @@ class Cut(Density):
 
     @property
     def tail_order(self) -> float:
-        return self.prior.tail_order
+        return min(self.tail_orders)
+
+    @property
+    def tail_orders(self) -> tuple[float, float]:
+        left, right = np.where(np.isinf(self.support), self.prior.tail_orders, np.inf).tolist()
+        return left, right
 
     @property
     def heavy_tails(self) -> tuple[bool, bool]:
-        return self.prior.heavy_tails
+        left, right = (np.isinf(self.support) & self.prior.heavy_tails).tolist()
+        return left, right
 
     def log_density(self, z: Array) -> Array:
         in_gap = np.searchsorted(self.gaps.ravel(), z) % 2 == 1
         return np.where(in_gap, -np.inf, self.prior.log_density(z) - self.log_kept)
+
+    def log_density_error(self, z: Array) -> Array:
+        return self.prior.log_density_error(z) + ROUNDING * abs(self.log_kept)
 
     def landmarks(self) -> Array:
         marks = self.prior.landmarks()
@@ -90,6 +98,21 @@ class Cut(Density):
 
     def mirrored(self) -> "Cut":
         return Cut(prior=self.prior.mirrored(), gaps=0 - self.gaps[:, ::-1])
+
+    def to_dict(self) -> dict[str, Any]:
+        """JSON has no infinity."""
+        rows = [[None if np.isinf(end) else end for end in row] for row in self.gaps.tolist()]
+        return super().to_dict() | {"gaps": rows}
+
+
+def _checked_gaps(value: object) -> Array:
+    rows = np.array(value, dtype=object)
+    if rows.size and rows.shape[1:] == (2,):
+        endless = np.array([[low in (None, -np.inf), high in (None, np.inf)] for low, high in rows.tolist()])
+        gaps = np.where(endless, [-np.inf, np.inf], numbers("gaps", np.where(endless, 0, rows).tolist(), 2))
+        if (gaps[:, 0] < gaps[:, 1]).all():
+            return gaps
+    raise InputError("gaps must be rows of [low, high], each with low less than high")
 
 
 def _union(intervals: Array) -> Array:
