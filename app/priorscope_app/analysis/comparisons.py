@@ -26,6 +26,12 @@ class Table(NamedTuple):
     weak_convexity: float
 
 
+class FailureMap(NamedTuple):
+    region: Polyline
+    rows: dict[float, Array]
+    """The failures on the whole line, by the common logarithm of the noise."""
+
+
 def table(problem: Problem) -> Table:
     """Asking for every risk now leaves the comparison with nothing slow to do in a live frame."""
     estimator = problem.estimator()
@@ -44,11 +50,11 @@ def errors_by_noise(scene: Scene, logs: Interval) -> dict[str, Array]:
     return {"noise": levels} | {name: np.array([each[name] for each in risks]) for name in risks[0]}
 
 
-def failure_map(scene: Scene, y: Interval, logs: Interval, critical: float) -> Polyline:
+def failure_map(scene: Scene, y: Interval, logs: Interval, critical: float) -> FailureMap:
     """The contour of the distance to the nearest end of a failure, so that ends are exact on each row."""
     top = min(logs[1], np.log10(critical)) if critical else -np.inf
     if top <= logs[0]:
-        return np.empty(0), np.empty(0)
+        return FailureMap((np.empty(0), np.empty(0)), {})
     # Rows crowd towards the top, where a region closes like a parabola.
     rows = (
         top
@@ -57,15 +63,15 @@ def failure_map(scene: Scene, y: Interval, logs: Interval, critical: float) -> P
     )
     across = np.linspace(*y, _MAP_COLUMNS)
     size, thinnest = y[1] - y[0], (y[1] - y[0]) / _MAP_COLUMNS
-    depths = []
-    for noise in tracked((10**rows).tolist()):
-        low, high = np.reshape(_at_noise(scene, noise).fresh_estimator().nonconvex_intervals(), (-1, 2)).T[
-            :, :, None
-        ]
+    depths, failures = [], {}
+    for level in tracked(rows.tolist()):
+        intervals = _at_noise(scene, 10**level).fresh_estimator().nonconvex_intervals()
+        failures[level] = np.reshape(intervals, (-1, 2))
+        low, high = failures[level].T[:, :, None]
         inward = np.minimum(across - low, high - across) + np.maximum(thinnest - (high - low), 0) / 2
         depths.append(np.minimum(inward.max(axis=0, initial=-size), size))
     x, row = region_above_zero(Grid(y, (0, _MAP_ROWS - 1), 0), np.array(depths))
-    return x, np.interp(row, np.arange(_MAP_ROWS), rows)
+    return FailureMap((x, np.interp(row, np.arange(_MAP_ROWS), rows)), failures)
 
 
 def phase_boundary(scene: Scene, slider: Slider) -> tuple[Array, Array]:

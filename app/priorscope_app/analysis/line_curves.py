@@ -49,7 +49,8 @@ class Curves:
             Samples(ends.table[:, np.isfinite(ends.u)])
         )
         samples = sweep.covering(graph.denoiser, samples, self._means_in_view(request.size[0]))
-        self.least_phi = graph.least_phi(samples)
+        # From the survey alone, so that no view or probe can move the curve.
+        self.least_phi = graph.least_phi(graph.problem.survey.samples)
         self.probe = {name: float(values[0]) for name, values in self._quantities(fresh).items()}
 
         pairs = [CURVES[panel] for panel in request.scene.view.shown if panel in CURVES]

@@ -59,7 +59,7 @@ class LineFrame:
             for axis, span in _WITHOUT_CURVES.items():
                 self.ranges.setdefault(axis, span)
         self.ranges.settle("density", self._ideal_density_range)
-        self.ranges.settle("mass", lambda: (0, self.prior.masses.max(initial=0) / 0.86 or 1))
+        self.ranges.settle("mass", lambda: line_prior.ideal_mass_range(self.prior, self.posterior))
 
     @cached_property
     def prior(self) -> line_prior.Measure:
@@ -72,7 +72,7 @@ class LineFrame:
         if not (self.curves and self.profile):
             return None
         probe = self.curves.probe
-        about = np.linspace(-6, 6, 60)
+        about = np.linspace(-6, 6, 61)
         near = [probe["z"] + np.sqrt(probe["variance"]) * about, (probe["y"] + self.noise * about) / self.a]
         z = np.union1d(self.prior.z, np.clip(near, *self.ranges["z"]))
         return line_prior.sample_posterior(
@@ -158,4 +158,4 @@ class LineFrame:
     def _ideal_density_range(self) -> Interval:
         if self.profile is None:
             return 0.0, 5 / float(np.ptp(self.ranges["z"]))
-        return line_prior.ideal_density_range(self.profile, self.prior)
+        return line_prior.ideal_density_range(self.prior, self.posterior)

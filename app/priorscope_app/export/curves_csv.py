@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -9,17 +10,24 @@ from matplotlib.path import Path
 
 from priorscope.arrays import Array, Mask
 from priorscope_app.figures.geometry import rings
-from priorscope_app.figures.marks import Axis, Curve, Dots, Panel, Region
+from priorscope_app.figures.marks import Axis, Curve, Dots, Panel, Region, is_maths
 
-Row = tuple[str, float, float, float | str, int | str]
+Row = tuple[str, float, float, float | str, int | str, str, str, str]
+
+_COLUMNS = ("panel", "curve", "x", "y", "value", "nonconvex", "x_quantity", "y_quantity", "value_quantity")
+_SYMBOLS = {
+    **{"varphi": "φ", "psi": "ψ", "sigma": "σ", "Sigma": "Σ", "nu": "ν", "partial": "∂", "prime": "′"},
+    **{",": " ", " ": " ", "|": "‖", "!": "", "mathrm": ""},
+}
 
 
 def table(panels: Sequence[Panel]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(["panel", "curve", "x", "y", "value", "nonconvex"])
+    writer.writerow(_COLUMNS)
     for panel in panels:
-        writer.writerows((panel.key, _inert(name), *rest) for name, *rest in (*_map(panel), *_curves(panel)))
+        for row in (*_map(panel), *_curves(panel)):
+            writer.writerow([panel.key, *(_inert(cell) if isinstance(cell, str) else cell for cell in row)])
     return text.getvalue()
 
 
@@ -28,15 +36,26 @@ def _inert(name: str) -> str:
     return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
 
 
-def _true(axis: Axis, drawn: Array) -> list[float]:
-    values = 10**drawn if axis.scale == "log" else np.expm1(drawn) if axis.scale == "log1p" else drawn
-    return list(values.tolist())
+def _plain(label: str) -> str:
+    """Our own TeX, as a spreadsheet can show it."""
+    if not is_maths(label):
+        return label
+    text = re.sub(r"\\([A-Za-z]+|.)", lambda found: _SYMBOLS.get(found[1], found[1]), label)
+    return re.sub("[${}]", "", text.replace("frac{1}{2}", "½")).replace("-", "−")
+
+
+def _true(axis: Axis, drawn: Array) -> Array:
+    return 10**drawn if axis.scale == "log" else np.expm1(drawn) if axis.scale == "log1p" else drawn
 
 
 def _curves(panel: Panel) -> Iterator[Row]:
     named = [mark for mark in panel.marks if isinstance(mark, Curve | Dots) and mark.name]
-    for name in dict.fromkeys(mark.name for mark in named):
-        parts = [mark for mark in named if mark.name == name]
+    # A pin or a feature may share its name with another curve.
+    groups: dict[tuple[str, str], list[Curve | Dots]] = {}
+    for mark in named:
+        quantity = mark.listed.quantity if mark.listed else _plain(panel.y.label)
+        groups.setdefault((mark.name, quantity), []).append(mark)
+    for (name, quantity), parts in groups.items():
         x, y = np.concatenate([each.x for each in parts]), np.concatenate([each.y for each in parts])
         fails = np.concatenate([np.full(len(each.x), each.role == "failure") for each in parts])
         is_judged = {each.role for each in parts} == {"estimate", "failure"}
@@ -45,15 +64,14 @@ def _curves(panel: Panel) -> Iterator[Row]:
             # The two colours share the points at which a failure ends, and there it does not fail.
             order = order[np.lexsort((fails[order], y[order], x[order]))]
             order = order[np.append(True, (np.diff(x[order]) != 0) | (np.diff(y[order]) != 0))[: len(order)]]
-        values = parts[0].values if isinstance(parts[0], Dots) else None
-        for k, across, up in zip(order, _true(panel.x, x[order]), _true(panel.y, y[order]), strict=True):
-            yield (
-                name,
-                across,
-                up,
-                "" if values is None else float(values[k]),
-                int(fails[k]) if is_judged else "",
-            )
+        masses = parts[0].values if isinstance(parts[0], Dots) else None
+        heights = np.concatenate(
+            [each.listed.values if each.listed else _true(panel.y, each.y) for each in parts]
+        )
+        quantities = _plain(panel.x.label), quantity, "" if masses is None else "mass"
+        for k, across, up in zip(order, _true(panel.x, x[order]), heights[order], strict=True):
+            mass = "" if masses is None else float(masses[k])
+            yield name, float(across), float(up), mass, int(fails[k]) if is_judged else "", *quantities
 
 
 def _map(panel: Panel) -> Iterator[Row]:
@@ -69,8 +87,10 @@ def _map(panel: Panel) -> Iterator[Row]:
         if panel.key in ("phi", "log_evidence")
         else [""] * len(values)
     )
+    # A colour bar is named by its panel's title.
+    quantities = _plain(panel.x.label), _plain(panel.y.label), _plain(panel.title)
     for (x, y), value, flag in zip(points.T.tolist(), values.tolist(), flags, strict=True):
-        yield panel.bar.name, x, y, value, flag
+        yield panel.bar.name, x, y, value, flag, *quantities
 
 
 def _covered(panel: Panel, role: str, points: Array) -> Mask:

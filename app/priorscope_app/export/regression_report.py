@@ -22,6 +22,7 @@ def facts(study: Study, notes: Sequence[str]) -> dict[str, Any]:
     return {
         "rows": model.rows,
         "noise_std": fit.noise_std,
+        "noise_variance": fit.noise_std**2,
         "prior_std": fit.prior_std,
         "weight": fit.weight,
         "degrees_of_freedom": fit.degrees_of_freedom,
@@ -53,6 +54,8 @@ def as_text(facts: dict[str, Any]) -> str:
         for key, value in facts.items()
         if isinstance(value, int | float)
     ]
-    return "\n".join(
-        [*summary, "", *(f"{name:{width}}{a:>15}{b:>15}{c:>15}" for name, a, b, c in rows), *facts["remarks"]]
+    table = [f"{name:{width}}{a:>15}{b:>15}{c:>15}" for name, a, b, c in rows]
+    formula = (
+        f"objective = misfit + noise variance * penalty = misfit + {facts['noise_variance']:.6g} * penalty"
     )
+    return "\n".join([*summary, "", *table, "", formula, *facts["remarks"]])

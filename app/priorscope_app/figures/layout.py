@@ -63,7 +63,7 @@ def bar_box(plot: Box) -> Box:
 
 def bar_labels(bar: Axis, plot: Box) -> list[tuple[str, float, float, float]]:
     """Each text, the place of its baseline, and the share of it that lies left of that place."""
-    values, labels, note = _TICKS[bar.scale](bar.span, int(min(plot.height / 2.6, 6)))
+    values, labels, note = _ticks(bar, min(plot.height / 2.6, 6))
     box = bar_box(plot)
     left, bottom = box.left + box.width + 0.25, box.top + box.height
     heights = ((value - bar.span[0]) / bar.size * box.height for value in values)
@@ -80,9 +80,12 @@ def grid_shape(count: int) -> tuple[int, int]:
 
 
 def axis_ticks(panel: Panel, box: Box) -> tuple[Ticks, Ticks]:
-    return _TICKS[panel.x.scale](panel.x.span, int(min(box.width / 3.2, 10))), _TICKS[panel.y.scale](
-        panel.y.span, int(min(box.height / 2.2, 9))
-    )
+    return _ticks(panel.x, min(box.width / 3.2, 10)), _ticks(panel.y, min(box.height / 2.2, 9))
+
+
+def _ticks(axis: Axis, most: float) -> Ticks:
+    found = _TICKS[axis.scale]((axis.span[0] * axis.unit, axis.span[1] * axis.unit), int(most))
+    return found._replace(values=tuple(value / axis.unit for value in found.values))
 
 
 def axis_label(axis: Axis, axis_ticks: Ticks) -> str:

@@ -11,7 +11,7 @@ from priorscope_app.analysis.line_frame import LineFrame
 from priorscope_app.figures.geometry import broken, segments, steps_in_view
 from priorscope_app.figures.labelling import direct_labels
 from priorscope_app.figures.line_overlays import overlay_marks
-from priorscope_app.figures.marks import Axis, Bands, Curve, Dots, Label, Mark, Maths, Panel
+from priorscope_app.figures.marks import Axis, Bands, Curve, Dots, Label, Listed, Mark, Maths, Panel
 from priorscope_app.figures.numerals import digits_for, number
 
 
@@ -32,20 +32,22 @@ HEADINGS = {
     "psi": Heading(
         r"$\psi(y) = \mathrm{E}[Z\,|\,y]$",
         "estimate",
-        "$z$",
+        r"$z = \psi(y)$",
         "The MMSE estimator: the posterior mean. φ fails to be convex where it is steeper than 1/a.",
     ),
-    "psi_inverse": Heading(r"$\psi^{-1}$", "inverse", "$y$", "The observation that gives each estimate."),
+    "psi_inverse": Heading(
+        r"$\psi^{-1}$", "inverse", r"$y = \psi^{-1}(z)$", "The observation that gives each estimate."
+    ),
     "phi": Heading(
         r"$\varphi - \min\,\varphi$",
         "penalty",
-        r"$\varphi(z)$",
+        r"$\varphi(z) - \min\,\varphi$",
         "The penalty that ψ minimises. It is not minus the log of the prior.",
     ),
     "objective": Heading(
         r"$(y - az)^2/2\sigma^2 + \varphi(z)$",
         "one minimum, at ψ(y)",
-        "objective",
+        r"objective $-\ \min\,\varphi$",
         "Misfit plus penalty at the probe's y, less min φ. It is convex even where φ is not.",
     ),
     "psi_slope": Heading(
@@ -101,7 +103,7 @@ def _marks(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iter
         yield Curve(*broken(across, up, seen & ~curves.failing), "estimate", name=key)
         yield Curve(*broken(across, up, seen & curves.failing), "failure", name=key)
         yield from (each for each in overlays if each.role != "pin")
-        yield from _arrows(frame, failures, x, y)
+        yield from arrows(frame, failures, x, y.at(0.5))
     if x.name == "z":
         yield from _edges(curves, key, x, y)
     yield from _probe(frame, curves, key, x, y)
@@ -155,27 +157,24 @@ def _terms(frame: LineFrame, curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]
     reach = np.sqrt(2 * max(y.at(1.1), 0)) * frame.noise / abs(frame.a)
     low, high = np.clip(curves.probe["y"] / frame.a + np.array([-reach, reach]), *x.span)
     z = np.linspace(low, high, 65)
-    yield Curve(z, curves.misfit(z), "muted", 0.45, "dotted", name="misfit")
+    misfit = curves.misfit(z)
+    yield Curve(z, misfit, "muted", 0.45, "dotted", "misfit", "misfit", Listed("misfit", misfit))
     z, phi = curves.values["z"], curves.values["phi"]
-    yield Curve(*broken(z, phi, steps_in_view(z, phi, x.span, y.span)), "muted", 0.35)
+    yield Curve(*broken(z, phi, steps_in_view(z, phi, x.span, y.span)), "muted", 0.35, label="φ − min φ")
 
 
-def _arrows(frame: LineFrame, failures: Array, x: Axis, y: Axis) -> Iterator[Mark]:
-    """Point to failures that lie wholly off screen."""
+def arrows(frame: LineFrame, failures: Array, x: Axis, height: float) -> Iterator[Mark]:
+    """Point to failures that lie wholly off screen, and say where the nearest starts."""
     em = x.size * frame.request.em / frame.request.size[0]
     before, beyond = failures[failures[:, 1] <= x.span[0], 1], failures[failures[:, 0] >= x.span[1], 0]
     for nearest, side in ((before[-1:], 0), (beyond[:1], 1)):
         if len(nearest):
             edge, inward = x.span[side], em * (1 - 2 * side)
             yield Dots(
-                np.array([edge + 0.7 * inward]),
-                np.array([y.at(0.5)]),
-                "failure",
-                ("left", "right")[side],
-                1.2,
+                np.array([edge + 0.7 * inward]), np.array([height]), "failure", ("left", "right")[side], 1.2
             )
-            text = number(nearest[0], digits_for(nearest[0], x.size / 10))
-            yield Label(edge + 1.4 * inward, y.at(0.5), text, "failure", (side, 0.5), backed=True)
+            text = number(nearest[0], digits_for(nearest[0], max(x.size, abs(nearest[0] - edge)) / 10))
+            yield Label(edge + 1.4 * inward, height, text, "failure", (side, 0.5), backed=True)
 
 
 def _probe(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iterator[Mark]:

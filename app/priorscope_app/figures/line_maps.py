@@ -1,5 +1,7 @@
 """The panels that range over the noise: errors, the map of failure, and the phase diagram."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from priorscope_app.analysis import comparisons
@@ -9,8 +11,9 @@ from priorscope_app.analysis.request import rounded_out
 from priorscope_app.document.comparing import RULE_NAMES
 from priorscope_app.document.line_controls import noise_span, phase_slider
 from priorscope_app.figures.labelling import direct_labels
+from priorscope_app.figures.line_curves import arrows
 from priorscope_app.figures.line_overlays import STYLES
-from priorscope_app.figures.marks import Axis, Curve, Dots, Label, Mark, Maths, Panel, Region
+from priorscope_app.figures.marks import Axis, Curve, Dots, Label, Listed, Mark, Maths, Panel, Region
 from priorscope_app.figures.numerals import number
 
 _ERROR_DECADES = 5
@@ -51,17 +54,13 @@ def errors_panel(frame: LineFrame) -> Panel:
             )
         )
         here = np.log10([frame.noise, frame.noise])
-        marks = [
-            Curve(here, np.array(y.span), "guide", 0.35),
-            Curve(logs["noise"], logs["mmse"], "estimate", name="MMSE", label="MMSE"),
-        ]
-        for name in (
-            each for each in RULE_NAMES if each in logs and each in (scene.view.overlays or RULE_NAMES)
-        ):
-            role, dash = STYLES[name]
-            marks.append(
-                Curve(logs["noise"], logs[name], role, 0.68, dash, RULE_NAMES[name], RULE_NAMES[name])
-            )
+        marks = [Curve(here, np.array(y.span), "guide", 0.35)]
+        rivals = [each for each in RULE_NAMES if each in logs and each in (scene.view.overlays or RULE_NAMES)]
+        for name in ("mmse", *rivals):
+            role, dash = STYLES.get(name, ("estimate", "solid"))
+            weight, text = (0.68, RULE_NAMES[name]) if name in rivals else (1, "MMSE")
+            listed = Listed(y.label, errors[name])
+            marks.append(Curve(logs["noise"], logs[name], role, weight, dash, text, text, listed))
         marks += direct_labels(marks, x, y, frame.request)
     hint = "Each rule's error at its best weight. Click to set the noise."
     return Panel("errors", Maths(r"$\mathrm{E}\,(f(Y) - Z)^2$"), "errors", x, y, marks, hint)
@@ -73,18 +72,14 @@ def noise_map_panel(frame: LineFrame) -> Panel:
     marks: list[Mark] = [_note(x, y, "computed when you pause")] if frame.curves else []
     if critical is not None and frame.curves:
         key = ("noise map", frame.scene.problem.prior, frame.a, x.span, y.span)
-        if region := extra(
+        if found := extra(
             frame.request,
             key,
             lambda: comparisons.failure_map(frame.scene, x.span, y.span, critical),
             slow=True,
         ):
-            marks = [Region(*region, "failure")] if len(region[0]) else [_note(x, y, "no failure here")]
-        if 0 < critical < np.inf and y.span[0] < (level := float(np.log10(critical))) < y.at(0.92):
-            marks += [
-                Curve(ends, np.full(2, level), "failure", 0.5, "dashed"),
-                Label(x.at(0.02), level, f"σ* = {number(critical)}", "failure"),
-            ]
+            marks = [Region(*found.region, "failure")] if len(found.region[0]) else []
+            marks += [*_critical_marks(critical, x, y), *_failures_off_the_map(frame, found, x, y)]
         here = np.log10([frame.noise, frame.noise])
         marks += [Curve(ends, here, "ink", 0.35), Dots(np.array([frame.curves.probe["y"]]), here[:1], "ink")]
     return Panel(
@@ -94,8 +89,36 @@ def noise_map_panel(frame: LineFrame) -> Panel:
         x,
         y,
         marks,
-        "Where convexity fails. Click to set the noise.",
+        "Where convexity fails. Arrows point to failures beyond the edge. Click to set the noise.",
     )
+
+
+def _critical_marks(critical: float, x: Axis, y: Axis) -> Iterator[Mark]:
+    """σ* is told wherever it lies."""
+    if critical == 0:
+        yield _note(x, y, "no failure at any noise")
+        return
+    level, text = float(np.log10(critical)), f"σ* = {number(critical)}"
+    if level <= y.span[0]:
+        yield _note(x, y, f"fails only below {text}")
+    elif level >= y.span[1]:
+        text = f"fails at every noise: {text}" if critical == np.inf else f"fails up to {text}"
+        yield Label(x.at(0.5), y.at(0.99), text, "failure", (0.5, 1), backed=True)
+    else:
+        yield Curve(np.array(x.span), np.full(2, level), "failure", 0.5, "dashed")
+        yield Label(x.at(0.02), level, text, "failure", (0, level > y.at(0.9)))
+
+
+def _failures_off_the_map(
+    frame: LineFrame, found: comparisons.FailureMap, x: Axis, y: Axis
+) -> Iterator[Mark]:
+    """Arrows on as many rows as have room, so that a clear row is not taken for a convex one."""
+    line = 1.5 * y.size * frame.request.em / frame.request.size[1]
+    free_below = min(y.span[1] - 0.7 * line, max(found.rows, default=0)) - 0.5 * line
+    for level, failures in reversed(found.rows.items()):
+        if y.span[0] + line / 2 < level < free_below and (marks := list(arrows(frame, failures, x, level))):
+            free_below = level - line
+            yield from marks
 
 
 def phase_panel(frame: LineFrame) -> Panel:
@@ -133,10 +156,12 @@ def phase_panel(frame: LineFrame) -> Panel:
                 np.concatenate([level, floor, level[:1]]),
                 "failure",
             ),
-            Curve(along, level, "failure", name="critical noise"),
+            Curve(along, level, "failure", name="critical noise", listed=Listed("σ*", found[1][known])),
         ]
         for text, share, seen in (
             ("convex", 0.97, level.max() < y.at(0.88)),
+            ("σ* = ∞ throughout", 0.97, np.isinf(found[1][known]).all()),
+            ("σ* = 0 throughout", 0.1, not found[1][known].any()),
             ("not convex", 0.1, level.min() > y.at(0.12)),
         ):
             marks += [Label(x.at(0.5), y.at(share), text, anchor=(0.5, 1), backed=True)] * bool(seen)

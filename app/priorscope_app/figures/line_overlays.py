@@ -7,9 +7,10 @@ import numpy as np
 from priorscope.arrays import Array, interior_points
 from priorscope_app.analysis.line_curves import Curves
 from priorscope_app.analysis.line_frame import LineFrame
+from priorscope_app.analysis.line_prior import greatest_log_height
 from priorscope_app.document.comparing import RULE_NAMES
 from priorscope_app.figures.geometry import broken, steps_in_view
-from priorscope_app.figures.marks import Axis, Curve, Dash, Dots
+from priorscope_app.figures.marks import Axis, Curve, Dash, Dots, Listed
 
 # Each rule differs in its dashes too, so that grey print keeps them apart.
 STYLES: dict[str, tuple[str, Dash]] = {
@@ -29,9 +30,14 @@ def overlay_marks(frame: LineFrame, key: str, x: Axis, y: Axis) -> Iterator[Curv
     if key not in ("psi", "phi"):
         return
     for name, rule in frame.rules.items():
-        if name in frame.scene.view.overlays:
-            label = "−log prior" if (name, key) == ("map", "phi") else RULE_NAMES[name]
-            yield from _rule_marks(frame, key, x, y, rule.estimate, rule.penalty, *STYLES[name], label)
+        if name not in frame.scene.view.overlays:
+            continue
+        if (name, key) == ("map", "phi"):
+            yield from _log_prior_marks(frame, x, y)
+        else:
+            yield from _rule_marks(
+                frame, key, x, y, rule.estimate, rule.penalty, *STYLES[name], RULE_NAMES[name]
+            )
     if question := frame.question:
         yield from _rule_marks(
             frame, key, x, y, question.estimate, question.penalty, "ink", "dashed", question.title
@@ -62,22 +68,54 @@ def _rule_marks(
     dash: Dash,
     label: str,
 ) -> Iterator[Curve | Dots]:
-    along = np.linspace(*x.span, int(min(frame.request.size[0], 1200) / 2))
     if key == "psi":
+        along = _across(frame, x)
         # Jumps are pinned down, so that they stand upright.
         steep = np.flatnonzero(np.abs(np.diff(estimate(along / frame.a))) > y.size / 40)
         along = np.union1d(along, interior_points(along[steep], along[steep + 1], np.full(len(steep), 16)))
         yield Curve(along, estimate(along / frame.a), role, _WEIGHT, dash, label, label)
     elif penalty:
-        marks = np.append(frame.profile.landmarks if frame.profile else [], 0)
-        along = np.union1d(along, marks + x.size * np.array([[-1e-6], [0], [1e-6]]))
-        values = penalty(along)
-        finite = np.isfinite(values)
-        values = np.clip(
-            values - values[finite].min(initial=np.inf if finite.any() else 0), y.at(-3), y.at(4)
-        )
-        alone = finite & ~np.append(finite[1:], False) & ~np.append(False, finite[:-1])
-        if alone.any():
-            yield Dots(along[alone], values[alone], role, "square", 0.8)
-        if not alone[finite].all():
-            yield Curve(along, values, role, _WEIGHT, dash, label, label)
+        # Each of these penalties has a minimum of 0 as it is.
+        yield from _penalty_marks(frame, x, y, penalty, role, dash, label, label, "penalty − min")
+
+
+def _log_prior_marks(frame: LineFrame, x: Axis, y: Axis) -> Iterator[Curve | Dots]:
+    """Lowered to a minimum of 0. At a pole it has no minimum, and is lowered by as much as φ is."""
+    profile, name = frame.profile, "−log prior"
+    assert profile
+    assert frame.curves
+    least, label, quantity = -greatest_log_height(profile), name, f"{name} − min"
+    if least == -np.inf:
+        least = frame.curves.least_phi
+        label = quantity = f"{name} − min φ"
+    yield from _penalty_marks(
+        frame, x, y, lambda z: -profile.log_height(z) - least, *STYLES["map"], name, label, quantity
+    )
+
+
+def _penalty_marks(
+    frame: LineFrame,
+    x: Axis,
+    y: Axis,
+    penalty: Callable[[Array], Array],
+    role: str,
+    dash: Dash,
+    name: str,
+    label: str,
+    quantity: str,
+) -> Iterator[Curve | Dots]:
+    marks = np.append(frame.profile.landmarks if frame.profile else [], 0)
+    along = np.union1d(_across(frame, x), marks + x.size * np.array([[-1e-6], [0], [1e-6]]))
+    values = penalty(along)
+    finite = np.isfinite(values)
+    alone = finite & ~np.append(finite[1:], False) & ~np.append(False, finite[:-1])
+    if alone.any():
+        listed = Listed(quantity, values[alone])
+        yield Dots(along[alone], values[alone], role, "square", 0.8, name=name, listed=listed)
+    if not alone[finite].all():
+        heights = np.clip(values, y.at(-3), y.at(4))
+        yield Curve(along, heights, role, _WEIGHT, dash, name, label, Listed(quantity, values))
+
+
+def _across(frame: LineFrame, x: Axis) -> Array:
+    return np.linspace(*x.span, int(min(frame.request.size[0], 1200) / 2))

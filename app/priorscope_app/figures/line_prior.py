@@ -11,10 +11,10 @@ from priorscope_app.document.line_gestures import handles
 from priorscope_app.document.scene import Scene
 from priorscope_app.figures.geometry import segments
 from priorscope_app.figures.layout import text_width
-from priorscope_app.figures.marks import Area, Axis, Curve, Dots, Label, Mark, Maths, Panel
+from priorscope_app.figures.marks import Area, Axis, Curve, Dots, Label, Listed, Mark, Maths, Panel, Shape
 from priorscope_app.figures.numerals import number
 
-_TALLEST = 0.97
+_LEAST_TOLD = 0.001
 
 
 def prior_panel(frame: LineFrame) -> Panel:
@@ -23,18 +23,21 @@ def prior_panel(frame: LineFrame) -> Panel:
     # Rounded, so that the axis is not repainted for the last digit of a product.
     y = Axis("density", (0, float(f"{frame.ranges['density'][1] * ink:.12g}")), "density")
     height_of_mass = y.size / frame.ranges["mass"][1]
-    marks = list(_measure_marks(frame.prior._replace(density=frame.prior.density * ink), y, height_of_mass))
+    if frame.profile and not frame.profile.densities:
+        y = y._replace(label="mass", unit=1 / height_of_mass)
+    marks = list(_prior_marks(frame.prior, y, height_of_mass, ink))
     if frame.scene.view.samples:
         rug = np.ravel(frame.scene.view.samples)
         marks.append(Curve(*segments(rug, 0 * rug, rug, np.full_like(rug, y.at(0.03))), "contour", 0.3))
     if frame.posterior:
         marks += _posterior_marks(frame, frame.posterior, x, y, height_of_mass)
-    marks += _mass_labels(frame, x, y, height_of_mass)
+        marks += _mass_labels(frame, frame.posterior, "posterior", x, y, height_of_mass)
+    marks += _mass_labels(frame, frame.prior, "estimate", x, y, height_of_mass)
     peaks = [each.at for each in handles(frame.scene, "prior", frame.ranges) if each.is_drawn]
     if peaks:
         across, up = np.array(peaks).T
         marks.append(Dots(across, up * ink, "estimate", "ring", is_handle=True))
-    hint = "The prior: a density, and spikes whose heights show their masses. Draw here."
+    hint = "The prior and the posterior, on one scale. The heights of spikes show their masses. Draw here."
     return Panel("prior", Maths("$p_Z$"), "prior", x, y, marks, hint)
 
 
@@ -47,55 +50,65 @@ def thumbnail(scene: Scene) -> Panel:
     profile = Profile.of(scene.problem.prior)
     x = Axis("z", ideal_z_range(profile, 1))
     prior = sample_prior(profile, x.span, 120)
-    y = Axis("", ideal_density_range(profile, prior))
+    y = Axis("", ideal_density_range(prior))
     return Panel(
-        "prior", "", "", x, y, list(_measure_marks(prior, y, 0.85 * y.size / prior.masses.max(initial=0.1)))
+        "prior", "", "", x, y, list(_prior_marks(prior, y, 0.85 * y.size / prior.masses.max(initial=0.1)))
     )
 
 
-def _measure_marks(prior: Measure, y: Axis, height_of_mass: float) -> Iterator[Mark]:
+def _prior_marks(prior: Measure, y: Axis, height_of_mass: float, ink: float = 1.0) -> Iterator[Mark]:
     if prior.density.any():
-        density = np.minimum(prior.density, 2 * y.size)
-        yield Area(prior.z, density, "fill")
-        yield Curve(prior.z, prior.density, "estimate", name="density")
+        heights = np.minimum(prior.density * ink, 1e3 * y.size)
+        yield Area(prior.z, np.minimum(heights, 2 * y.size), "fill")
+        yield Curve(prior.z, heights, "estimate", name="density", listed=Listed("density", prior.density))
     if len(prior.spikes):
-        heights = np.minimum(prior.masses * height_of_mass, _TALLEST * y.size)
-        yield Curve(*segments(prior.spikes, 0 * heights, prior.spikes, heights), "estimate")
-        yield Dots(prior.spikes, heights, "estimate", "up", 1.3, name="spikes", values=prior.masses)
+        heads = _heads(prior, height_of_mass, "estimate", "up", 1.3, "spikes")
+        yield Curve(*segments(heads.x, 0 * heads.y, heads.x, heads.y), "estimate")
+        yield heads
+
+
+def _heads(measure: Measure, height_of_mass: float, role: str, shape: Shape, size: float, name: str) -> Dots:
+    masses = measure.masses
+    heights, listed = masses * height_of_mass, Listed("mass", masses)
+    return Dots(measure.spikes, heights, role, shape, size, name=name, values=masses, listed=listed)
 
 
 def _posterior_marks(
     frame: LineFrame, posterior: Measure, x: Axis, y: Axis, height_of_mass: float
 ) -> Iterator[Mark]:
+    """On the prior's own scales. What runs off the top is told in numbers."""
     assert frame.curves
-    # A pole must not flatten the rest.
-    visible = posterior.density[np.gradient(posterior.z) > x.size * 1e-6]
-    peak = visible.max(initial=0)
-    scale = 0.8 * y.size / max(peak, 0.8 * y.size)
-    shown = np.flatnonzero(posterior.density * scale > y.size / 1000)
+    heights = np.minimum(posterior.density * frame.request.ink, 1e3 * y.size)
+    shown = np.flatnonzero(heights > y.size / 1000)
     if len(shown):
         part = slice(max(shown[0] - 1, 0), shown[-1] + 2)
-        z, density = posterior.z[part], np.minimum(posterior.density[part] * scale, 2 * y.size)
-        yield Area(z, density, "posterior", opacity=0.13)
-        yield Curve(z, density, "posterior", weight=0.55)
+        z, listed = posterior.z[part], Listed("density", posterior.density[part])
+        yield Area(z, np.minimum(heights[part], 2 * y.size), "posterior", opacity=0.13)
+        yield Curve(z, heights[part], "posterior", 0.55, name="posterior density", listed=listed)
     if len(posterior.spikes):
-        heights = np.minimum(posterior.masses * height_of_mass, 0.9 * y.size)
-        yield Dots(posterior.spikes, heights, "posterior", "diamond", 0.9)
+        yield _heads(posterior, height_of_mass, "posterior", "diamond", 0.9, "posterior spikes")
     mean = frame.curves.probe["z"]
+    is_cut = heights.max() > y.size
+    text = f"posterior, peak {number(posterior.density.max(), 2)}" if is_cut else "posterior"
     on_right = mean > x.at(0.5)
-    text = "posterior" if scale == 1 else "posterior, scaled"
-    yield Label(x.at(0.98 if on_right else 0.02), y.at(0.995), text, "posterior", (float(on_right), 1))
+    yield Label(x.at(0.98 if on_right else 0.02), y.at(0.995), text, "posterior", (on_right, 1), is_cut)
     yield Dots(np.array([mean]), np.zeros(1), "ink")
 
 
-def _mass_labels(frame: LineFrame, x: Axis, y: Axis, height_of_mass: float) -> Iterator[Label]:
-    """As many as there is room for, to the right of each head."""
+def _mass_labels(
+    frame: LineFrame, measure: Measure, role: str, x: Axis, y: Axis, height_of_mass: float
+) -> Iterator[Label]:
+    """As many as there is room for: the prior's right of each head, and the posterior's left of it."""
     em = x.size * frame.request.em / frame.request.size[0]
-    spikes, masses = frame.prior.spikes, frame.prior.masses
-    room = np.diff(spikes, append=x.span[1]) / em
-    for k in np.flatnonzero((room > 3) & (spikes > x.span[0]) & (spikes < x.span[1])):
-        mass = number(masses[k], 2)
+    spikes, masses, side = measure.spikes, measure.masses, -1 if role == "posterior" else 1
+    gaps = np.diff(spikes, prepend=x.span[0], append=x.span[1]) / em
+    room = gaps[1:] if side > 0 else gaps[:-1]
+    # However close the spikes stand, the likeliest has its number.
+    is_likeliest = (masses == masses.max(initial=0)) & (side < 0)
+    for k in np.flatnonzero(((room > 3) | is_likeliest) & (spikes > x.span[0]) & (spikes < x.span[1])):
+        mass = number(masses[k], 2) if side > 0 or masses[k] >= _LEAST_TOLD else f"< {_LEAST_TOLD}"
         text = f"mass {mass}" if room[k] > text_width(f"mass {mass}") + 1.5 else mass
-        if room[k] > text_width(text) + 0.8:
+        is_crowded = room[k] < text_width(text) + 0.8
+        if is_likeliest[k] or not is_crowded:
             height = np.clip(masses[k] * height_of_mass, 0.04 * y.size, 0.87 * y.size)
-            yield Label(spikes[k] + 0.7 * em, height, text, "estimate", (0, 0.5))
+            yield Label(spikes[k] + side * 0.7 * em, height, text, role, (side < 0, 0.5), backed=side < 0)

@@ -32,6 +32,13 @@ def is_maths(text: str) -> bool:
     return isinstance(text, Maths) and "$" in text
 
 
+class Listed(NamedTuple):
+    """What tables give for a mark's heights, where they are clipped or the axis does not tell them."""
+
+    quantity: str
+    values: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Curve:
     """A line through the points, broken at NaN."""
@@ -45,6 +52,7 @@ class Curve:
     """Curves that carry data have a name, under which tables list them."""
     label: str = ""
     """What to write beside it."""
+    listed: Listed | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +84,8 @@ class Dots:
     """Handles are for the pointer, and stay out of exports."""
     name: str = ""
     values: Array | None = None
-    """What tables list for each dot, where its place does not say it."""
+    """The mass of each dot."""
+    listed: Listed | None = None
 
 
 @dataclass(frozen=True)
@@ -119,6 +128,8 @@ class Axis(NamedTuple):
     label: str = ""
     scale: Scale = "linear"
     """How ticks are labelled. The span and all marks are in the coordinate that is drawn."""
+    unit: float = 1.0
+    """What the ticks of a linear axis read where that coordinate is 1."""
 
     def at(self, share: float) -> float:
         return self.span[0] + share * (self.span[1] - self.span[0])

@@ -5,11 +5,12 @@ import numpy as np
 from priorscope.arrays import Array, Interval
 from priorscope_app.analysis.regression_frame import RegressionFrame
 from priorscope_app.analysis.request import rounded_out
-from priorscope_app.analysis.sheets import Grid, contours
+from priorscope_app.analysis.sheets import Grid, contours, joined
+from priorscope_app.document.phrases import counted
 from priorscope_app.document.regression_edits import is_editable, pair_of
 from priorscope_app.figures.geometry import segments
 from priorscope_app.figures.labelling import direct_labels, shortened
-from priorscope_app.figures.marks import Axis, Curve, Dots, Label, Mark, Maths, Panel
+from priorscope_app.figures.marks import Axis, Curve, Dots, Label, Listed, Mark, Maths, Panel
 
 _CREDIBLE = 1.959964  # standard deviations that hold 95%
 
@@ -24,6 +25,7 @@ def _axis(frame: RegressionFrame, name: str, values: Array, label: str, margin: 
 def data_panel(frame: RegressionFrame) -> Panel:
     X, y = frame.points
     target, size = shortened(frame.design.target), 0.8 if len(y) < 60 else 0.45 if len(y) < 400 else 0.25
+    plus_intercept = " + c" * frame.design.intercept
     if X.shape[1] > 1:
         fitted = frame.fit.bayes.intercept + X @ frame.fit.bayes.coefficients if frame.solved else y[:0]
         across, up = (
@@ -37,7 +39,7 @@ def data_panel(frame: RegressionFrame) -> Panel:
         ]
         return Panel(
             "data",
-            Maths(r"$y$ against $X\hat w$"),
+            Maths(rf"$y$ against $X\hat w{plus_intercept}$"),
             "data",
             across,
             up,
@@ -55,8 +57,9 @@ def data_panel(frame: RegressionFrame) -> Panel:
         spread = np.hypot(
             fit.std[0] * (x - model.means[0]), model.has_intercept * fit.noise_std / np.sqrt(model.rows)
         )
-        marks += [Curve(x, ridge + sign * _CREDIBLE * spread, "estimate", 0.35, "dotted") for sign in (-1, 1)]
+        band = joined([np.column_stack([x, ridge + sign * _CREDIBLE * spread]) for sign in (-1, 1)])
         marks += [
+            Curve(*band, "estimate", 0.35, "dotted", "95% band", "95% band"),
             Curve(x, plain, "soft", 0.7, "dashed", "least squares", "least squares"),
             Curve(x, ridge, "estimate", name="ridge", label="ridge"),
         ]
@@ -65,7 +68,7 @@ def data_panel(frame: RegressionFrame) -> Panel:
     caption = "click to add a point" if is_editable(frame.study) else "data"
     return Panel(
         "data",
-        Maths(r"$y = wx + c$"),
+        Maths(f"$y = wx{plus_intercept}$"),
         caption,
         across,
         up,
@@ -84,11 +87,21 @@ def coefficients_panel(frame: RegressionFrame) -> Panel:
     rows = np.arange(len(names), 0, -1.0) if named else np.arange(1.0, len(names) + 1)
     y = Axis("row", (0.4, len(names) + 0.9), "" if named else "feature", "bare" if named else "linear")
     weight = 1.0 if named else 0.4
+    places = Listed("feature, counted from 1", np.arange(1.0, len(names) + 1))
+    bars, ends = segments(w - reach, rows, w + reach, rows), np.repeat(places.values, 3)[:-1]
     marks: list[Mark] = [
         Curve(np.zeros(2), np.array(y.span), "guide", 0.35),
-        Curve(*segments(w - reach, rows, w + reach, rows), "estimate", weight, name="95% interval"),
-        Dots(fit.ols.coefficients, rows, "soft", "ring", 0.9 if named else 0.4, name="least squares"),
-        Dots(w, rows, "estimate", size=0.9 * weight, name="ridge"),
+        Curve(*bars, "estimate", weight, name="95% interval", listed=places._replace(values=ends)),
+        Dots(
+            fit.ols.coefficients,
+            rows,
+            "soft",
+            "ring",
+            max(0.9 * weight, 0.4),
+            name="least squares",
+            listed=places,
+        ),
+        Dots(w, rows, "estimate", size=0.9 * weight, name="ridge", listed=places),
     ]
     lift = 0.12 * y.size * frame.request.em / frame.request.size[1]
     marks += [
@@ -102,15 +115,11 @@ def coefficients_panel(frame: RegressionFrame) -> Panel:
 
 def contours_panel(frame: RegressionFrame) -> Panel:
     fit, pair = frame.fit, list(pair_of(frame.scene))
-    title = Maths(r"$\|y - Xw\|^2,\ w^\top\Sigma_0^{-1}w$")
     if pair[0] == pair[1]:
-        return _one_coefficient(frame, title)
+        return _one_coefficient(frame)
     ridge, plain = fit.bayes.coefficients[pair], fit.ols.coefficients[pair]
     reach = np.array([0 * ridge, plain, ridge - 2 * fit.std[pair], ridge + 2 * fit.std[pair]])
-    x, y = (
-        _axis(frame, f"w{k + 1}", reach[:, k], shortened(frame.design.features[pair[k]]), 0.35)
-        for k in range(2)
-    )
+    x, y = (_axis(frame, f"w{k + 1}", reach[:, k], _coefficient_of(frame, pair[k]), 0.35) for k in range(2))
     grid = Grid(x.span, y.span, 97)
     steps = grid.points() - ridge[:, None]
     marks: list[Mark] = [
@@ -135,21 +144,30 @@ def contours_panel(frame: RegressionFrame) -> Panel:
             Curve(*contours(grid, rise, levels), role, 0.3, label=name),
             Curve(*contours(grid, rise, np.zeros(1)), role, 0.7, name=name),
         ]
-    marks += [Dots(plain[:1], plain[1:], "soft", "ring"), Dots(ridge[:1], ridge[1:], "estimate")]
+    if held := frame.model.features - 2:
+        # Least squares has other values for those, so it does not lie in this plane.
+        text = f"slice: {counted(held, 'other')} held at ridge"
+        marks.append(Label(x.at(0.02), y.at(0.99), text, "ink", (0, 1), backed=True))
+    else:
+        marks.append(Dots(plain[:1], plain[1:], "soft", "ring", name="least squares"))
+    marks.append(Dots(ridge[:1], ridge[1:], "estimate", name="ridge"))
     marks += direct_labels(marks, x, y, frame.request)
-    hint = (
-        "Contours of misfit and penalty, with other coefficients held at the estimate. "
-        "The bold two touch there."
-    )
-    return Panel("contours", title, "contours", x, y, marks, hint)
+    title = Maths(r"$\|y - Xw\|^2,\ w^\top\Sigma_0^{-1}w$")
+    hint = "Contours of misfit and penalty. The bold two touch at the ridge estimate."
+    if held:
+        hint += " The other coefficients are held at theirs."
+    return Panel("contours", title, "a slice" if held else "contours", x, y, marks, hint)
 
 
-def _one_coefficient(frame: RegressionFrame, title: str) -> Panel:
+def _coefficient_of(frame: RegressionFrame, feature: int) -> str:
+    return f"coefficient of {shortened(frame.design.features[feature])}"
+
+
+def _one_coefficient(frame: RegressionFrame) -> Panel:
     fit, model = frame.fit, frame.model
     ridge, plain = fit.bayes.coefficients, fit.ols.coefficients
-    x = _axis(
-        frame, "w1", np.concatenate([[0], plain, ridge - 2 * fit.std, ridge + 2 * fit.std]), "slope", 0.3
-    )
+    reach = np.concatenate([[0], plain, ridge - 2 * fit.std, ridge + 2 * fit.std])
+    x = _axis(frame, "w1", reach, _coefficient_of(frame, 0), 0.3)
     w = np.linspace(*x.span, 120)
     misfit, penalty = (
         np.square(model.R).sum() * (w - plain) ** 2,
@@ -157,21 +175,32 @@ def _one_coefficient(frame: RegressionFrame, title: str) -> Panel:
     )
     lowest = np.array([fit.bayes.objective - fit.ols.misfit])
     y = _axis(
-        frame, "height", np.array([0, 3 * lowest[0] + 6 * fit.noise_std**2]), "above the least misfit", 0.03
+        frame, "height", np.array([0, 3 * lowest[0] + 6 * fit.noise_std**2]), "objective − least misfit", 0.03
     )
     marks: list[Mark] = [
-        Curve(w, misfit, "soft", 0.7, "dashed", "misfit", "misfit"),
-        Curve(w, penalty, "posterior", 0.7, "dotted", "penalty", "ν² penalty"),
-        Curve(w, misfit + penalty, "estimate", name="objective", label="objective"),
+        Curve(
+            w,
+            misfit,
+            "soft",
+            0.7,
+            "dashed",
+            "misfit",
+            "misfit − least",
+            Listed("misfit − least misfit", misfit),
+        ),
+        Curve(
+            w, penalty, "posterior", 0.7, "dotted", "penalty", "ν² × penalty", Listed("ν² × penalty", penalty)
+        ),
+        Curve(w, misfit + penalty, "estimate", name="objective", label="their sum"),
         Dots(plain, np.zeros(1), "soft", "ring"),
         Dots(ridge, lowest, "estimate"),
     ]
     return Panel(
         "contours",
-        title,
+        Maths(r"$\|y - Xw\|^2 + \nu^2 w^\top\Sigma_0^{-1}w$"),
         "",
         x,
         y,
         [*marks, *direct_labels(marks, x, y, frame.request)],
-        "Misfit, penalty and their sum.",
+        "The misfit above its least value, ν² times the penalty, and their sum.",
     )

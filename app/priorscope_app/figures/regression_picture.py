@@ -169,14 +169,15 @@ def _verdict(frame: RegressionFrame) -> Verdict:
     )
     detail = (
         f"Beside least squares: misfit {' ≥ '.join(misfit)}, penalty {' ≤ '.join(penalty)}, "
-        f"objective {' ≤ '.join(objective)}."
+        f"objective {' ≤ '.join(objective)}. "
+        f"The objective is misfit + ν² × penalty, with noise variance ν² = {number(fit.noise_std**2)}."
     )
     return Verdict("notice", headline, detail)
 
 
 def _inequality(frame: RegressionFrame) -> list[tuple[str, ...]]:
     fit = frame.fit
-    names = ("Misfit", "Penalty wᵀΣ₀⁻¹w", "Objective")
+    names = ("Misfit", "Penalty wᵀΣ₀⁻¹w", "Misfit + ν² × penalty")
     rows = [
         (name, number(ridge), number(plain))
         for name, ridge, plain in zip(names, fit.bayes[2:], fit.ols[2:], strict=True)
@@ -184,6 +185,7 @@ def _inequality(frame: RegressionFrame) -> list[tuple[str, ...]]:
     return [
         ("", "ridge", "plain"),
         *rows,
+        ("Noise variance ν²", *[number(fit.noise_std**2)] * 2),
         ("Intercept", number(fit.bayes.intercept), number(fit.ols.intercept)),
         ("Weight ν²/s²", number(fit.weight), "0"),
     ]
