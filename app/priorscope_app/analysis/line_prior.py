@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope import Drawn
+from priorscope import Drawn, Formula
 from priorscope.arrays import Array, Interval, interior_points
 from priorscope.line.profile import Profile
 from priorscope_app.analysis.request import rounded_out
 
 # The least share of the panel's height that the prior keeps, when room is made for the posterior.
-_PRIOR_SHARE = 0.2
+_PRIOR_SHARE = 0.15
 
 
 class Measure(NamedTuple):
@@ -42,6 +42,8 @@ def sample_prior(profile: Profile, view: Interval, pixels: float) -> Measure:
     for _, part in profile.densities:
         marks = part.landmarks()
         points += [marks - nudge, marks + nudge, marks[part.log_density(marks) == np.inf]]
+        if isinstance(part, Formula):  # its pole need not be a landmark
+            points.append(np.array(summit(profile)[:1]))
         if not isinstance(part, Drawn):
             points.append(interior_points(marks[:-1], marks[1:], np.full(len(marks) - 1, 6)))
     z = np.unique(np.clip(np.concatenate(points), *view))
@@ -53,14 +55,17 @@ def _density(logs: Array) -> Array:
 
 
 @lru_cache(maxsize=8)
-def greatest_log_height(profile: Profile) -> float:
-    """Of the density or, for atoms alone, of the masses, over the whole line. It is +∞ at a pole."""
+def summit(profile: Profile) -> tuple[float, float]:
+    """Where the density, or the mass of atoms alone, is greatest, and its log there: +∞ at a pole."""
     marks = profile.landmarks
     z = np.union1d(marks, interior_points(marks[:-1], marks[1:], np.full(len(marks) - 1, 16)))
-    for _ in range(8):
-        k = int(np.argmax(profile.log_height(z)))
+    # Enough rounds to close in on one float.
+    for _ in range(15):
+        heights = profile.log_height(z)
+        k = int(np.argmax(heights))
+        found = float(z[k]), float(heights[k])
         z = np.union1d(np.linspace(z[max(k - 1, 0)], z[min(k + 1, len(z) - 1)], 33), z[k])
-    return float(profile.log_height(z).max())
+    return found
 
 
 def ideal_density_range(prior: Measure, posterior: Measure | None = None) -> Interval:

@@ -48,7 +48,7 @@ HEADINGS = {
         r"$(y - az)^2/2\sigma^2 + \varphi(z)$",
         "one minimum, at ψ(y)",
         r"objective $-\ \min\,\varphi$",
-        "Misfit plus penalty at the probe's y, less min φ. It is convex even where φ is not.",
+        "Misfit (dotted) plus φ − min φ (thin), at the probe's y. It is convex even where φ is not.",
     ),
     "psi_slope": Heading(
         r"$\psi\prime$", "slope", r"$\psi\prime(y)$", "φ fails to be convex where this passes 1/a."
@@ -158,9 +158,9 @@ def _terms(frame: LineFrame, curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]
     low, high = np.clip(curves.probe["y"] / frame.a + np.array([-reach, reach]), *x.span)
     z = np.linspace(low, high, 65)
     misfit = curves.misfit(z)
-    yield Curve(z, misfit, "muted", 0.45, "dotted", "misfit", "misfit", Listed("misfit", misfit))
+    yield Curve(z, misfit, "muted", 0.45, "dotted", name="misfit", listed=Listed("misfit", misfit))
     z, phi = curves.values["z"], curves.values["phi"]
-    yield Curve(*broken(z, phi, steps_in_view(z, phi, x.span, y.span)), "muted", 0.35, label="φ − min φ")
+    yield Curve(*broken(z, phi, steps_in_view(z, phi, x.span, y.span)), "muted", 0.35)
 
 
 def arrows(frame: LineFrame, failures: Array, x: Axis, height: float) -> Iterator[Mark]:

@@ -85,7 +85,7 @@ def noise_map_panel(frame: LineFrame) -> Panel:
     return Panel(
         "noise_map",
         Maths(r"$\mathrm{Failure}$"),
-        "at every noise",
+        "against noise",
         x,
         y,
         marks,
@@ -103,7 +103,7 @@ def _critical_marks(critical: float, x: Axis, y: Axis) -> Iterator[Mark]:
         yield _note(x, y, f"fails only below {text}")
     elif level >= y.span[1]:
         text = f"fails at every noise: {text}" if critical == np.inf else f"fails up to {text}"
-        yield Label(x.at(0.5), y.at(0.99), text, "failure", (0.5, 1), backed=True)
+        yield Label(x.at(0.5), y.at(0.02), text, "failure", (0.5, 0), backed=True)
     else:
         yield Curve(np.array(x.span), np.full(2, level), "failure", 0.5, "dashed")
         yield Label(x.at(0.02), level, text, "failure", (0, level > y.at(0.9)))
@@ -114,7 +114,7 @@ def _failures_off_the_map(
 ) -> Iterator[Mark]:
     """Arrows on as many rows as have room, so that a clear row is not taken for a convex one."""
     line = 1.5 * y.size * frame.request.em / frame.request.size[1]
-    free_below = min(y.span[1] - 0.7 * line, max(found.rows, default=0)) - 0.5 * line
+    free_below = max(found.rows, default=0) - 0.35 * line
     for level, failures in reversed(found.rows.items()):
         if y.span[0] + line / 2 < level < free_below and (marks := list(arrows(frame, failures, x, level))):
             free_below = level - line

@@ -7,7 +7,7 @@ import numpy as np
 from priorscope.arrays import Array, interior_points
 from priorscope_app.analysis.line_curves import Curves
 from priorscope_app.analysis.line_frame import LineFrame
-from priorscope_app.analysis.line_prior import greatest_log_height
+from priorscope_app.analysis.line_prior import summit
 from priorscope_app.document.comparing import RULE_NAMES
 from priorscope_app.figures.geometry import broken, steps_in_view
 from priorscope_app.figures.marks import Axis, Curve, Dash, Dots, Listed
@@ -84,7 +84,7 @@ def _log_prior_marks(frame: LineFrame, x: Axis, y: Axis) -> Iterator[Curve | Dot
     profile, name = frame.profile, "−log prior"
     assert profile
     assert frame.curves
-    least, label, quantity = -greatest_log_height(profile), name, f"{name} − min"
+    least, label, quantity = -summit(profile)[1], name, f"{name} − min"
     if least == -np.inf:
         least = frame.curves.least_phi
         label = quantity = f"{name} − min φ"
@@ -104,8 +104,8 @@ def _penalty_marks(
     label: str,
     quantity: str,
 ) -> Iterator[Curve | Dots]:
-    marks = np.append(frame.profile.landmarks if frame.profile else [], 0)
-    along = np.union1d(_across(frame, x), marks + x.size * np.array([[-1e-6], [0], [1e-6]]))
+    marks = [0, *frame.profile.landmarks, summit(frame.profile)[0]] if frame.profile else [0]
+    along = np.union1d(_across(frame, x), np.array(marks) + x.size * np.array([[-1e-6], [0], [1e-6]]))
     values = penalty(along)
     finite = np.isfinite(values)
     alone = finite & ~np.append(finite[1:], False) & ~np.append(False, finite[:-1])

@@ -90,7 +90,7 @@ def _posterior_marks(
     mean = frame.curves.probe["z"]
     is_cut = heights.max() > y.size
     text = f"posterior, peak {number(posterior.density.max(), 2)}" if is_cut else "posterior"
-    on_right = mean > x.at(0.5)
+    on_right = (mean > x.at(0.5)) != is_cut
     yield Label(x.at(0.98 if on_right else 0.02), y.at(0.995), text, "posterior", (on_right, 1), is_cut)
     yield Dots(np.array([mean]), np.zeros(1), "ink")
 
@@ -98,17 +98,23 @@ def _posterior_marks(
 def _mass_labels(
     frame: LineFrame, measure: Measure, role: str, x: Axis, y: Axis, height_of_mass: float
 ) -> Iterator[Label]:
-    """As many as there is room for: the prior's right of each head, and the posterior's left of it."""
+    """As many as there is room for: the prior's right of each head and the posterior's left, if they fit."""
     em = x.size * frame.request.em / frame.request.size[0]
-    spikes, masses, side = measure.spikes, measure.masses, -1 if role == "posterior" else 1
+    spikes, masses, is_posterior = measure.spikes, measure.masses, role == "posterior"
     gaps = np.diff(spikes, prepend=x.span[0], append=x.span[1]) / em
-    room = gaps[1:] if side > 0 else gaps[:-1]
+    rooms = {-1: gaps[:-1], 1: gaps[1:]}
     # However close the spikes stand, the likeliest has its number.
-    is_likeliest = (masses == masses.max(initial=0)) & (side < 0)
-    for k in np.flatnonzero(((room > 3) | is_likeliest) & (spikes > x.span[0]) & (spikes < x.span[1])):
-        mass = number(masses[k], 2) if side > 0 or masses[k] >= _LEAST_TOLD else f"< {_LEAST_TOLD}"
-        text = f"mass {mass}" if room[k] > text_width(f"mass {mass}") + 1.5 else mass
-        is_crowded = room[k] < text_width(text) + 0.8
-        if is_likeliest[k] or not is_crowded:
+    is_likeliest = (masses == masses.max(initial=0)) & is_posterior
+    is_told = (np.maximum(*rooms.values()) > 3) | is_likeliest
+    if is_posterior and len(spikes) > 2:
+        is_told &= masses >= _LEAST_TOLD
+    for k in np.flatnonzero(is_told & (spikes > x.span[0]) & (spikes < x.span[1])):
+        text = f"< {_LEAST_TOLD}" if is_posterior and masses[k] < _LEAST_TOLD else number(masses[k], 2)
+        sides = [
+            side for side in ((-1, 1) if is_posterior else (1, -1)) if rooms[side][k] > text_width(text) + 0.8
+        ]
+        if sides or is_likeliest[k]:
+            side = sides[0] if sides else -1
+            text = f"mass {text}" if rooms[side][k] > text_width(f"mass {text}") + 1.5 else text
             height = np.clip(masses[k] * height_of_mass, 0.04 * y.size, 0.87 * y.size)
-            yield Label(spikes[k] + side * 0.7 * em, height, text, role, (side < 0, 0.5), backed=side < 0)
+            yield Label(spikes[k] + side * 0.7 * em, height, text, role, (side < 0, 0.5), backed=True)

@@ -10,6 +10,7 @@ from priorscope_app.document.phrases import counted
 from priorscope_app.document.regression_edits import is_editable, pair_of
 from priorscope_app.figures.geometry import segments
 from priorscope_app.figures.labelling import direct_labels, shortened
+from priorscope_app.figures.layout import text_width
 from priorscope_app.figures.marks import Axis, Curve, Dots, Label, Listed, Mark, Maths, Panel
 
 _CREDIBLE = 1.959964  # standard deviations that hold 95%
@@ -147,6 +148,7 @@ def contours_panel(frame: RegressionFrame) -> Panel:
     if held := frame.model.features - 2:
         # Least squares has other values for those, so it does not lie in this plane.
         text = f"slice: {counted(held, 'other')} held at ridge"
+        text = text if text_width(text) * frame.request.em < 0.97 * frame.request.size[0] else "slice"
         marks.append(Label(x.at(0.02), y.at(0.99), text, "ink", (0, 1), backed=True))
     else:
         marks.append(Dots(plain[:1], plain[1:], "soft", "ring", name="least squares"))
