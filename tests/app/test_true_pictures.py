@@ -15,6 +15,8 @@ from priorscope_app.document.gallery import bundled, gallery
 from priorscope_app.document.scene import Pin, Problem, Scene
 from priorscope_app.export import report
 from priorscope_app.export.curves_csv import table
+from priorscope_app.export.files import export
+from priorscope_app.export.options import Options
 from priorscope_app.figures.layout import Box, axis_ticks
 from priorscope_app.figures.marks import Curve, Dots, Label
 from priorscope_app.figures.modes import MODES, picture
@@ -209,3 +211,18 @@ def test_a_table_counts_the_features_in_their_own_order():
     scene = bundled("eight-features")
     coefficients = scene.regression.fit().bayes.coefficients
     assert listed(panel(scene, "coefficients"), "ridge") == {w: k + 1 for k, w in enumerate(coefficients)}
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "text"),
+    [
+        ("binary", "prior", "mass 0.84"),
+        ("horseshoe", "prior", r"posterior, peak $\infty$"),
+        ("student-t", "noise_map", "fails at every noise"),
+        ("eight-features", "contours", "slice: 6 others held at ridge"),
+        ("toy-line", "contours", r"$\nu$${}^{2}$ $\times$ penalty"),
+    ],
+)
+def test_tex_carries_the_same_words(tmp_path, name, key, text):
+    export(bundled(name), tmp_path / "figure.tex", Options((key,)))
+    assert text in (tmp_path / "figure.tex").read_text(encoding="utf-8")

@@ -106,7 +106,7 @@ def _critical_marks(critical: float, x: Axis, y: Axis) -> Iterator[Mark]:
         yield Label(x.at(0.5), y.at(0.02), text, "failure", (0.5, 0), backed=True)
     else:
         yield Curve(np.array(x.span), np.full(2, level), "failure", 0.5, "dashed")
-        yield Label(x.at(0.02), level, text, "failure", (0, level > y.at(0.9)))
+        yield Label(x.at(0.02), level, text, "failure", (0, float(level > y.at(0.9))))
 
 
 def _failures_off_the_map(

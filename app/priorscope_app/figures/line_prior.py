@@ -88,10 +88,12 @@ def _posterior_marks(
     if len(posterior.spikes):
         yield _heads(posterior, height_of_mass, "posterior", "diamond", 0.9, "posterior spikes")
     mean = frame.curves.probe["z"]
-    is_cut = heights.max() > y.size
+    is_cut = bool(heights.max() > y.size)
     text = f"posterior, peak {number(posterior.density.max(), 2)}" if is_cut else "posterior"
     on_right = (mean > x.at(0.5)) != is_cut
-    yield Label(x.at(0.98 if on_right else 0.02), y.at(0.995), text, "posterior", (on_right, 1), is_cut)
+    yield Label(
+        x.at(0.98 if on_right else 0.02), y.at(0.995), text, "posterior", (float(on_right), 1), is_cut
+    )
     yield Dots(np.array([mean]), np.zeros(1), "ink")
 
 
@@ -117,4 +119,4 @@ def _mass_labels(
             side = sides[0] if sides else -1
             text = f"mass {text}" if rooms[side][k] > text_width(f"mass {text}") + 1.5 else text
             height = np.clip(masses[k] * height_of_mass, 0.04 * y.size, 0.87 * y.size)
-            yield Label(spikes[k] + side * 0.7 * em, height, text, role, (side < 0, 0.5), backed=True)
+            yield Label(spikes[k] + side * 0.7 * em, height, text, role, (float(side < 0), 0.5), backed=True)
