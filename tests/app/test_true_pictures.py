@@ -226,3 +226,13 @@ def test_a_table_counts_the_features_in_their_own_order():
 def test_tex_carries_the_same_words(tmp_path, name, key, text):
     export(bundled(name), tmp_path / "figure.tex", Options((key,)))
     assert text in (tmp_path / "figure.tex").read_text(encoding="utf-8")
+
+
+def test_a_thin_clear_strip_of_the_failure_map_has_arrows_too():
+    shown = panel(bundled("student-t"), "noise_map", ranges={"y": (-35, 35), "noise": (-1.5, 0.98)})
+    assert {each.shape for each in shown.marks if isinstance(each, Dots)} >= {"left", "right"}
+
+
+@pytest.mark.parametrize(("name", "is_heavy"), [("spike-and-laplace-slab", False), ("student-t", True)])
+def test_only_heavy_tails_are_blamed_on_their_weight(name, is_heavy):
+    assert ("heavier than exponential" in picture(Request(bundled(name))).verdict.detail) == is_heavy

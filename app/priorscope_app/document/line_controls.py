@@ -94,7 +94,7 @@ def controls(scene: Scene) -> Iterator[Control]:
     yield from pin_controls(scene)
     yield Heading("show", "More panels")
     yield panel_toggle(scene, "errors", "Errors against noise")
-    yield panel_toggle(scene, "noise_map", "Failure at every noise")
+    yield panel_toggle(scene, "noise_map", "Failure against noise")
     yield panel_toggle(scene, "phase", "Phase diagram of σ*")
     if "phase" in scene.view.panels and (chosen := phase_slider(scene)):
         sliders = {f"{k + 1}. {each.label}": each for k, each in enumerate(_prior_sliders(scene))}

@@ -109,16 +109,18 @@ def _critical_marks(critical: float, x: Axis, y: Axis) -> Iterator[Mark]:
         yield Label(x.at(0.02), level, text, "failure", (0, float(level > y.at(0.9))))
 
 
-def _failures_off_the_map(
-    frame: LineFrame, found: comparisons.FailureMap, x: Axis, y: Axis
-) -> Iterator[Mark]:
+def _failures_off_the_map(frame: LineFrame, found: comparisons.FailureMap, x: Axis, y: Axis) -> list[Mark]:
     """Arrows on as many rows as have room, so that a clear row is not taken for a convex one."""
     line = 1.5 * y.size * frame.request.em / frame.request.size[1]
-    free_below = max(found.rows, default=0) - 0.35 * line
+    marks: list[Mark] = []
+    top = max(found.rows, default=y.span[0])
+    free_below = top - 0.35 * line
     for level, failures in reversed(found.rows.items()):
-        if y.span[0] + line / 2 < level < free_below and (marks := list(arrows(frame, failures, x, level))):
+        if y.span[0] + line / 2 < level < free_below and (row := list(arrows(frame, failures, x, level))):
             free_below = level - line
-            yield from marks
+            marks += row
+    # A clear strip too thin for a number still gets its arrows.
+    return marks or list(arrows(frame, found.rows.get(top, np.empty((0, 2))), x, top))
 
 
 def phase_panel(frame: LineFrame) -> Panel:

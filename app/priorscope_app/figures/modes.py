@@ -49,7 +49,7 @@ PANEL_TITLES = {
     "phi_slope": "Slope φ′",
     "phi_curvature": "Curvature φ″",
     "errors": "Errors against noise",
-    "noise_map": "Failure at every noise",
+    "noise_map": "Failure against noise",
     "phase": "Phase diagram",
     "section": "φ along a line",
     "coupling": "Coupling",
