@@ -13,6 +13,7 @@ from priorscope_app.document import importing
 from priorscope_app.document.atomic import reason
 from priorscope_app.document.comparing import with_nearest_prior
 from priorscope_app.document.files import locate, missing_parts, open_scene, save_scene
+from priorscope_app.document.kinds import Kind, refuse_other_kind
 from priorscope_app.document.lesson import lesson_from_json
 from priorscope_app.document.line_controls import with_noise
 from priorscope_app.document.plane_edits import with_noise_level
@@ -47,9 +48,10 @@ def _tell(notes: Iterable[str]) -> None:
         print(f"priorscope: note: {note}", file=sys.stderr)
 
 
-def _refuse_overwriting(source: str | Path, output: Path) -> None:
-    if output.exists() and Path(source).exists() and output.samefile(source):
-        raise InputError(f"{output}: the output would overwrite the input")
+def _check_output(output: Path | None, kind: Kind) -> None:
+    if output:
+        with _about(output):
+            refuse_other_kind(output, kind)
 
 
 def window(options: Namespace) -> int:
@@ -65,6 +67,7 @@ def export(options: Namespace) -> None:
     with _about(options.scene):
         document = read_document(locate(options.scene))
         lesson = lesson_from_json(document) if "steps" in document else None
+    _check_output(options.output, "handout" if lesson else "figure")
     if lesson:
         from priorscope_app.export.handout import write_handout
 
@@ -91,7 +94,7 @@ def report(options: Namespace) -> None:
 
 def fit(options: Namespace) -> None:
     source, kind = Path(options.table), options.kind
-    _refuse_overwriting(options.table, options.output)
+    _check_output(options.output, "scene")
     with _about(options.table):
         if kind == "formula":
             scene, notes = importing.from_formula(options.table, options.low, options.high)
@@ -114,6 +117,7 @@ def fit(options: Namespace) -> None:
 
 
 def regress(options: Namespace) -> None:
+    _check_output(options.output, "scene")
     with _about(options.table):
         scene, notes = importing.regression_from(read_table(options.table), options.target, options.features)
     cov = None
@@ -124,7 +128,6 @@ def regress(options: Namespace) -> None:
     scene = with_study(scene, noise_std=options.noise_std, prior_std=options.prior_std)
     text = reports.written(scene, options.json, notes)
     if options.output:
-        _refuse_overwriting(options.table, options.output)
         with _about(options.output):
             save_scene(scene, options.output)
     _tell(notes)

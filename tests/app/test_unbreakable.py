@@ -126,6 +126,15 @@ def test_a_random_walk_breaks_nothing_and_can_be_undone(app, tmp_path, seed):
     assert app.scene == first
 
 
+@pytest.mark.parametrize("seed", [1, 2])
+def test_a_random_walk_through_files_and_lessons_loses_no_work(app, tmp_path, seed):
+    walker = Walker(app, seed, tmp_path)
+    walker.moves = walker.document_moves
+    for _ in range(120):
+        walker.step()
+    assert walker.ledger.checked > 15
+
+
 def test_closing_while_computing_is_clean(app):
     app.keys("Ctrl+2")
     app.row("gallery").buttons["spiral"].click()

@@ -2,20 +2,26 @@
 
 import dataclasses
 import os
+import re
 import sys
 import tempfile
 import time
+from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import patch
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import numpy as np
 from PySide6.QtCore import QPoint, QSettings, Qt
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from driver import LEFT, PLAIN, RIGHT, Driver, wait_until
+from ledger import Ledger, drawings, in_files, in_steps
 from priorscope import InputError
+from priorscope_app.document import importing
 from priorscope_app.document.files import open_scene, save_scene
 from priorscope_app.export.files import export
 from priorscope_app.export.options import Options
@@ -27,8 +33,6 @@ from priorscope_app.gui.editors.slider import SliderRow
 # These open a dialog or a menu, end the walk, or write outside its folder.
 _LEFT_OUT = {
     "open",
-    "save",
-    "save_as",
     "import",
     "formula",
     "covariance",
@@ -40,15 +44,30 @@ _LEFT_OUT = {
     "shortcuts",
     "handout",
 }
-_TYPED = ["0", "-1", "1e-6", "1e6", "0.5", "1", "2", "1e-40", "1e40", "abc", ""]
+# These put other work in the window, or write it to a file.
+_REPLACING = re.compile("new|save.*|lesson_.*|close_lesson|next_step|previous_step")
+_TYPED = ["0.5", "1", "2", "0", "-1", "1e-6", "1e6", "1e-40", "1e40", "abc", ""]
+# The only refusals that each kind of move may meet. Any other is a fault.
+_REFUSALS = {
+    "copy": "^Copied",
+    "copy_python": "^Copied|^Nothing was copied: because the canvas is blank",
+    "pin": "the canvas is blank",
+    "typing": "must be positive",
+    "save": "holds a (scene|lesson)",
+}
+_NO_PICTURE = "^$"
 
 
 class Walker:
     def __init__(self, app, seed, folder, keeps_history=False):
         self.app, self.window, self.folder = app, app.window, folder
         self.rng = np.random.default_rng(seed)
-        left_out = _LEFT_OUT | ({"new"} if keeps_history else set())
-        self.commands = [key for key in self.window.commands if key not in left_out]
+        self.ledger = Ledger(self.window, folder, self.pick)
+        self.commands = [
+            key
+            for key in self.window.commands
+            if key not in _LEFT_OUT and not (keeps_history and _REPLACING.fullmatch(key))
+        ]
         self.moves = (
             [self.drag] * 6
             + [self.command] * 6
@@ -56,13 +75,31 @@ class Walker:
             + [self.wheel, self.resize, self.swap, self.undo]
         )
         self.rare_moves = [self.export] if keeps_history else [self.export, self.reopen]
+        self.document_moves = [
+            *[self.draw, self.replace, self.use_editor] * 4,
+            *[self.write_caption, self.type_noise, self.click_step, self.open_file] * 2,
+            *[self.caption_then_add, self.bring_data, self.quit, self.look_elsewhere, self.undo],
+            self.ledger.check_autosave,
+        ]
+        if not keeps_history:
+            self.moves += self.document_moves
+        self.doing, self.refusals = "", []
+        self.window.session.noticed.connect(
+            lambda *words: self.refusals.append((self.doing, ": ".join(words)))
+        )
 
     def pick(self, items):
         items = list(items)
         return items[self.rng.integers(len(items))]
 
     def step(self):
-        self.pick(self.rare_moves if self.rng.random() < 0.01 else self.moves)()
+        move = self.pick(self.rare_moves if self.rng.random() < 0.01 else self.moves)
+        self.doing = move.__name__
+        move()
+        self.ledger.edited()
+        refusals, self.refusals = self.refusals, []
+        for doing, words in refusals:
+            assert re.search(_REFUSALS.get(doing, "^$"), words), f"{doing} was refused: {words}"
         QApplication.processEvents()
         if popup := QApplication.activePopupWidget():
             popup.close()
@@ -76,9 +113,8 @@ class Walker:
         self.window.player.stop()
         self.app.settle()
         self.window.banner.dismiss()
-        assert self.window.frames.scene == self.app.scene or "last good scene" in self.app.verdict, (
-            "stale frame"
-        )
+        if self.window.frames.scene != self.app.scene:
+            assert re.search(f"last good scene.*({_NO_PICTURE})", self.app.verdict), self.app.verdict
 
     def drag(self):
         view = self.window.grid.views[0] if self.rng.random() < 0.5 else self.pick(self.window.grid.views)
@@ -93,6 +129,7 @@ class Walker:
             QApplication.processEvents()
             if self.rng.random() < 0.03:
                 self.command()
+                self.doing = "drag"
         QTest.mouseRelease(view.viewport(), button, PLAIN, points[-1])
 
     def wheel(self):
@@ -100,7 +137,12 @@ class Walker:
         self.pick(self.window.grid.views).zoom((factor, self.pick([1, factor])))
 
     def command(self):
-        self.window.commands[self.pick(self.commands)].trigger()
+        self.trigger(self.pick(self.commands))
+
+    def trigger(self, key):
+        self.doing = "save" if _REPLACING.fullmatch(key) else key
+        with self.ledger.losing_nothing() if _REPLACING.fullmatch(key) else nullcontext():
+            self.window.commands[key].trigger()
 
     def undo(self):
         self.window.commands[self.pick(["undo", "undo", "redo", "fit"])].trigger()
@@ -123,6 +165,7 @@ class Walker:
             case GalleryRow():
                 self.pick(row.buttons.values()).click()
             case SliderRow() if self.rng.random() < 0.15:
+                self.doing = "typing"
                 row.field.selectAll()
                 QTest.keyClicks(row.field, self.pick(_TYPED) + "\r")
             case SliderRow():
@@ -135,6 +178,9 @@ class Walker:
                 row.box.textActivated.emit(self.pick(row.control.entries))
             case rows.ToggleRow():
                 row.box.click()
+            case rows.ButtonRow() if row.control.key == "carry":
+                with self.ledger.losing_nothing():
+                    row.button.click()
             case rows.ButtonRow() | rows.ComponentRow() | rows.TextRow() | rows.SectionRow():
                 row.button.click()
 
@@ -142,15 +188,112 @@ class Walker:
         scene, path = self.app.scene, self.folder / "walk.json"
         save_scene(scene, path)
         assert open_scene(path) == scene
-        self.window.imports.open(str(path))
+        with self.ledger.losing_nothing(*in_files([path])):
+            self.window.imports.open(str(path))
+
+    def draw(self):
+        self.trigger("pen")
+        wait_until(lambda: self.window.frames.is_current)
+        view, before = self.window.grid.views[0], self.ledger.in_window()
+        start, end = (
+            QPoint(int(x * view.width()), int(y * view.height()))
+            for x, y in self.rng.uniform(0.3, 0.7, (2, 2))
+        )
+        self.doing = "drag"
+        QTest.mousePress(view.viewport(), LEFT, PLAIN, start)
+        QTest.mouseMove(view.viewport(), end)
+        QTest.mouseRelease(view.viewport(), LEFT, PLAIN, end)
+        self.ledger.edited(*drawings(self.app.prior) - before)
+
+    def replace(self):
+        lesson = self.pick(key for key in self.commands if key.startswith("lesson_"))
+        self.trigger(self.pick([lesson, lesson, "close_lesson", "new", "save", "save_as", "next_step"]))
+
+    def look_elsewhere(self):
+        self.trigger(self.pick([*MODES, "1-D", "editor", "present"]))
+
+    def open_file(self):
+        if paths := [path for path in self.ledger.files if path.exists()]:
+            with self.ledger.losing_nothing():
+                self.window.imports.open(str(self.pick(paths)))
+
+    def bring_data(self):
+        with self.ledger.losing_nothing():
+            self.window.imports._adopt(importing.from_formula("exp(-z^4)", None, None))
+
+    def quit(self):
+        """As far as the last question: the walk goes on, but nothing may be left that closing would lose."""
+        window, closed = self.window, []
+        with (
+            self.ledger.losing_nothing(),
+            patch.object(window.frames, "stop"),
+            patch.object(window.autosave, "close", lambda: closed.append(True)),
+        ):
+            window.closeEvent(QCloseEvent())
+        assert not (closed and self.ledger.unsaved), "lost without a question, on quitting"
+
+    def editor(self):
+        self.window.presenter.stop()
+        if not self.window.editor.isVisible():
+            self.trigger("editor")
+        return self.window.editor
+
+    def present_step(self):
+        row = self.editor().steps.currentRow()
+        return self.window.lessons.lesson.steps[row : row + 1]
+
+    def use_editor(self, name=None):
+        buttons, self.doing = self.editor().buttons, "save"
+        name = name or self.pick(["Add this scene", *(each for each in buttons if each != "Handout…")])
+        given_up = in_steps(*self.present_step()) if name in ("Delete", "Replace the scene") else ()
+        with self.ledger.losing_nothing(*given_up):
+            QTest.mouseClick(buttons[name], LEFT)
+
+    def click_step(self):
+        steps = self.editor().steps
+        if steps.count():
+            at = steps.visualItemRect(steps.item(self.pick(range(steps.count())))).center()
+            with self.ledger.losing_nothing():
+                QTest.mouseClick(steps.viewport(), LEFT, PLAIN, at)
+
+    def write_caption(self):
+        field, words = self.pick([self.editor().title, self.editor().text]), f"w{self.rng.integers(10**9)}"
+        if field.isEnabled():
+            field.selectAll()
+            QTest.keyClicks(field, words)
+            assert words in in_steps(*self.present_step()), "a caption missed its step"
+            self.ledger.edited(words)
+
+    def type_noise(self):
+        step, noise = self.present_step(), round(self.rng.uniform(0.3, 3), 9)
+        if step and step[0].scene.problem == self.app.scene.problem and self.app.scene.mode == "1-D":
+            field = self.app.row("noise").field
+            field.selectAll()
+            QTest.keyClicks(field, f"{noise}\r")
+            self.ledger.edited(noise)
+
+    def caption_then_add(self):
+        for _ in range(2):  # the first takes any words that were typed for it
+            self.use_editor("Add this scene")
+        self.write_caption()
+        [before], row = self.present_step(), self.editor().steps.currentRow()
+        self.type_noise()
+        if self.app.scene.problem != before.scene.problem:
+            self.write_caption()
+            self.use_editor("Add this scene")
+            assert self.window.lessons.lesson.steps[row] == before, "Add overwrote the step before"
 
     def export(self):
         scene = self.window.frames.scene_as_shown()
         path = self.folder / f"walk.{self.pick(['png', 'svg', 'pdf', 'csv', 'tex'])}"
+        key = self.pick(scene.view.shown)
         try:
-            export(scene, path, dataclasses.replace(Options(), panels=(self.pick(scene.view.shown),), dpi=50))
+            export(scene, path, dataclasses.replace(Options(), panels=(key,), dpi=50))
         except InputError as refusal:
-            assert str(refusal)
+            self.check_frame()
+            if self.window.frames.scene == self.app.scene:
+                panel = self.app.panel(key)
+                assert panel.is_missing or not panel.marks, f"a panel on screen was refused: {refusal}"
 
 
 def main(steps, seed):
@@ -170,7 +313,7 @@ def main(steps, seed):
     walker = Walker(Driver(Window(folder / "autosave")), seed, folder)
 
     def report(_, error, trace):
-        if (place := traceback.extract_tb(trace)[-1][:2]) not in seen:
+        if (place := (*traceback.extract_tb(trace)[-1][:2], str(error)[:60])) not in seen:
             seen.add(place)
             save_scene(walker.app.scene, path := folder / f"error-{len(seen)}.json")
             print(path, *traceback.format_exception(error, limit=-3)[1:], flush=True)

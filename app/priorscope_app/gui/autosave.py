@@ -6,30 +6,33 @@ Each window has a folder of its own, with a lock that dies with the process.
 import shutil
 import time
 import uuid
-from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from priorscope import InputError
 from priorscope_app.document.atomic import reason
-from priorscope_app.document.files import open_scene, save_scene
-from priorscope_app.document.lesson import open_lesson, save_lesson
-from priorscope_app.gui.documents import Documents, ask
+from priorscope_app.document.files import open_scene
+from priorscope_app.document.lesson import open_lesson
+from priorscope_app.document.scene import Scene
+from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.lessons import Lessons
+from priorscope_app.gui.questions import Button, ask
 from priorscope_app.gui.session import Session
 
 _LEAST_PAUSE_MS = 400
-_LESSON = "lesson"
 
 
 def _lock(folder: Path) -> QLockFile | None:
     lock = QLockFile(str(folder.with_suffix(".lock")))
     lock.setStaleLockTime(0)
     return lock if lock.tryLock(0) else None
+
+
+def _is_same_work(one: object, other: object) -> bool:
+    return one.work() == other.work() if isinstance(one, Scene) and isinstance(other, Scene) else one == other
 
 
 class Autosave(QObject):
@@ -47,7 +50,7 @@ class Autosave(QObject):
         self._writing: Future[None] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.flush)
-        for signal in (session.changed, documents.changed, lessons.changed):
+        for signal in (session.changed, documents.changed):
             signal.connect(self._schedule)
 
     def _schedule(self) -> None:
@@ -59,28 +62,23 @@ class Autosave(QObject):
         if self._writing and not self._writing.done():
             self._schedule()
             return
-        work: dict[str, tuple[object, Callable[[Path], None]]] = {
-            mode: (scene.work(), partial(save_scene, scene))
-            for mode, scene in self._session.scenes.items()
-            if self._documents.is_unsaved(scene)
-        }
-        if self._lessons.is_modified:
-            work[_LESSON] = (self._lessons.lesson, partial(save_lesson, self._lessons.lesson))
-        if {name: content for name, (content, _) in work.items()} != self._written:
+        work = {name: each.content for name, each in self._documents.all.items() if each.is_unsaved}
+        if work != self._written:
             self._writing = self._writer.submit(self._write, work)
 
-    def _write(self, work: dict[str, tuple[object, Callable[[Path], None]]]) -> None:
+    def _write(self, work: dict[str, object]) -> None:
         started = time.monotonic()
         try:
             self._folder.parent.mkdir(parents=True, exist_ok=True)
             self._lock = self._lock or _lock(self._folder)
             self._folder.mkdir(mode=0o700, exist_ok=True)
-            for name, (content, save) in work.items():
-                if self._written.get(name) != content:
-                    save(self._folder / f"{name}.json")
+            for name, content in work.items():
+                if not _is_same_work(self._written.get(name), content):
+                    self._documents.all[name].write(content, self._folder / f"{name}.json")
             for name in self._written.keys() - work.keys():
                 (self._folder / f"{name}.json").unlink(missing_ok=True)
-            self._written = {name: content for name, (content, _) in work.items()}
+            self._written = work
+            self._has_warned = False
         except OSError as error:
             if not self._has_warned:
                 self._has_warned = True
@@ -89,7 +87,7 @@ class Autosave(QObject):
 
     def close(self) -> None:
         self._timer.stop()
-        for signal in (self._session.changed, self._documents.changed, self._lessons.changed):
+        for signal in (self._session.changed, self._documents.changed):
             signal.disconnect(self._schedule)
         self._writer.shutdown()
         shutil.rmtree(self._folder, ignore_errors=True)
@@ -111,24 +109,37 @@ class Autosave(QObject):
 
     def _ask(self, files: list[Path]) -> str:
         when = time.strftime("%d %B at %H:%M", time.localtime(files[-1].stat().st_mtime))
-        buttons = QMessageBox.StandardButton
-        choices = {buttons.Yes: "Recover", buttons.Discard: "Discard", buttons.Cancel: "Later"}
+        choices = {Button.Yes: "Recover", Button.Discard: "Discard", Button.Cancel: "Later"}
         return choices[
             ask(self._window, f"Priorscope stopped with unsaved work on {when}. Bring it back?", choices)
         ]
 
     def _recover(self, files: list[Path]) -> bool:
         """True once the work is safe in this window's own folder."""
+        documents, lesson, scenes = self._documents, None, []
         try:
             for path in files:
-                if path.stem == _LESSON:
-                    self._lessons.revise(open_lesson(path), 0)
+                if path.stem == documents.lesson.kind:
+                    lesson = open_lesson(path)
                 else:
-                    self._documents.restore(open_scene(path))
+                    scenes.append(open_scene(path))
         except (InputError, OSError) as error:
             self._session.noticed.emit("The work was not recovered", f"{path}: {reason(error)}")
             return False
+        # Recovered work belongs to no file, so that saving it cannot overwrite one.
+        if lesson:
+            if not self._lessons.start(lesson):
+                return False
+            documents.remember(documents.lesson, None, None)
+        for scene in scenes:
+            if not documents.adopt(scene):
+                return False
+            documents.remember(documents.scenes[scene.mode], None, None)
+        self._wait()
         self.flush()
+        self._wait()
+        return not self._has_warned
+
+    def _wait(self) -> None:
         if self._writing:
             self._writing.result()
-        return not self._has_warned

@@ -2,23 +2,28 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
 from priorscope_app.document import comparing, navigation, prior_edits
 from priorscope_app.document.gallery import titles
-from priorscope_app.document.gesture import Tool
+from priorscope_app.document.gesture import Tool, Toolbox
 from priorscope_app.figures.modes import MODES
 from priorscope_app.figures.theme import THEMES, load_theme
-from priorscope_app.gui.actions import SECTION, Command
+from priorscope_app.gui.actions import SECTION, Actions, Command
 from priorscope_app.gui.dialogs.shortcuts import show_shortcuts
+from priorscope_app.gui.documents import Documents
+from priorscope_app.gui.editors.lesson_editor import LessonEditor
+from priorscope_app.gui.exports import Exports
+from priorscope_app.gui.imports import Imports
+from priorscope_app.gui.lessons import Lessons
+from priorscope_app.gui.plots.grid import PanelGrid
 from priorscope_app.gui.plots.panel_view import PanelView
+from priorscope_app.gui.presenter import Presenter
+from priorscope_app.gui.session import Session
 from priorscope_resources import named
-
-if TYPE_CHECKING:
-    from priorscope_app.gui.window import Window
 
 _TOOLS: dict[Tool, tuple[str, str, str]] = {
     "pen": ("P", "pencil-simple", "Draw the prior"),
@@ -30,7 +35,27 @@ _ZOOM = 1.4
 _PANS = {"Left": (-0.1, 0), "Right": (0.1, 0), "Up": (0, 0.1), "Down": (0, -0.1)}
 
 
-def commands(window: "Window") -> dict[str, list[Command]]:
+class Parts(Protocol):
+    """What commands need of the window."""
+
+    session: Session
+    documents: Documents
+    lessons: Lessons
+    imports: Imports
+    exports: Exports
+    grid: PanelGrid
+    editor: LessonEditor
+    presenter: Presenter
+    toolbox: Toolbox
+    commands: Actions
+
+    def set_toolbox(self, **changes: Any) -> None: ...
+    def set_theme(self, name: str) -> None: ...
+    def toggle_presenting(self) -> None: ...
+    def close(self) -> bool: ...
+
+
+def commands(window: Parts) -> dict[str, list[Command]]:
     """By menu. A slash leads into a submenu."""
     grid = window.grid
     return {
@@ -58,23 +83,23 @@ def commands(window: "Window") -> dict[str, list[Command]]:
         ],
         "&Lessons": list(_lessons(window)),
         "&Help": [
-            Command("shortcuts", "&Shortcuts", lambda: show_shortcuts(window, window.commands), "? F1")
+            Command("shortcuts", "&Shortcuts", lambda: show_shortcuts(grid.window(), window.commands), "? F1")
         ],
     }
 
 
-def _on_panel(window: "Window", act: Callable[..., None], *arguments: object) -> None:
+def _on_panel(window: Parts, act: Callable[..., None], *arguments: object) -> None:
     if window.grid.current:
         act(window.grid.current, *arguments)
 
 
-def _file(window: "Window") -> list[Command]:
+def _file(window: Parts) -> list[Command]:
     documents, imports, exports = window.documents, window.imports, window.exports
     return [
         Command("new", "&New", documents.new, "Ctrl+N"),
         Command("open", "&Open…", imports.choose_scene, "Ctrl+O"),
         Command("save", "&Save", documents.save, "Ctrl+S"),
-        Command("save_as", "Save &as…", documents.save_as, "Ctrl+Shift+S"),
+        Command("save_as", "Save &as…", partial(documents.save, elsewhere=True), "Ctrl+Shift+S"),
         SECTION,
         Command("import", "&Import a table or an image…", imports.choose_data, "Ctrl+I"),
         Command("formula", "Prior from a &formula…", imports.ask_for_formula, "Ctrl+F"),
@@ -88,7 +113,7 @@ def _file(window: "Window") -> list[Command]:
     ]
 
 
-def _edit(window: "Window") -> list[Command]:
+def _edit(window: Parts) -> list[Command]:
     session = window.session
     return [
         Command("undo", "&Undo", session.undo, "Ctrl+Z", "arrow-counter-clockwise"),
@@ -106,7 +131,7 @@ def _edit(window: "Window") -> list[Command]:
     ]
 
 
-def _tools(window: "Window") -> list[Command]:
+def _tools(window: Parts) -> list[Command]:
     def scale_brush(factor: float) -> None:
         window.set_toolbox(brush=min(max(window.toolbox.brush * factor, 5), 90))
 
@@ -133,7 +158,7 @@ def _tools(window: "Window") -> list[Command]:
     ]
 
 
-def _view(window: "Window") -> list[Command]:
+def _view(window: Parts) -> list[Command]:
     grid, edit = window.grid, window.session.edit
     return [
         *(
@@ -172,7 +197,7 @@ def _view(window: "Window") -> list[Command]:
     ]
 
 
-def _present(window: "Window") -> list[Command]:
+def _present(window: Parts) -> list[Command]:
     presenter, edit = window.presenter, window.session.edit
 
     def toggle_highlight() -> None:
@@ -199,7 +224,7 @@ def _present(window: "Window") -> list[Command]:
     ]
 
 
-def _lessons(window: "Window") -> Iterator[Command]:
+def _lessons(window: Parts) -> Iterator[Command]:
     lessons = window.lessons
     for name, title in titles("Lessons").items():
         yield Command(f"lesson_{name}", title, partial(window.imports.open, str(named("lessons")[name])))
@@ -207,13 +232,15 @@ def _lessons(window: "Window") -> Iterator[Command]:
     yield Command("next_step", "&Next step", partial(lessons.turn, 1), "PgDown")
     yield Command("previous_step", "&Previous step", partial(lessons.turn, -1), "PgUp")
     yield Command("editor", "Lesson &editor", window.editor.toggleViewAction().trigger, "Ctrl+L")
+    yield Command("save_scene", "&Save this scene alone…", window.documents.save_copy_of_scene)
     yield Command("handout", "Export a &handout…", lessons.export_handout)
     yield Command("close_lesson", "&Close the lesson", lessons.close)
 
 
-def fill_menus(window: "Window") -> None:
+def fill_menus(window: Parts) -> None:
     """Adds the menus whose entries change while the window is open."""
-    recent, displays = QMenu("Open &recent", window), QMenu("On &display", window)
+    parent = window.grid.window()
+    recent, displays = QMenu("Open &recent", parent), QMenu("On &display", parent)
     window.commands.menus["&File"].insertMenu(window.commands["save"], recent)
     window.commands.menus["&Present"].insertMenu(window.commands["stop"], displays)
 
@@ -230,7 +257,7 @@ def fill_menus(window: "Window") -> None:
             text = f"{screen.name()}, {screen.size().width()} × {screen.size().height()}"
             action = displays.addAction(text, partial(setattr, window.presenter, "display", screen))
             action.setCheckable(True)
-            action.setChecked(screen is (window.presenter.display or window.screen()))
+            action.setChecked(screen is (window.presenter.display or parent.screen()))
 
     recent.aboutToShow.connect(list_recent)
     displays.aboutToShow.connect(list_displays)

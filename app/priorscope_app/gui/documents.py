@@ -1,163 +1,194 @@
-"""Which file each scene belongs to: saving, recent files, and asking before work is discarded."""
+"""What the user is editing, and whether it is saved. Whatever replaces work passes through `may_discard`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, Protocol
 
 from PySide6.QtCore import QObject, QSettings, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
+from priorscope import InputError
 from priorscope_app.document.atomic import reason
 from priorscope_app.document.files import save_scene
 from priorscope_app.document.gallery import bundled, gallery, is_bundled
+from priorscope_app.document.kinds import Kind, refuse_other_kind
 from priorscope_app.document.scene import Scene
 from priorscope_app.figures.modes import MODES
+from priorscope_app.gui.open_lesson import OpenLesson
+from priorscope_app.gui.questions import Button, ask, ask_where
 from priorscope_app.gui.session import Session
 
 _MOST_RECENT = 8
 
 
-class _Stored(NamedTuple):
-    scene: Scene
-    path: Path | None = None
-    is_borrowed: bool = False
+class Document(Protocol):
+    kind: Kind
+    path: Path | None
+    saved: Any
+    """The content that can be had again without saving, if any."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def content(self) -> Any: ...
+    @property
+    def is_unsaved(self) -> bool: ...
+    def write(self, content: Any, path: Path, /) -> None: ...
+
+
+class OpenScene:
+    """What one mode's canvas holds, except while that is a lesson's step."""
+
+    kind: Kind = "scene"
+    write = staticmethod(save_scene)
+
+    def __init__(self, mode: str, session: Session, lesson: OpenLesson) -> None:
+        self.mode, self._session, self._lesson = mode, session, lesson
+        self.saved: Scene | None = None
+        self.path: Path | None = None
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else "Untitled"
+
+    @property
+    def content(self) -> Scene | None:
+        return self._session.scenes.get(self.mode)
+
+    @property
+    def is_unsaved(self) -> bool:
+        scene = self.content
+        if not scene or self._lesson.mode == self.mode or (self.saved and scene.work() == self.saved.work()):
+            return False
+        return bool(self.path) or not is_bundled(scene)
 
 
 class Documents(QObject):
-    """Each mode has a document of its own."""
+    """One scene for each mode, and one lesson."""
 
     changed = Signal()
 
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
         self._session, self._window = session, window
-        self._stored = {session.scene.mode: _Stored(session.scene)}
+        self.lesson = OpenLesson(session)
+        self.scenes = {mode: OpenScene(mode, session, self.lesson) for mode in MODES}
+        self.all: dict[str, Document] = {"lesson": self.lesson, **self.scenes}
+        session.make_way = self.make_way
+
+    @property
+    def current(self) -> Document:
+        """The one that the title names and that Save saves."""
+        lesson = self.lesson
+        if lesson.is_shown or (lesson.use != "reading" and (lesson.step or lesson.is_unsaved)):
+            return lesson
+        return self.scenes[self._session.scene.mode]
 
     @property
     def path(self) -> Path | None:
-        stored = self._stored.get(self._session.scene.mode)
-        return stored.path if stored else None
+        return self.current.path
 
     @property
     def is_modified(self) -> bool:
-        return self.is_unsaved(self._session.scene)
+        return self.current.is_unsaved
 
-    def is_unsaved(self, scene: Scene) -> bool:
-        stored = self._stored.get(scene.mode)
-        if stored and scene.work() == stored.scene.work():
-            return False
-        return bool(stored and stored.path) or not is_bundled(scene)
-
-    def switch_to(self, mode: str) -> None:
-        scene = self._session.scenes.get(mode) or bundled(MODES[mode].first_scene)
-        self._stored.setdefault(mode, _Stored(scene))
-        self._session.edit(f"Switch to {mode}", lambda _: scene)
+    @property
+    def folder(self) -> Path:
+        return self.path.parent if self.path else Path.cwd()
 
     @property
     def recent(self) -> list[Path]:
         stored = QSettings().value("recent", [], list)
         return [Path(each) for each in stored] if isinstance(stored, list) else []
 
-    @property
-    def folder(self) -> Path:
-        return self.path.parent if self.path else Path.cwd()
+    def switch_to(self, mode: str) -> None:
+        scene = self._session.scenes.get(mode) or bundled(MODES[mode].first_scene)
+        self._session.edit(f"Switch to {mode}", lambda _: scene)
 
     def new(self) -> None:
         self.adopt(gallery(self._session.scene.mode)[-1].scene)
 
     def adopt(self, scene: Scene, path: Path | None = None) -> bool:
         """Start over with `scene`, unless the user keeps the work that it would replace."""
-        if not self._may_discard(scene.mode):
+        if not self.make_way(scene.mode):
             return False
         self._session.start_over(scene)
-        self._remember(scene, path)
+        self.remember(self.scenes[scene.mode], scene, path)
         return True
 
-    def borrow(self, scene: Scene) -> bool:
-        """Show a lesson's step. What is done to one step does not stand in the way of the next."""
-        stored = self._stored.get(scene.mode)
-        if not (stored and stored.is_borrowed) and not self._may_discard(scene.mode):
+    def make_way(self, mode: str) -> bool:
+        """Part a mode's canvas from its file or its step, unless the user keeps the work on it."""
+        if not self.may_discard([self.scenes[mode]]):
             return False
-        self._stored[scene.mode] = _Stored(scene, is_borrowed=True)
-        self._session.edit("Go to a step", lambda _: scene, refit=True)
+        if self.lesson.mode == mode:
+            self.lesson.settle_scene()
+            self.free_canvas()
+        self.scenes[mode].path = None
         self.changed.emit()
         return True
 
-    def restore(self, scene: Scene) -> None:
-        """Recovered work belongs to no file, so that saving it cannot overwrite one."""
-        self._stored.pop(scene.mode, None)
-        self._session.edit("Recover", lambda _: scene, refit=True)
+    def free_canvas(self) -> None:
+        """The step's canvas becomes an untitled scene, and what is done to it from now on is new work."""
+        if self.lesson.mode:
+            scene, self.lesson.mode = self.scenes[self.lesson.mode], None
+            scene.saved, scene.path = scene.content, None
 
-    def note_recent(self, path: Path) -> None:
-        others = [each for each in self.recent if each != path]
-        QSettings().setValue("recent", [str(each) for each in (path, *others)][:_MOST_RECENT])
+    def may_discard(self, documents: Iterable[Document]) -> bool:
+        """Asks about each that is unsaved. It drops nothing itself, so a late Cancel keeps them all."""
+        self.finish_typing()
+        return all(not each.is_unsaved or self._ask_to_save(each) for each in documents)
 
-    def save(self) -> bool:
-        return self._save_to(self.path) if self.path else self.save_as()
+    def finish_typing(self) -> None:
+        """A number counts although Enter was not pressed, and a sweep stops."""
+        if isinstance(field := self._window.focusWidget(), QLineEdit) and field.isModified():
+            field.editingFinished.emit()
+        self._session.end_gesture()
 
-    def save_as(self) -> bool:
-        path = ask_where(
-            self._window, "Save the scene", self.path or self.folder / "scene.json", "Scenes (*.json)"
-        )
-        return path is not None and self._save_to(path)
+    def save(self, elsewhere: bool = False) -> bool:
+        self.finish_typing()
+        if self.lesson.is_shown and self.lesson.use == "reading":
+            self.lesson.settle_scene("rehearsing")  # who saves means the sliders as they stand
+        return self._save(self.current, elsewhere)
 
-    def may_close(self) -> bool:
-        return all(self._may_discard(mode) for mode in list(self._session.scenes))
+    def save_copy_of_scene(self) -> bool:
+        self.finish_typing()
+        return self._save(OpenScene(self._session.scene.mode, self._session, self.lesson))
 
-    def _may_discard(self, mode: str) -> bool:
-        scene = self._session.scenes.get(mode)
-        if scene is None or not self.is_unsaved(scene):
-            return True
-        self.switch_to(mode)
-        return ask_to_save(self._window, "scene", self.save)
-
-    def _save_to(self, path: Path) -> bool:
-        try:
-            save_scene(self._session.scene, path)
-        except OSError as error:
-            self._session.noticed.emit(
-                "The scene was not saved", f"{path.name}: {reason(error)}. Nothing was lost."
-            )
-            return False
-        self._remember(self._session.scene, path)
-        return True
-
-    def _remember(self, scene: Scene, path: Path | None) -> None:
-        self._stored[scene.mode] = _Stored(scene, path)
+    def remember(self, document: Document, saved: object, path: Path | None) -> None:
+        document.saved, document.path = saved, path
         if path:
-            self.note_recent(path)
+            others = [each for each in self.recent if each != path]
+            QSettings().setValue("recent", [str(each) for each in (path, *others)][:_MOST_RECENT])
         self.changed.emit()
 
+    def _ask_to_save(self, document: Document) -> bool:
+        if isinstance(document, OpenScene):
+            self.switch_to(document.mode)
+        choices = {Button.Save: "&Save", Button.Discard: "&Discard", Button.Cancel: "Cancel"}
+        question = f"Save the changes to the {document.kind} “{document.name}” first?"
+        answer = ask(self._window, question, choices)
+        return self._save(document) if answer == Button.Save else answer == Button.Discard
 
-def ask(
-    parent: QWidget, question: str, choices: Mapping[QMessageBox.StandardButton, str]
-) -> QMessageBox.StandardButton:
-    """The first choice is the default. Closing the box gives Cancel."""
-    box = QMessageBox(QMessageBox.Icon.Question, "Priorscope", question, parent=parent)
-    for button, text in choices.items():
-        box.addButton(button).setText(text)
-    box.setDefaultButton(next(iter(choices)))
-    answer = box.exec()
-    box.deleteLater()
-    return next((button for button in choices if button == answer), QMessageBox.StandardButton.Cancel)
-
-
-def ask_to_save(parent: QWidget, what: str, save: Callable[[], bool]) -> bool:
-    """Whether the work may now be replaced."""
-    buttons = QMessageBox.StandardButton
-    choices = {buttons.Save: "&Save", buttons.Discard: "&Discard", buttons.Cancel: "Cancel"}
-    answer = ask(parent, f"Save the changes to this {what} first?", choices)
-    return save() if answer == buttons.Save else answer == buttons.Discard
-
-
-def ask_where(parent: QWidget, title: str, suggestion: Path, filters: str) -> Path | None:
-    """The dialog adds the suffix itself, so that its question about overwriting covers the real name."""
-    dialog = QFileDialog(parent, title, str(suggestion), filters)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suggestion.suffix)
-    dialog.filterSelected.connect(
-        lambda chosen: dialog.setDefaultSuffix(chosen.rpartition(".")[2].rstrip(")"))
-    )
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return path
+    def _save(self, document: Document, elsewhere: bool = False) -> bool:
+        kind, path = document.kind, document.path
+        if elsewhere or path is None:
+            suggestion, filters = path or self.folder / f"{kind}.json", f"{kind.title()}s (*.json)"
+            if not (path := ask_where(self._window, f"Save the {kind}", suggestion, filters, kind)):
+                return False
+        try:
+            refuse_other_kind(path, kind)
+            document.write(document.content, path)
+        except (InputError, OSError) as error:
+            if path == document.path:
+                document.saved = document.path = None  # so that the next try asks where
+                self.changed.emit()
+            cause = f"{path.name}: {reason(error)}. Nothing was lost."
+            self._session.noticed.emit(f"The {kind} was not saved", cause)
+            return False
+        for other in self.all.values():
+            if other.path and other.path.resolve() == path.resolve():
+                other.saved = other.path = None  # its file now holds something else
+        if document is self.lesson:
+            self.lesson.settle()
+        self.remember(document, document.content, path)
+        return True

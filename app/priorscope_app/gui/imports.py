@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from priorscope import InputError
+from priorscope import Formula, InputError
 from priorscope.scene_file import check_scene, read_document
 from priorscope_app.document import importing
 from priorscope_app.document.atomic import reason
@@ -13,7 +13,7 @@ from priorscope_app.document.files import is_document, is_figure, locate, missin
 from priorscope_app.document.gallery import bundled
 from priorscope_app.document.lesson import lesson_from_json
 from priorscope_app.document.regression_edits import with_design, with_study
-from priorscope_app.document.scene import Matrix
+from priorscope_app.document.scene import Matrix, Scene
 from priorscope_app.document.tables.table import Table, read_table
 from priorscope_app.figures.modes import check_showable
 from priorscope_app.gui.dialogs import table_import
@@ -28,8 +28,14 @@ _IMAGES = " ".join(f"*{suffix}" for suffix in importing.IMAGE_SUFFIXES)
 _FILTERS = f"Tables and images (*.csv *.tsv *.txt *.dat *.data *.xlsx {_IMAGES});;All files (*)"
 
 
+def _revises(present: Scene, imported: Scene) -> bool:
+    """Whether the import keeps the prior, as a rule's table does, or only retypes its formula."""
+    old, new = present.problem.prior, imported.problem.prior
+    return (old is not None and old == new) or (isinstance(old, Formula) and isinstance(new, Formula))
+
+
 class Imports:
-    """Data come in as an edit, so undo brings back what they replaced."""
+    """Data come in as an edit, which undo takes back."""
 
     def __init__(self, window: QWidget, session: Session, documents: Documents, lessons: Lessons) -> None:
         self._window, self._session, self._documents, self._lessons = window, session, documents, lessons
@@ -65,8 +71,6 @@ class Imports:
             for step in lesson.steps:
                 check_showable(step.scene)
             self._lessons.start(lesson, home)
-            if home:
-                self._documents.note_recent(home)
             return
         scene = scene_from_json(check_scene(document))
         check_showable(scene)
@@ -109,7 +113,10 @@ class Imports:
         table_import.TableDialog(self._window, table, line_scene, use, self._adopt).open()
 
     def _adopt(self, imported: importing.Imported) -> None:
-        self._documents.switch_to(imported.scene.mode)
-        self._session.edit("Import", lambda _: imported.scene, refit=True)
+        scene = imported.scene
+        if not _revises(self._session.scene, scene) and not self._documents.make_way(scene.mode):
+            return
+        self._documents.switch_to(scene.mode)
+        self._session.edit("Import", lambda _: scene, refit=True)
         if imported.notes:
             self._session.noticed.emit("Imported", " ".join(imported.notes))

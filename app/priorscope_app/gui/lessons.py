@@ -1,92 +1,140 @@
-"""The open lesson: stepping through it, changing it, and keeping it."""
+"""What can be done with a lesson: opening it, stepping through it, and rearranging it."""
 
+import dataclasses
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from priorscope_app.document import navigation
-from priorscope_app.document.atomic import reason
-from priorscope_app.document.lesson import Lesson, LessonStep, save_lesson
-from priorscope_app.gui.documents import Documents, ask_to_save, ask_where
+from priorscope_app.document.lesson import Lesson
+from priorscope_app.document.scene import Scene
+from priorscope_app.gui.documents import Documents
+from priorscope_app.gui.open_lesson import Use
+from priorscope_app.gui.questions import ask_where
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.tasks import Task
 
 
 class Lessons(QObject):
-    changed = Signal()
-
     def __init__(self, window: QWidget, session: Session, documents: Documents) -> None:
         super().__init__(window)
         self._window, self._session, self._documents = window, session, documents
-        self.lesson = self._saved = Lesson()
-        self.index = 0
-        self.path: Path | None = None
+        self._open = documents.lesson
 
     @property
-    def step(self) -> LessonStep | None:
-        return self.lesson.steps[self.index] if self.lesson.steps else None
+    def lesson(self) -> Lesson:
+        return self._open.content
 
-    @property
-    def is_modified(self) -> bool:
-        return self.lesson != self._saved
-
-    def start(self, lesson: Lesson, path: Path | None = None) -> None:
-        if self.may_discard() and (not lesson.steps or self._documents.borrow(lesson.steps[0].scene)):
-            self._saved, self.path = lesson, path
-            self.revise(lesson, 0)
+    def start(self, lesson: Lesson, path: Path | None = None) -> bool:
+        """Asks now about every canvas that the lesson needs, and not in mid-lecture."""
+        documents, modes = self._documents, {step.scene.mode for step in lesson.steps}
+        needed = [scene for mode, scene in documents.scenes.items() if mode in modes]
+        if not documents.may_discard([self._open, *needed]):
+            return False
+        documents.free_canvas()
+        for scene in needed:
+            if scene.is_unsaved:
+                documents.remember(scene, scene.content, None)
+        self._open.load(lesson)
+        documents.remember(self._open, lesson, path)
+        self.go_to(0)
+        return True
 
     def close(self) -> None:
         self.start(Lesson())
 
+    def set_use(self, use: Use) -> None:
+        lesson = self._open
+        if use == lesson.use:
+            return
+        self._documents.finish_typing()
+        if lesson.use == "editing":
+            lesson.settle()
+        elif use == "editing" and lesson.is_shown and (step := lesson.step):
+            # To have revealed a panel is not to have edited the step.
+            self._session.edit("Hide", lambda scene: scene.with_view(hidden=step.scene.view.hidden))
+        lesson.use = use
+        self._documents.changed.emit()
+
     def go_to(self, index: int) -> None:
-        if 0 <= index < len(self.lesson.steps) and self._documents.borrow(self.lesson.steps[index].scene):
-            self.index = index
-        self.changed.emit()
+        lesson, documents = self._open, self._documents
+        documents.finish_typing()
+        steps = lesson.content.steps
+        is_there = index == lesson.index and lesson.is_shown
+        if 0 <= index < len(steps) and not is_there and documents.make_way(steps[index].scene.mode):
+            lesson.settle()
+            documents.free_canvas()
+            lesson.index = index
+            # Undo starts afresh, or it would carry one step's scene into another.
+            self._session.start_over(steps[index].scene)
+            lesson.hold_canvas()
+        documents.changed.emit()
 
     def turn(self, by: int) -> None:
         """Forward, a clicker first uncovers the hidden panels."""
-        if by > 0 and self._session.scene.view.hidden:
+        if by > 0 and self._session.scene.view.hidden and self._open.use != "editing":
             self._session.edit("Reveal", navigation.with_next_revealed)
         else:
-            self.go_to(self.index + by)
+            self.go_to(self._open.index + by)
 
-    def revise(self, lesson: Lesson, index: int) -> None:
-        self.lesson, self.index = lesson, max(min(index, len(lesson.steps) - 1), 0)
-        self.changed.emit()
+    def add(self, scene: Scene) -> None:
+        self._take_from_step()
+        self._open.add(scene)
+        self._open.hold_canvas()
+        self._documents.changed.emit()
 
-    def may_discard(self) -> bool:
-        return not self.is_modified or ask_to_save(self._window, "lesson", self.save)
+    def replace_scene(self, scene: Scene) -> None:
+        lesson = self._open
+        self._take_from_step()
+        lesson.settle()
+        if step := lesson.step:
+            lesson.removed.append((lesson.index, step))
+            lesson.splice(lesson.index, lesson.index + 1, dataclasses.replace(step, scene=scene))
+            lesson.hold_canvas()
+            self._documents.changed.emit()
 
-    def save(self) -> bool:
-        path = self.path or ask_where(
-            self._window, "Save the lesson", self._documents.folder / "lesson.json", "Lessons (*.json)"
-        )
-        if path is None:
-            return False
-        try:
-            save_lesson(self.lesson, path)
-        except OSError as error:
-            self.path = None  # so that the next try asks where
-            self._session.noticed.emit(
-                "The lesson was not saved", f"{path.name}: {reason(error)}. Nothing was lost."
-            )
-            return False
-        self._saved, self.path = self.lesson, path
-        self._documents.note_recent(path)
-        self.changed.emit()
-        return True
+    def _take_from_step(self) -> None:
+        """The scene on screen is wanted elsewhere, so the step does not keep the changes to it."""
+        if not self._open.is_shown:
+            self._open.settle_scene()
+        self._documents.free_canvas()
+
+    def move(self, by: int) -> None:
+        lesson, index = self._open, self._open.index
+        lesson.settle()
+        if step := lesson.step:
+            lesson.splice(index, index + 1)
+            lesson.splice(index + by, index + by, step)
+            self._documents.changed.emit()
+
+    def delete(self) -> None:
+        lesson, mode = self._open, self._open.mode
+        lesson.settle()
+        if step := lesson.step:
+            self._documents.free_canvas()
+            lesson.removed.append((lesson.index, step))
+            lesson.splice(lesson.index, lesson.index + 1)
+            if mode and not lesson.step:
+                self._documents.scenes[mode].saved = None  # the canvas has the only copy
+            self.go_to(lesson.index)
+
+    def bring_back(self) -> None:
+        lesson = self._open
+        lesson.settle()
+        self._documents.free_canvas()
+        index, step = lesson.removed.pop()
+        lesson.splice(index, index, step)
+        self.go_to(lesson.index)
 
     def export_handout(self) -> None:
         from priorscope_app.export.handout import write_handout
 
-        tell = self._session.noticed.emit
+        tell, suggestion = self._session.noticed.emit, self._documents.folder / "handout.pdf"
         if not self.lesson.steps:
             tell("There is no lesson", "Open one, or build one with the lesson editor.")
-        elif path := ask_where(
-            self._window, "Export a handout", self._documents.folder / "handout.pdf", "PDF (*.pdf)"
-        ):
+        elif path := ask_where(self._window, "Export a handout", suggestion, "PDF (*.pdf)", "handout"):
             work = partial(write_handout, self.lesson, path)
             Task(
                 self._window,

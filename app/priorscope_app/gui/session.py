@@ -47,6 +47,8 @@ class Session(QObject):
         self.scene = scene
         self.scenes = {scene.mode: scene}
         """The last scene of each mode."""
+        self.make_way: Callable[[str], bool] = lambda _: True
+        """Asked before an edit replaces the scene of another mode, which undo would not bring back."""
         self.ink = 1.0
         self.history = QUndoStack(self)
         self.history.setUndoLimit(_UNDO_STEPS)
@@ -90,6 +92,9 @@ class Session(QObject):
             self.noticed.emit("Nothing was changed", str(error))
             return
         scene, ink = result if isinstance(result, Step) else Step(result)
+        displaces = scene.mode != self.scene.mode and scene != self.scenes.get(scene.mode, scene)
+        if displaces and not self.make_way(scene.mode):
+            return
         if refit:
             self.refit.emit()
         if scene != self.scene:

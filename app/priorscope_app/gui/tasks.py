@@ -1,11 +1,12 @@
 """Long work on its own thread, with progress and a way to cancel."""
 
+import gc
 import sys
 import threading
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from priorscope import InputError
@@ -14,6 +15,8 @@ from priorscope_app.document.atomic import reason
 
 _STEPS = 1000
 _PATIENCE_MS = 700
+_COLLECT_MS = 250
+_COLLECT_AFTER = 5000
 
 
 class Task(QObject):
@@ -43,14 +46,24 @@ class Task(QObject):
             self._progressed.connect(self._show_progress)
         else:
             self._dialog.reset()  # work without a title is never announced
-        self._dialog.canceled.connect(self._cancelled.set)
+        self._dialog.canceled.connect(self.cancel)
         self._ended.connect(self._end)
+        self._collector = QTimer(self, interval=_COLLECT_MS)
+        self._collector.timeout.connect(_collect)
+        self._collector.start()
         self._thread = threading.Thread(target=self._run, args=(work,), name=title)
         self._thread.start()
 
     def cancel(self) -> None:
-        self._cancelled.set()
-        self._thread.join()
+        """Returns at once. The work stops at its next checkpoint, by when the parent may be gone."""
+        if not self._cancelled.is_set():
+            self._cancelled.set()
+            self._dismiss()
+            self.setParent(QCoreApplication.instance())
+
+    def _dismiss(self) -> None:
+        self._dialog.reset()
+        self._dialog.deleteLater()
 
     def _run(self, work: Callable[[], Any]) -> None:
         try:
@@ -69,14 +82,20 @@ class Task(QObject):
             self._progressed.emit(done)
 
     def _show_progress(self, done: float) -> None:
-        self._dialog.setMaximum(_STEPS)
-        self._dialog.setValue(round(done * _STEPS))
+        if not self._cancelled.is_set():
+            self._dialog.setMaximum(_STEPS)
+            self._dialog.setValue(round(done * _STEPS))
 
     def _end(self, boxed: list[Any]) -> None:
-        self._thread.join()
-        self._dialog.reset()
-        self._dialog.deleteLater()
+        self._thread.join()  # it has only to return from sending this signal
         self.deleteLater()
         [outcome] = boxed
         if not self._cancelled.is_set():
+            self._dismiss()
             self._failed(reason(outcome)) if isinstance(outcome, Exception) else self._done(outcome)
+
+
+def _collect() -> None:
+    """Only the window's thread may collect, and each figure that a task draws is one large cycle."""
+    if gc.get_count()[0] > _COLLECT_AFTER:
+        gc.collect()

@@ -60,7 +60,7 @@ class Window(QMainWindow):
         self.grid = PanelGrid(Workbench(session, self.frames, lambda: self.toolbox), self.look)
         self.sidebar = Sidebar(session, self.player, self.look)
         self.presenter = Presenter(self, session, self.player)
-        self.editor = LessonEditor(self.lessons, self.frames.scene_as_shown)
+        self.editor = LessonEditor(self.documents, self.lessons, self.frames.scene_as_shown)
         self.imports = Imports(self, session, self.documents, self.lessons)
         self.exports = Exports(self, session, self.frames, self.grid, self.documents)
         self.commands = Actions(self, commands(self))
@@ -126,7 +126,9 @@ class Window(QMainWindow):
         self.grid.menu_requested.connect(self._show_panel_menu)
         self.sidebar.asked.connect(lambda key: self.commands[key].trigger())
         self.documents.changed.connect(self._show_state)
-        self.lessons.changed.connect(self._show_step)
+        self.documents.changed.connect(self._show_step)
+        self.editor.visibilityChanged.connect(self._note_use)
+        self.presenter.changed.connect(self._note_use)
         self.presenter.changed.connect(self._fit_type)
         self.presenter.changed.connect(frames.refresh)
 
@@ -169,17 +171,25 @@ class Window(QMainWindow):
         if not self.session.is_dragging:
             self.sidebar.refresh()
             self.presenter.refresh(Look(self.look.theme))
-        path = self.documents.path
-        title = f"{path.name if path else 'Untitled'}{' •' * self.documents.is_modified} – Priorscope"
-        if title != self.windowTitle():
-            self.setWindowTitle(title)
+            self.editor.show_hint()
+            document = self.documents.current
+            kind = " (lesson)" * (document.kind == "lesson")
+            self.setWindowTitle(f"{document.name}{kind}{' •' * document.is_unsaved} – Priorscope")
 
     def _show_step(self) -> None:
-        lessons = self.lessons
-        if step := lessons.step:
-            self.caption.present(step.title, step.text, f"{lessons.index + 1} of {len(lessons.lesson.steps)}")
+        lesson = self.documents.lesson
+        if step := lesson.step:
+            self.caption.present(step.title, step.text, f"{lesson.index + 1} of {len(lesson.content.steps)}")
         else:
             self.caption.hide()
+
+    def _note_use(self) -> None:
+        if not self.editor.isHidden():
+            self.lessons.set_use("editing")
+        elif self.presenter.is_on and self.documents.lesson.use != "reading":
+            self.lessons.set_use("rehearsing")
+        else:
+            self.lessons.set_use("reading")
 
     def _show_panel_menu(self, at: QPoint) -> None:
         menu = QMenu(self)
@@ -202,7 +212,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.player.stop()
-        if not (self.lessons.may_discard() and self.documents.may_close()):
+        if not self.documents.may_discard(self.documents.all.values()):
             event.ignore()
             return
         for task in self.findChildren(Task):

@@ -20,8 +20,8 @@ from priorscope_app.export.options import POINTS_PER_MM, Options, Page
 from priorscope_app.figures.modes import MODES
 from priorscope_app.gui.dialogs.export_options import OptionsForm
 from priorscope_app.gui.dialogs.form import FormDialog
-from priorscope_app.gui.documents import ask_where
 from priorscope_app.gui.guard import guarded
+from priorscope_app.gui.questions import ask_where
 from priorscope_app.gui.tasks import Task
 
 _PREVIEW_DELAY_MS = 120
@@ -120,7 +120,9 @@ class ExportDialog(FormDialog):
     def work(self) -> Callable[[], Path]:
         options, kind, scene = self._options(), self.fields.kind.currentData(), self._scene
         name = options.panels[0] if len(options.panels) == 1 else "figure"
-        path = ask_where(self, "Export", self._folder / f"{name}.{kind}", f"{FORMATS[kind]} (*.{kind})")
+        path = ask_where(
+            self, "Export", self._folder / f"{name}.{kind}", f"{FORMATS[kind]} (*.{kind})", "figure"
+        )
         if path is None:
             raise Cancelled
         remembered = json.dumps(to_json(dataclasses.replace(options, with_data=False)))

@@ -1,0 +1,137 @@
+"""The lesson in hand: its steps, and the changes to the present step.
+
+Those changes count as part of the lesson at once, so saving, autosave and every question see them.
+They settle into the step when it is left. Until then, Add can make a new step of them.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from priorscope import InputError
+from priorscope_app.document.gallery import gallery
+from priorscope_app.document.kinds import Kind
+from priorscope_app.document.lesson import Lesson, LessonStep, save_lesson
+from priorscope_app.document.scene import Scene
+from priorscope_app.figures.modes import sliders
+from priorscope_app.gui.session import Session
+
+Use = Literal["reading", "rehearsing", "editing"]
+"""Rehearsing is presenting with the editor left open."""
+
+
+class OpenLesson:
+    kind: Kind = "lesson"
+    write = staticmethod(save_lesson)
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self.use: Use = "reading"
+        self.saved: Lesson | None = Lesson()
+        self.path: Path | None = None
+        self.mode: str | None = None
+        """The mode whose canvas holds the present step, if one does."""
+        self._canvas = session.scene
+        """That canvas when the step last settled."""
+        self.load(Lesson())
+
+    def load(self, lesson: Lesson) -> None:
+        self._settled, self.index = lesson, 0
+        self._words: dict[str, str] = {}
+        self._unworded: set[str] = set()
+        self.removed: list[tuple[int, LessonStep]] = []
+
+    @property
+    def step(self) -> LessonStep | None:
+        if not self._settled.steps:
+            return None
+        step = self._settled.steps[self.index]
+        return replace(step, scene=self._changed(step.scene, self.use), **self._words)
+
+    @property
+    def content(self) -> Lesson:
+        return self._with(step) if (step := self.step) else self._settled
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self._settled.title
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.content != self.saved
+
+    @property
+    def is_shown(self) -> bool:
+        return self.mode == self._session.scene.mode
+
+    @property
+    def has_changes(self) -> bool:
+        return self.content != self._settled
+
+    def hold_canvas(self) -> None:
+        self._canvas, self.mode = self._session.scene, self._session.scene.mode
+
+    def settle_scene(self, use: Use | None = None) -> None:
+        if self.mode:
+            step = self._settled.steps[self.index]
+            self._settled = self._with(replace(step, scene=self._changed(step.scene, use or self.use)))
+            self._canvas = self._session.scenes[self.mode]
+
+    def settle(self) -> None:
+        self.settle_scene()
+        self._settled, self._words, self._unworded = self.content, {}, set()
+
+    def rename(self, title: str) -> None:
+        self._settled = replace(self._settled, title=title)
+
+    def reword(self, field: Literal["title", "text"], words: str) -> None:
+        """What is typed straight after Add describes the step just added, so the next Add leaves it there."""
+        if field in self._unworded and not self._words and self._session.scene.work() == self._canvas.work():
+            step = self._settled.steps[self.index]
+            self._settled = self._with(
+                replace(step, title=words) if field == "title" else replace(step, text=words)
+            )
+        else:
+            self._words[field] = words
+
+    def add(self, scene: Scene) -> None:
+        """A step after the present one, which gives up its changes to it. The canvas must be let go first."""
+        steps = self._settled.steps
+        words = {key: text for key, text in self._words.items() if text != getattr(steps[self.index], key)}
+        self.index += bool(steps)
+        step = LessonStep(words.get("title", f"Step {self.index + 1}"), words.get("text", ""), scene)
+        self._settled = self._settled.spliced(self.index, self.index, step)
+        self._words, self._unworded = {}, {"title", "text"} - words.keys()
+
+    def splice(self, start: int, stop: int, *steps: LessonStep) -> None:
+        """Afterwards the step at `start` is the present one."""
+        self._settled = self._settled.spliced(start, stop, *steps)
+        self.index = max(min(start, len(self._settled.steps) - 1), 0)
+
+    def _with(self, step: LessonStep) -> Lesson:
+        return self._settled.spliced(self.index, self.index + 1, step)
+
+    def _changed(self, scene: Scene, use: Use) -> Scene:
+        """The step's scene, with those changes to the canvas that are meant to last."""
+        canvas = self._session.scenes[self.mode] if self.mode else self._canvas
+        if canvas == self._canvas:
+            return scene
+        if use == "editing":
+            return canvas
+        is_work = canvas.work() != scene.work() if use == "rehearsing" else _is_drawn_on(scene, canvas)
+        return canvas.with_view(hidden=scene.view.hidden) if is_work else scene
+
+
+def _is_drawn_on(scene: Scene, canvas: Scene) -> bool:
+    """Whether the canvas holds a prior or data that neither the scene's sliders nor the gallery give."""
+    made = (canvas.problem.prior, canvas.regression)
+    ready = (scene, *(entry.scene for entry in gallery(canvas.mode)))
+    if any(made == (each.problem.prior, each.regression) for each in ready):
+        return False
+    before = sliders(scene)
+    with suppress(InputError):
+        for key, slider in sliders(canvas).items():
+            if key in before and slider.value != before[key].value:
+                scene = before[key].apply(scene, slider.value)
+    return made != (scene.problem.prior, scene.regression)
