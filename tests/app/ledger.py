@@ -82,7 +82,7 @@ class Ledger:
         assert not missing, f"a crash would lose {[str(each)[:30] for each in missing]}"
 
     def _read_files(self):
-        present = [path for path in self.files if path.exists()]
+        present = list(self.folder.glob("*.json"))
         for path in present:
             assert self.kinds.setdefault(path, is_lesson(path)) == is_lesson(path), "a file changed its kind"
         if self.unsaved:

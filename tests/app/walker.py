@@ -13,15 +13,15 @@ from unittest.mock import patch
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import numpy as np
+from PIL import Image
 from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from driver import LEFT, PLAIN, RIGHT, Driver, wait_until
-from ledger import Ledger, drawings, in_files, in_steps
+from ledger import Ledger, drawings, in_steps
 from priorscope import InputError
-from priorscope_app.document import importing
 from priorscope_app.document.files import open_scene, save_scene
 from priorscope_app.export.files import export
 from priorscope_app.export.options import Options
@@ -29,6 +29,7 @@ from priorscope_app.figures.modes import MODES
 from priorscope_app.gui.editors import rows
 from priorscope_app.gui.editors.gallery import GalleryRow
 from priorscope_app.gui.editors.slider import SliderRow
+from priorscope_app.gui.tasks import Task
 
 # These open a dialog or a menu, end the walk, or write outside its folder.
 _LEFT_OUT = {
@@ -51,9 +52,13 @@ _TYPED = ["0.5", "1", "2", "0", "-1", "1e-6", "1e6", "1e-40", "1e40", "abc", ""]
 _REFUSALS = {
     "copy": "^Copied",
     "copy_python": "^Copied|^Nothing was copied: because the canvas is blank",
-    "pin": "the canvas is blank",
-    "typing": "must be positive",
-    "save": "holds a (scene|lesson)",
+    "pin": "the canvas is blank|at most",
+    "flip": "the canvas is blank",
+    "symmetrise": "the canvas is blank",
+    "drag": "^The prior is now a painting|the canvas is blank",
+    "control": r"the canvas is blank|at most 1e\+50",
+    "typing": "^Nothing was changed: .*(must|is not a number)",
+    "bring_data": "^Imported",
 }
 _NO_PICTURE = "^$"
 
@@ -140,7 +145,7 @@ class Walker:
         self.trigger(self.pick(self.commands))
 
     def trigger(self, key):
-        self.doing = "save" if _REPLACING.fullmatch(key) else key
+        self.doing = key
         with self.ledger.losing_nothing() if _REPLACING.fullmatch(key) else nullcontext():
             self.window.commands[key].trigger()
 
@@ -185,10 +190,10 @@ class Walker:
                 row.button.click()
 
     def reopen(self):
-        scene, path = self.app.scene, self.folder / "walk.json"
+        scene, path = self.app.scene, self.folder / "reopened.json"
         save_scene(scene, path)
         assert open_scene(path) == scene
-        with self.ledger.losing_nothing(*in_files([path])):
+        with self.ledger.losing_nothing():
             self.window.imports.open(str(path))
 
     def draw(self):
@@ -218,8 +223,11 @@ class Walker:
                 self.window.imports.open(str(self.pick(paths)))
 
     def bring_data(self):
+        path = self.folder / "walk.png"
+        Image.fromarray(self.rng.integers(256, size=(8, 8), dtype=np.uint8)).save(path)
         with self.ledger.losing_nothing():
-            self.window.imports._adopt(importing.from_formula("exp(-z^4)", None, None))
+            self.window.imports.open(str(path))
+            wait_until(lambda: not self.window.findChildren(Task))
 
     def quit(self):
         """As far as the last question: the walk goes on, but nothing may be left that closing would lose."""
@@ -243,7 +251,7 @@ class Walker:
         return self.window.lessons.lesson.steps[row : row + 1]
 
     def use_editor(self, name=None):
-        buttons, self.doing = self.editor().buttons, "save"
+        buttons = self.editor().buttons
         name = name or self.pick(["Add this scene", *(each for each in buttons if each != "Handout…")])
         given_up = in_steps(*self.present_step()) if name in ("Delete", "Replace the scene") else ()
         with self.ledger.losing_nothing(*given_up):
