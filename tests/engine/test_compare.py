@@ -110,7 +110,7 @@ def test_the_constants_for_plug_and_play():
 
 
 @pytest.mark.parametrize("name", PENALTIES)
-@pytest.mark.parametrize("noise", [0.5, 3])
+@pytest.mark.parametrize("noise", [0.5, 1.5, 3**0.5, 3])
 def test_a_penaltys_rule_is_its_global_minimiser(name, noise):
     rule, x, z = (
         PenaltyRule(name, noise, weight=0.8),

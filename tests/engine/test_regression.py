@@ -110,3 +110,52 @@ def test_constant_and_repeated_columns_share_or_get_nothing():
     fit = ps.Regression(np.hstack([X, X, np.full_like(X, 0.1)]), y, standardize=True).fit()
     slope = np.polyfit(X[:, 0], y, 1)[0]
     assert fit.ols.coefficients == pytest.approx([slope / 2, slope / 2, 0])
+
+
+def exact_posterior(X, y, noise, cov, intercept):
+    with mp.workdps(120):
+        design, ones = mp.matrix(X.tolist()), mp.ones(len(X))
+        design -= ones * design / len(X) * int(intercept)
+        posterior = (design.T * design / noise**2 + mp.matrix(cov.tolist()) ** -1) ** -1
+        mean = posterior * design.T * mp.matrix(y.tolist()) / noise**2
+        return np.array([[mean[k], mp.sqrt(posterior[k, k])] for k in range(len(cov))], float).T
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("prior", ["white", "correlated", "standardized"])
+@pytest.mark.parametrize("shape", ["wide", "tall", "repeated", "summed"])
+def test_the_posterior_keeps_its_digits_in_mixed_units(shape, prior, seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(-999, 999, (6 if shape == "wide" else 20, 10)) + rng.choice([0.0, 1e7], 10)
+    if shape in ("repeated", "summed"):
+        X[:, 3], X[:, 8] = X[:, 5], X[:, 1] + X[:, 2] * (shape == "summed")
+    y = X[:, :3] @ [0.002, 0.001, -0.003] + rng.normal(size=len(X))
+    X *= 2.0 ** rng.choice([-40, -10, -10, -10, 0, 20, 45], 10)
+    given = stats.wishart(13, np.eye(10)).rvs(random_state=seed) if prior == "correlated" else None
+    cov = np.diag(X.var(axis=0, ddof=1) ** -float(prior == "standardized")) if given is None else given
+    intercept = seed > 0
+
+    fit = ps.Regression(X, y, prior_cov=given, intercept=intercept, standardize=prior == "standardized").fit(
+        0.5, 1
+    )
+    mean, std = exact_posterior(X, y, 0.5, cov, intercept)
+    assert fit.std == pytest.approx(std, rel=1e-8, abs=0)
+    assert (np.abs(fit.bayes.coefficients - mean) < 1e-8 * (np.abs(mean) + std)).all()
+
+
+def test_vectors_columns_and_booleans_are_taken_as_meant():
+    x, y = np.array([1.0, 2, 3, 4]), np.array([2.2, 3.9, 6.1, 8.2])
+    mixed = np.array([[value, bool(value > 2)] for value in x], object)
+
+    assert ps.Regression(x, y[:, None]).fit().ols.coefficients == pytest.approx([2.02])
+    assert ps.Regression(x > 2, y).fit().ols.coefficients == pytest.approx([4.1])
+    assert ps.Regression(mixed, y).fit().ols.coefficients == pytest.approx([1.9, 0.3])
+    with pytest.raises(ps.InputError, match="one column"):
+        ps.Regression(x, mixed)
+    with pytest.raises(ps.InputError, match="X must be"):
+        ps.Regression(["1", "2", "3", "4"], y)
+
+
+def test_features_that_never_vary_keep_their_prior():
+    fit = ps.Regression(np.ones((4, 2)), [1, 2, 3, 5]).fit(1, 3)
+    assert (*fit.bayes.coefficients, *fit.std) == (0, 0, 3, 3)

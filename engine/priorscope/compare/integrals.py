@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from priorscope.arrays import Array, floats, interior_points
+from priorscope.arrays import Array, Indices, floats, interior_points
 from priorscope.line.denoiser import Denoiser, Samples
 
 # Of the trapezoid rule's error in one cell. Simpson's is far smaller.
@@ -34,7 +34,7 @@ class Expectation:
             self.density: Array = np.exp(self.samples.log_evidence) / np.sqrt(2 * np.pi)
             f, width = self.values * self.density, np.diff(edges)
             errors = np.abs(f[:, :-1:2] - 2 * f[:, 1::2] + f[:, 2::2]) * width / 3
-            excess = (errors / (_TOLERANCE * self._cells(f).sum(axis=1, keepdims=True) + 1e-250)).max(axis=0)
+            excess = (errors / (_TOLERANCE * _simpson(u, f).sum(axis=1, keepdims=True) + 1e-250)).max(axis=0)
             coarse = np.flatnonzero((excess > 1) & (width > 1e-11 * np.abs(edges[1:])))
             # Under vanishing noise an integrand can be all rounding, which no cells resolve.
             if not coarse.size or len(edges) > _MOST_CELLS:
@@ -50,22 +50,52 @@ class Expectation:
         """Dividing by the mass found spreads what lies beyond the last cell over the rest."""
         return float(self.weights @ values / self.weights.sum())
 
-    def from_origin(self, values: Array, origin: float) -> Callable[[Array], Array]:
-        """The expectation restricted to u between `origin` and a limit, as a function of that limit."""
-        edges, f = self.samples.u[::2], values * self.density / self.weights.sum()
-        cells, start = self._cells(f), min(int(np.searchsorted(edges, origin)), len(edges) - 1)
+    def integrand(self, values: Array) -> "Parabolas":
+        return Parabolas(self.samples.u, values * self.density / self.weights.sum())
+
+
+class Parabolas:
+    """The curve that Simpson's rule integrates. It is zero beyond the cells.
+
+    Each integral is summed from its own end, so that a faint tail keeps its digits.
+    """
+
+    def __init__(self, u: Array, f: Array) -> None:
+        self._edges, self._widths = u[::2], np.diff(u[::2])
+        self._f = np.array([f[:-1:2], f[1::2], f[2::2]])
+        self._cells, self._is_positive = _simpson(u, f), self._f.min(axis=0) >= 0
+
+    def at(self, u: Array) -> Array:
+        cell, share = self._place(u)
+        a, b, c = self._f[:, cell]
+        inside = (self._edges[0] <= u) & (u <= self._edges[-1])
+        return floats(inside * (a + share * (4 * b - 3 * a - c + 2 * share * (a - 2 * b + c))))
+
+    def below(self, u: Array) -> Array:
+        return self._from_edge(0, u)
+
+    def above(self, u: Array) -> Array:
+        return -self._from_edge(len(self._cells), u)
+
+    def around(self, centre: float, reach: Array) -> Array:
+        start = min(int(np.searchsorted(self._edges, centre)), len(self._cells))
+        return self._from_edge(start, centre + reach) - self._from_edge(start, centre - reach)
+
+    def _from_edge(self, start: int, u: Array) -> Array:
+        cells = self._cells
         totals = np.concatenate([-np.cumsum(cells[:start][::-1])[::-1], [0], np.cumsum(cells[start:])])
+        cell, t = self._place(u)
+        a, b, c = self._f[:, cell]
+        part = t * (a + t * ((4 * b - 3 * a - c) / 2 + t * (a - 2 * b + c) * 2 / 3))
+        part *= self._widths[cell]
+        # In a wide cell of a tail, the parabola through positive values can dip below zero.
+        part = np.where(self._is_positive[cell], np.clip(part, 0, cells[cell]), part)
+        return np.where(t < 1, totals[cell] + part, totals[cell + 1])
 
-        def integral(limit: Array) -> Array:
-            cell = np.clip(np.searchsorted(edges, limit) - 1, 0, len(cells) - 1)
-            width = edges[cell + 1] - edges[cell]
-            t = np.clip((limit - edges[cell]) / width, 0, 1)
-            a, b, c = f[2 * cell], f[2 * cell + 1], f[2 * cell + 2]
-            return floats(
-                totals[cell] + width * t * (a + t * ((4 * b - 3 * a - c) / 2 + t * (a - 2 * b + c) * 2 / 3))
-            )
+    def _place(self, u: Array) -> tuple[Indices, Array]:
+        cell = np.searchsorted(self._edges[1:-1], u)
+        return cell, np.clip((u - self._edges[cell]) / self._widths[cell], 0, 1)
 
-        return integral
 
-    def _cells(self, f: Array) -> Array:
-        return (f[..., :-1:2] + 4 * f[..., 1::2] + f[..., 2::2]) * np.diff(self.samples.u[::2]) / 6
+def _simpson(u: Array, f: Array) -> Array:
+    return (f[..., :-1:2] + 4 * f[..., 1::2] + f[..., 2::2]) * np.diff(u[::2]) / 6

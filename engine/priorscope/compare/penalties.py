@@ -1,13 +1,11 @@
 """Well-known penalties, and why all but one of them are no MMSE penalty."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from priorscope.arrays import Array, Interval, floats
-from priorscope.compare.proximal import Proximal
 from priorscope.errors import InputError
 
 FLAT = "it has a flat piece, and an MMSE rule that is flat anywhere is constant"
@@ -25,6 +23,8 @@ class Penalty(NamedTuple):
     title: str
     value: Callable[[Array, float, float], Array]
     """Of |z|, the weight λ and the shape."""
+    stationary: Callable[[Array, float, float, float], list[Array]]
+    """Of |x|, the noise variance, λ and the shape: the minimiser on each piece that can hold the global one."""
     flaw: str
     shape: Shape | None = None
 
@@ -44,19 +44,62 @@ def _huber(size: Array, weight: float, corner: float) -> Array:
     return weight * inner * (size - inner / 2)
 
 
+def _elastic_net_points(x: Array, variance: float, weight: float, share: float) -> list[Array]:
+    step = variance * weight
+    return [np.maximum(x - step * share, 0) / (1 + step * (1 - share))]
+
+
+def _huber_points(x: Array, variance: float, weight: float, corner: float) -> list[Array]:
+    return [np.maximum(x / (1 + variance * weight), x - variance * weight * corner)]
+
+
+def _tapered_points(x: Array, variance: float, weight: float, start: float, end: float) -> list[Array]:
+    """For a penalty whose slope is λ up to `start`·λ, and falls evenly to zero at `end`·λ."""
+    soft, bend = x - variance * weight, variance / (end - start)
+    if bend >= 1:
+        # The objective is concave along the taper, so the rule jumps over it.
+        return [np.clip(soft, 0, start * weight), np.maximum(x, end * weight)]
+    return [np.clip(np.maximum(soft, (soft - bend * start * weight) / (1 - bend)), 0, x)]
+
+
 PENALTIES = {
-    "ridge": Penalty("Ridge", lambda size, weight, _: weight * size**2 / 2, ""),
-    "lasso": Penalty("Lasso", lambda size, weight, _: weight * size, FLAT),
+    "ridge": Penalty(
+        "Ridge",
+        lambda size, weight, _: weight * size**2 / 2,
+        lambda x, variance, weight, _: _elastic_net_points(x, variance, weight, 0),
+        "",
+    ),
+    "lasso": Penalty(
+        "Lasso",
+        lambda size, weight, _: weight * size,
+        lambda x, variance, weight, _: _elastic_net_points(x, variance, weight, 1),
+        FLAT,
+    ),
     "elastic_net": Penalty(
         "Elastic net",
         lambda size, weight, share: weight * (share * size + (1 - share) * size**2 / 2),
+        _elastic_net_points,
         FLAT,
         Shape("Share of lasso", 0.5, (0.01, 1)),
     ),
-    "huber": Penalty("Huber", _huber, KINK, Shape("Corner δ", 1.0, (0.05, 20))),
-    "mcp": Penalty("MCP", _mcp, FLAT, Shape("Concavity γ", 3.0, (0.1, 20))),
-    "scad": Penalty("SCAD", _scad, FLAT, Shape("Concavity γ", 3.7, (2.01, 20))),
-    "l0": Penalty("ℓ0", lambda size, weight, _: np.where(size > 0, weight, 0), JUMP),
+    "huber": Penalty("Huber", _huber, _huber_points, KINK, Shape("Corner δ", 1.0, (0.05, 20))),
+    "mcp": Penalty(
+        "MCP",
+        _mcp,
+        lambda x, variance, weight, gamma: _tapered_points(x, variance, weight, 0, gamma),
+        FLAT,
+        Shape("Concavity γ", 3.0, (0.1, 20)),
+    ),
+    "scad": Penalty(
+        "SCAD",
+        _scad,
+        lambda x, variance, weight, gamma: _tapered_points(x, variance, weight, 1, gamma),
+        FLAT,
+        Shape("Concavity γ", 3.7, (2.01, 20)),
+    ),
+    "l0": Penalty(
+        "ℓ0", lambda size, weight, _: np.where(size > 0, weight, 0), lambda x, *_: [0 * x, x], JUMP
+    ),
 }
 
 
@@ -76,16 +119,14 @@ class PenaltyRule:
                 f"{declared.label} must lie between {declared.limits[0]:g} and {declared.limits[1]:g}"
             )
 
-    @cached_property
-    def _proximal(self) -> Proximal:
-        corners = np.array([0, self.noise, self.weight, self.shape * self.weight, self.shape]) / self.noise
-        return Proximal(lambda t: self.penalty(self.noise * t), np.unique([-corners, corners]))
-
     def penalty(self, z: Array) -> Array:
         return floats(self.kind.value(np.abs(z), self.weight, self.shape))
 
     def __call__(self, x: Array) -> Array:
-        return self.noise * self._proximal(x / self.noise)
+        size = np.abs(x)
+        points = np.array(self.kind.stationary(size, self.noise**2, self.weight, self.shape))
+        objective = ((size - points) / self.noise) ** 2 / 2 + self.penalty(points)
+        return floats(np.sign(x) * np.choose(objective.argmin(axis=0), points) + 0.0)
 
     def reach(self) -> float:
         """An x by which the rule has shown its character."""

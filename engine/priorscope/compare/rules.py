@@ -12,6 +12,7 @@ import numpy as np
 from priorscope.arrays import Array, floats
 from priorscope.compare.integrals import Expectation
 from priorscope.compare.proximal import Proximal
+from priorscope.compare.thresholds import USUAL, Thresholds
 from priorscope.errors import InputError
 from priorscope.line.denoiser import Samples
 from priorscope.line.problem import LineProblem
@@ -37,12 +38,13 @@ class Comparison:
     def __init__(self, problem: LineProblem, origin: float) -> None:
         self._profile, self._denoiser, self._origin = problem.profile, problem.denoiser, origin
         self._gain = problem.denoiser.gain
-        self._zero = -self._gain * origin
+        zero = -self._gain * origin
         size = 1 + self._gain * self._profile.span
         far = [size * (_HEAVY_REACH if heavy else _LIGHT_REACH) for heavy in self._profile.heavy_tails]
-        edges = np.append(problem.survey.samples.u, problem.denoiser.seeds((far[0], far[1])))
-        edges = np.append(edges, np.clip(self._zero, edges.min(), edges.max()))
+        edges = problem.denoiser.seeds((far[0], far[1]))
+        edges = np.append(edges, np.clip(zero + np.append(-USUAL, USUAL), edges.min(), edges.max()))
         self._expect = Expectation(self._denoiser, edges, _basic_integrands)
+        self._thresholds = Thresholds(self._expect, zero)
         self._samples = self._expect.samples
         self._residual = self._samples.u - self._samples.mean
         self._mmse = self._expect.of(self._samples.variance)
@@ -84,47 +86,18 @@ class Comparison:
         return Rule(lambda x: x - pull * (x - centre), lambda z: weight * (z - centre) ** 2 / 2, risk, weight)
 
     def _soft(self, weight: float | None) -> Rule:
-        r = self._residual
-        mass, first = (self._expect.from_origin(each, self._zero) for each in (np.ones_like(r), r))
-
-        def excess(t: Array) -> Array:
-            pulls = _beyond(first, self._zero, t, 1) - _beyond(first, self._zero, t, -1)
-            outside = _beyond(mass, self._zero, t, 1) + _beyond(mass, self._zero, t, -1)
-            return self._hard_excess(t) - 2 * t * pulls + t**2 * outside
-
-        t = self._best(excess) if weight is None else weight / self._gain
+        t = self._thresholds.best_soft if weight is None else weight / self._gain
         level, weight = t / self._gain, t * self._gain
-        risk = self._risk(excess(np.array([t])).item())
+        risk = self._risk(self._thresholds.soft_excess(np.array([t])).item())
         return Rule(lambda x: x - np.clip(x, -level, level), lambda z: weight * np.abs(z), risk, weight)
 
     def _hard(self, weight: float | None) -> Rule:
-        t = self._best(self._hard_excess) if weight is None else float(np.sqrt(2 * weight))
+        t = self._thresholds.best_hard if weight is None else float(np.sqrt(2 * weight))
         level, weight = t / self._gain, t**2 / 2
-        risk = self._risk(self._hard_excess(np.array([t])).item())
+        risk = self._risk(self._thresholds.hard_excess(np.array([t])).item())
         return Rule(
             lambda x: np.where(np.abs(x) > level, x, 0), lambda z: np.where(z == 0, 0, weight), risk, weight
         )
-
-    @cached_property
-    def _hard_excess(self) -> Callable[[Array], Array]:
-        zero = self._zero
-        killed = self._expect.from_origin((self._samples.mean - zero) ** 2, zero)
-        kept = self._expect.from_origin(self._residual**2, zero)
-        return lambda t: (
-            killed(zero + t) - killed(zero - t) + _beyond(kept, zero, t, 1) + _beyond(kept, zero, t, -1)
-        )
-
-    def _best(self, excess: Callable[[Array], Array]) -> float:
-        """The least of all thresholds, zero included."""
-        distances = np.abs(self._samples.u[::4] - self._zero)
-        t = np.union1d(distances[distances < 1e6], np.linspace(0, 12, 97))
-        for _ in range(4):
-            values = excess(t)
-            # Of equally good thresholds, the smallest.
-            k = int(np.argmax(values <= values.min() * (1 + 1e-12) + 1e-15))
-            best = float(t[k])
-            t = np.union1d(np.linspace(t[max(k - 1, 0)], t[min(k + 1, len(t) - 1)], 33), [best])
-        return best
 
     @cached_property
     def _convex(self) -> Rule:
@@ -188,8 +161,3 @@ class Comparison:
 
 def _basic_integrands(samples: Samples) -> Array:
     return np.array([np.ones_like(samples.u), samples.variance, (samples.u - samples.mean) ** 2])
-
-
-def _beyond(integral: Callable[[Array], Array], zero: float, t: Array, side: int) -> Array:
-    """Over the tail that starts t from zero, on one side."""
-    return side * (integral(np.array([side * np.inf])) - integral(zero + side * t))

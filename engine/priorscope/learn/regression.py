@@ -4,6 +4,7 @@ This is y = Az + b with a Gaussian prior. One QR factorisation and one SVD reduc
 after which no weight, noise level or prior width costs anything that grows with the rows.
 """
 
+from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -13,12 +14,14 @@ from numpy.typing import ArrayLike
 from priorscope.arrays import SMALLEST, Array, Interval, covariance_factor, floats, numbers
 from priorscope.errors import InputError
 from priorscope.estimator import Estimator
+from priorscope.learn.exact import exact_product
+from priorscope.learn.spectrum import echelon, graded_svd, squares_outside
 from priorscope.priors.gaussian import Gaussian, MultivariateGaussian
 from priorscope.progress import tracked
 
 _BLOCK_ELEMENTS = 100_000
-_RANK_TOLERANCE = 1e-13
 _DECADES_BEYOND = 8
+_DECADE_STEP = 0.1
 
 
 class Estimate(NamedTuple):
@@ -64,7 +67,10 @@ class Regression:
         intercept: bool = True,
         standardize: bool = False,
     ) -> None:
-        self.X, self.y = numbers("X", X, 2), numbers("y", y, 1)
+        self.X, targets = _columns("X", X), _columns("y", y)
+        if targets.shape[1] != 1:
+            raise InputError(f"y must be one column of numbers, but it has {targets.shape[1]}")
+        self.y: Array = targets[:, 0]
         self.rows, self.features = self.X.shape
         self.has_intercept = intercept
         self._dimensions = self.rows - intercept
@@ -72,33 +78,37 @@ class Regression:
             raise InputError(f"X has {self.rows} rows but y has {len(self.y)}")
         if not self.features or self._dimensions < 1:
             raise InputError(f"a regression needs at least one feature and {1 + intercept} complete rows")
-        self.means: Array = _mean(self.X) if intercept else np.zeros(self.features)
-        self._y_mean = float(_mean(self.y)) if intercept else 0.0
+        # Means are taken from the first row, so a constant column centres to zero and an offset costs no digits.
+        self._first = np.append(self.X[0], self.y[0]) * intercept
+        self._rest = np.zeros_like(self._first)
+        if intercept:
+            self._rest = sum(self._centred(block).sum(axis=0) for block in self._blocks()) / np.array(
+                self.rows
+            )
+        self.means: Array = (self._first + self._rest)[:-1]
         stds = (
             np.std(self.X - self.X[0], axis=0, ddof=1)
             if standardize and self.rows > 1
             else np.ones(self.features)
         )
         self.scales: Array = np.where(stds > 0, stds, 1)
-        self._factor = (
-            None if prior_cov is None else covariance_factor("prior_cov", numbers("prior_cov", prior_cov, 2))
-        )
-        if self._factor is not None and len(self._factor) != self.features:
-            raise InputError(
-                f"prior_cov is {len(self._factor)} × {len(self._factor)}, for {self.features} features"
-            )
+        cov = None if prior_cov is None else numbers("prior_cov", prior_cov, 2)
+        if cov is not None and len(covariance_factor("prior_cov", cov)) != self.features:
+            raise InputError(f"prior_cov is {len(cov)} × {len(cov)}, for {self.features} features")
 
         triangle = np.empty((0, self.features + 1))
         for block in tracked(self._blocks()):
-            centred = np.column_stack([self.X[block] - self.means, self.y[block] - self._y_mean])
-            triangle = floats(np.linalg.qr(np.vstack([triangle, centred]), mode="r"))
+            triangle = floats(np.linalg.qr(np.vstack([triangle, self._centred(block)]), mode="r"))
         self.R, self.reduced_y = triangle[:, :-1], triangle[:, -1]
         """The misfit is ‖reduced_y − Rw‖², at every w."""
-        design = self.R / self.scales if self._factor is None else self.R / self.scales @ self._factor
-        left, self._sizes, right, self._condition = _decomposition(design)
-        self._directions = self._from_white(right)
-        self._targets = left.T @ self.reduced_y
-        self._least_misfit = float(np.square(self.reduced_y - left @ self._targets).sum())
+        # w = units·(factor @ v), where v is white under a prior of unit width.
+        self._units = (1 if cov is None else np.sqrt(np.diag(cov))) / self.scales
+        design = self.R * self._units
+        self._factor = None if cov is None else _correlation_factor(cov, np.linalg.norm(design, axis=0))
+        rows, targets, self._least_misfit, self._condition = echelon(design, self.reduced_y, self._dimensions)
+        left, self._sizes, self._right = graded_svd(rows if self._factor is None else rows @ self._factor)
+        self._directions = self._from_white(self._right)
+        self._targets = left.T @ targets
         self.rank = len(self._sizes)
         if self.rank == self._dimensions:
             self._least_misfit = 0.0  # the fit is exact, and what is left is rounding
@@ -115,9 +125,10 @@ class Regression:
         inverse = 1 / self._spectrum(np.atleast_1d(floats(weights))).T
         fitted, total = inverse * (self._sizes * self._targets)[:, None], np.zeros(inverse.shape[1])
         for block in tracked(self._blocks()):
-            scores = (self.X[block] - self.means) @ self._directions
+            centred = self._centred(block)
+            scores = centred[:, :-1] @ self._directions
             errors = scores @ fitted
-            errors -= (self.y[block] - self._y_mean)[:, None]
+            errors -= centred[:, -1:]
             errors /= np.maximum(self._dimensions / self.rows - scores**2 @ inverse, 1e-15)
             total += np.einsum("nw,nw->w", errors, errors)
         return floats(total / self.rows)
@@ -148,7 +159,7 @@ class Regression:
     ) -> Fit:
         """What is not given comes from the largest evidence. With a `prior_cov`, the width defaults to 1.
 
-        `refine` polishes ill-conditioned estimates against the rows, in extended precision.
+        `refine` polishes ill-conditioned estimates against the rows, in twice the precision.
         """
         prior_std = 1.0 if prior_std is None and self._factor is not None else prior_std
         for name, value in (("noise_std", noise_std), ("prior_std", prior_std)):
@@ -172,7 +183,7 @@ class Regression:
 
     def penalty_rows(self, fit: Fit, coefficients: Array) -> Array:
         """Σ₀^(−½)·w, for w as a vector or as columns."""
-        scaled = (coefficients.T * self.scales).T / fit.prior_std
+        scaled = (coefficients.T / self._units).T / fit.prior_std
         return floats(scaled if self._factor is None else np.linalg.solve(self._factor, scaled))
 
     def estimator(self, fit: Fit) -> Estimator:
@@ -189,16 +200,20 @@ class Regression:
         size = max(_BLOCK_ELEMENTS // self.features, 4 * self.features)
         return [slice(start, start + size) for start in range(0, self.rows, size)]
 
+    def _centred(self, block: slice) -> Array:
+        """These rows of X, with y as a last column."""
+        rows = np.column_stack([self.X[block], self.y[block]])
+        rows -= self._first
+        rows -= self._rest
+        return rows
+
     def _from_white(self, columns: Array) -> Array:
-        return (columns if self._factor is None else self._factor @ columns) / self.scales[:, None]
+        return (columns if self._factor is None else self._factor @ columns) * self._units[:, None]
 
     @cached_property
     def _unseen_variances(self) -> Array:
         """What no row tells of each coefficient, for a prior of unit width."""
-        whole = (1 if self._factor is None else np.square(self._factor).sum(axis=1)) / self.scales**2
-        return floats(
-            np.maximum(whole - np.square(self._directions).sum(axis=1), 0) * (self.rank < self.features)
-        )
+        return floats(self._units**2 * squares_outside(self._right, self._factor))
 
     def _spectrum(self, weights: ArrayLike) -> Array:
         return self._sizes**2 + floats(weights)[..., None]
@@ -218,6 +233,8 @@ class Regression:
     ) -> tuple[float, Literal["", "no noise", "no signal"]]:
         if noise_std and prior_std:
             return (noise_std / prior_std) ** 2, ""
+        from scipy.optimize import minimize_scalar
+
         if not self.reduced_y.any():
             raise InputError(
                 "the target does not vary, so the evidence cannot choose the noise or the prior's width"
@@ -229,16 +246,18 @@ class Regression:
             else self.weight_span[0] * min((noise_std or np.inf) ** 2 / spread, 1)
         )
         ends = np.log10([*self.weight_span, natural])
-        logs = np.arange(ends.min() - _DECADES_BEYOND, ends.max() + _DECADES_BEYOND, 0.1)
+        logs = np.arange(ends.min() - _DECADES_BEYOND, ends.max() + _DECADES_BEYOND, _DECADE_STEP)
         values = self.log_evidence(10**logs, noise_std, prior_std)
         for end, boundary in ((-1, "no signal"), (0, "no noise")):
             if values[end] >= values.max() - 1e-8:
                 return float(10 ** logs[end]), boundary  # type: ignore[return-value]
-        for _ in range(7):
-            best = int(np.clip(np.argmax(values), 1, len(logs) - 2))
-            logs = np.linspace(logs[best - 1], logs[best + 1], 21)
-            values = self.log_evidence(10**logs, noise_std, prior_std)
-        return float(10 ** logs[np.argmax(values)]), ""
+        best = 10 ** logs[np.argmax(values)]
+        peak = minimize_scalar(
+            lambda step: -self.log_evidence(best * 10**step, noise_std, prior_std).item(),
+            bounds=(-_DECADE_STEP, _DECADE_STEP),
+            options={"xatol": 1e-8},
+        )
+        return float(best * 10**peak.x), ""
 
     def _estimate(self, weight: float, noise: float, width: float, refine: bool) -> Estimate:
         white = self._sizes * self._targets / self._spectrum(weight)
@@ -247,39 +266,40 @@ class Regression:
         w = self._directions @ white
         if refine and self._condition > 100 and self.rank == self.features:
             w = self._refined(w, weight)
-        return Estimate(self._y_mean - float(self.means @ w), w, misfit, penalty, misfit + noise**2 * penalty)
+        return Estimate(self._intercept(w), w, misfit, penalty, misfit + noise**2 * penalty)
+
+    def _intercept(self, w: Array) -> float:
+        return float((self._first + self._rest) @ np.append(-w, 1))
 
     def _refined(self, w: Array, weight: float) -> Array:
         """Newton steps on the objective. Only its gradient needs the extra digits."""
-        exact = w.astype(np.longdouble)
-        means = self.X.mean(axis=0, dtype=np.longdouble) * self.has_intercept
-        y_mean = self.y.mean(dtype=np.longdouble) * self.has_intercept
-        to_white = np.linalg.inv(self._from_white(np.eye(self.features))).astype(np.longdouble)
-        for _ in range(2):
-            gradient = -weight * to_white.T @ (to_white @ exact)
-            for block in tracked(self._blocks()):
-                centred = self.X[block] - means
-                gradient += (self.y[block] - y_mean - centred @ exact) @ centred
-            exact += self._directions @ (self._directions.T @ gradient / self._spectrum(weight))
-        return floats(exact)
+        table = np.column_stack([self.X, np.ones(self.rows), self.y])
+        to_white = np.eye(self.features) if self._factor is None else np.linalg.inv(self._factor)
+        to_white = to_white / self._units
+        for _ in tracked(range(2)):
+            residuals = exact_product(table, np.append(-w, [-self._intercept(w), 1]))
+            residuals -= residuals.mean() * self.has_intercept
+            sums = exact_product(table[:, :-1].T, residuals)
+            gradient = sums[:-1] - self.means * sums[-1] - weight * to_white.T @ (to_white @ w)
+            w = w + self._directions @ (self._directions.T @ gradient / self._spectrum(weight))
+        return w
 
 
-def _mean(values: Array) -> Array:
-    """Exact for a constant column, which must centre to zero and not to rounding."""
-    return floats(values[0] + (values - values[0]).mean(axis=0))
+def _columns(name: str, values: ArrayLike) -> Array:
+    """A vector is one column, and true and false are 1 and 0."""
+    with suppress(ValueError):
+        table = np.asarray(values)
+        # A data frame that mixes booleans and numbers comes as objects.
+        table = np.array(table.tolist()) if table.dtype == object else table
+        values = (
+            table.astype(float) if table.dtype == bool else table if table.dtype.kind in "iuf" else values
+        )
+    array = numbers(name, values, 1, 2)
+    return array[:, None] if array.ndim == 1 else array
 
 
-def _decomposition(design: Array) -> tuple[Array, Array, Array, float]:
-    """The SVD without its null part, and the condition number that is left once columns are scaled."""
-    from scipy.linalg.lapack import dgejsv
-
-    if design.shape[0] >= design.shape[1] and design.any():
-        # Jacobi's method keeps small singular values exact however the columns are scaled.
-        sizes, left, right, work, *_ = dgejsv(design, joba=0, jobp=0)
-        sizes = sizes * (work[0] / work[1])
-    else:
-        left, sizes, rows = np.linalg.svd(design, full_matrices=False)
-        right = rows.T
-    rounding = np.linalg.norm(right * np.linalg.norm(design, axis=0)[:, None], axis=0)
-    kept = sizes > _RANK_TOLERANCE * (rounding if design.shape[0] >= design.shape[1] else sizes.max())
-    return left[:, kept], sizes[kept], right[:, kept], float((rounding[kept] / sizes[kept]).max(initial=1))
+def _correlation_factor(cov: Array, sizes: Array) -> Array:
+    """Cholesky's, with the largest columns taken first, so that none is added into a smaller one."""
+    order, stds = np.argsort(-sizes), np.sqrt(np.diag(cov))
+    factor = covariance_factor("prior_cov", cov[np.ix_(order, order)])
+    return floats(factor[np.argsort(order)] / stds[:, None])

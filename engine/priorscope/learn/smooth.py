@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from priorscope.arrays import Array, numbers
+from priorscope.arrays import Array, floats, numbers
 from priorscope.errors import InputError
 from priorscope.kernels.moments import exponentiate
 from priorscope.priors.base import Prior
@@ -16,8 +16,8 @@ from priorscope.progress import checkpoint, tracked
 _MOST_COMPONENTS = 16
 _PATIENCE = 3
 _SAMPLES_FOR_CHOOSING = 5000
-# As a share of the samples' spread. It keeps a repeated value from collapsing a component.
-_NARROWEST = 0.02
+# Fewer distinct values than this are exact levels. More, if they repeat, were rounded.
+_FEWEST_ROUNDED = 5
 
 
 class _Model(NamedTuple):
@@ -38,8 +38,9 @@ def prior_from_samples(samples: ArrayLike) -> Prior:
     if not np.ptp(points, axis=0).all():
         raise InputError("the samples do not vary, so they give no smooth prior")
     x = ((points - centre) / scale).T
-    few = x[:, np.random.default_rng(0).permutation(len(points))[:_SAMPLES_FOR_CHOOSING]]
-    cost = np.log(few.shape[1]) * (len(x) + 1) * (len(x) + 2) / 4
+    every = np.array([x, [_blur(each) for each in x]])
+    few = every[..., np.random.default_rng(0).permutation(len(points))[:_SAMPLES_FOR_CHOOSING]]
+    cost = np.log(few.shape[-1]) * (len(x) + 1) * (len(x) + 2) / 4
 
     best = model = _improved(_Model(np.ones(1), np.zeros((1, len(x))), np.eye(len(x))[None]), few, 2)
     for count in tracked(range(2, min(_MOST_COMPONENTS, len(points) // 8) + 1)):
@@ -49,7 +50,7 @@ def prior_from_samples(samples: ArrayLike) -> Prior:
             best = model
         elif count >= len(best.weights) + _PATIENCE:
             break
-    weights, means, covs, _ = _improved(best, x, 30 if len(points) < 50_000 else 8)
+    weights, means, covs, _ = _improved(best, every, 30 if len(points) < 50_000 else 8)
     parts: list[tuple[float, Prior]] = []
     for weight, mean, cov in zip(weights, centre + scale * means, covs * np.outer(scale, scale), strict=True):
         part = (
@@ -59,6 +60,15 @@ def prior_from_samples(samples: ArrayLike) -> Prior:
         )
         parts.append((weight, part))
     return Mixture.of(parts) if len(parts) > 1 else parts[0][1]
+
+
+def _blur(values: Array) -> Array:
+    """The variance of each value's rounding. Only a value that repeats shows any."""
+    distinct, index, counts = np.unique(values, return_inverse=True, return_counts=True)
+    gaps = np.diff(distinct)
+    nearest = np.minimum(np.append(gaps, np.inf), np.append(np.inf, gaps))
+    cells = np.minimum(nearest, np.median(gaps)) / (1 if len(distinct) >= _FEWEST_ROUNDED else counts)
+    return floats(np.where(counts > 1, cells**2 / 12, 0)[index])
 
 
 def _splits(model: _Model) -> list[_Model]:
@@ -81,15 +91,21 @@ def _splits(model: _Model) -> list[_Model]:
     return found
 
 
-def _improved(model: _Model, x: Array, steps: int) -> _Model:
-    """Steps of expectation-maximisation."""
+def _improved(model: _Model, samples: Array, steps: int) -> _Model:
+    """Steps of expectation-maximisation. `samples` stacks the values and their blur."""
+    x, blur = samples
+    is_blurred = blur.any()
     for _ in range(steps):
         checkpoint()
         factors = np.linalg.cholesky(model.covs)
         offsets = x - model.means[:, :, None]
-        white = np.linalg.inv(factors) @ offsets
+        whiteners = np.linalg.inv(factors)
+        white = whiteners @ offsets
         levels = np.log(model.weights) - np.log(np.diagonal(factors, axis1=1, axis2=2)).sum(axis=1)
         shares = levels[:, None] - np.einsum("kdn,kdn->kn", white, white) / 2
+        if is_blurred:
+            # Averaged over its rounding, a repeated value does not reward a spike on itself.
+            shares -= np.square(whiteners).sum(axis=1) @ blur / 2
         top = exponentiate(shares)
         totals = shares.sum(axis=0)
         shares /= totals
@@ -97,6 +113,20 @@ def _improved(model: _Model, x: Array, steps: int) -> _Model:
         weighted = offsets * (shares / counts[:, None])[:, None]
         shifts = weighted.sum(axis=2)
         covs = weighted @ offsets.mT - shifts[:, :, None] * shifts[:, None]
-        covs = (covs + covs.mT) / 2 * (1 + 1e-9 * np.eye(len(x))) + _NARROWEST**2 * np.eye(len(x))
+        least = shares @ blur.T / counts[:, None]
+        # A component with too few samples to have a width reaches for the nearest others.
+        enough = min(len(x) + 2, x.shape[1])
+        for k in np.flatnonzero(counts < enough - 0.5):
+            least[k] += np.partition(np.square(offsets[k]).sum(axis=0), enough - 1)[enough - 1] / 12
+        covs = _at_least(covs, least)
         model = _Model(counts / counts.sum(), model.means + shifts, covs, float((top + np.log(totals)).sum()))
     return model
+
+
+def _at_least(covs: Array, variances: Array) -> Array:
+    """Widened only where narrower than these variances along the axes, or singular to rounding."""
+    stds = np.sqrt(variances + 1e-12 * np.abs(np.diagonal(covs, axis1=1, axis2=2)) + 1e-60)
+    units = stds[:, :, None] * stds[:, None]
+    sizes, axes = np.linalg.eigh(covs / units)
+    widened = covs + units * (axes * np.maximum(1 - sizes, 0)[:, None] @ axes.mT)
+    return floats((widened + widened.mT) / 2)
