@@ -24,7 +24,7 @@ class Penalty(NamedTuple):
     value: Callable[[Array, float, float], Array]
     """Of |z|, the weight λ and the shape."""
     stationary: Callable[[Array, float, float, float], list[Array]]
-    """Of |x|, the noise variance, λ and the shape: the minimiser on each piece that can hold the global one."""
+    """Of |x|, the noise variance, λ and the shape: the minimiser on each piece that can hold the least."""
     flaw: str
     shape: Shape | None = None
 

@@ -9,7 +9,7 @@ from priorscope.arrays import Array
 from priorscope.compare.integrals import Expectation
 
 USUAL = 12 * np.linspace(0, 1, 113) ** 0.6
-"""Thresholds that need cells of their own: a tail can decide the best one while it adds nothing to a total."""
+"""These need cells of their own: a tail that adds nothing to a total can decide the best threshold."""
 _LARGEST = 1e6
 _ZOOM = np.linspace(0, 1, 33)
 _ZOOMS = 2
@@ -52,7 +52,7 @@ class Thresholds:
         return self._pull.above(self._zero + t) - self._pull.below(self._zero - t)
 
     def _least(self, excess: Curve, trend: Curve) -> float:
-        """`trend` has the sign of the excess's slope. It places a minimum where the excess is flat to rounding."""
+        """`trend` has the sign of the excess's slope. It still tells where the excess is flat."""
         distances = np.abs(self._u[::2] - self._zero)
         t = np.union1d(distances[distances < _LARGEST], USUAL)
         dips = _upward_zeros(trend, t)

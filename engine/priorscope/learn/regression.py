@@ -78,7 +78,7 @@ class Regression:
             raise InputError(f"X has {self.rows} rows but y has {len(self.y)}")
         if not self.features or self._dimensions < 1:
             raise InputError(f"a regression needs at least one feature and {1 + intercept} complete rows")
-        # Means are taken from the first row, so a constant column centres to zero and an offset costs no digits.
+        # Measured from the first row, a constant column centres to zero and an offset costs no digits.
         self._first = np.append(self.X[0], self.y[0]) * intercept
         self._rest = np.zeros_like(self._first)
         if intercept:
