@@ -111,14 +111,6 @@ def test_a_rare_wide_component_is_found_far_from_the_bulk():
     assert 200 < low < takeover < high < low + 5
 
 
-def test_a_fading_failure_ends_at_the_tolerance():
-    estimator = ps.Estimator(ps.BernoulliLaplace(share=0.3, scale=2), noise_std=0.5)
-    _, (start, end) = estimator.nonconvex_intervals()
-    excess = estimator.posterior_cov([start, end]) / 0.25 - 1
-
-    assert excess == pytest.approx([0, 1e-8], abs=1e-10)
-
-
 @pytest.mark.parametrize("seed", range(12))
 def test_the_search_agrees_with_a_dense_scan_on_random_drawings(seed):
     rng = np.random.default_rng(seed)

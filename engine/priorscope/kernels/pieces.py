@@ -40,25 +40,32 @@ class Pieces(NamedTuple):
         piece, interval = np.nonzero(low < high)
         return Pieces(low[piece, interval], high[piece, interval], *(field[piece] for field in self[2:]))
 
-    def observed(self, gain: Array) -> Kernel:
-        noise = 1 / gain.item()
+    def posteriors(self, x: Array, noise: float) -> tuple[Array, Array, Array, Array]:
+        """Each piece's own posterior at x = z + noise·n, with one row for each piece.
+
+        That is its mode, its mean less the mode, its variance, and the log of its evidence less the
+        log likelihood at the mode.
+        """
         low, high, centre, level, slope, curvature = (field[:, None] for field in self)
         variance = 1 / (curvature + noise**-2)
         std = np.sqrt(variance)
+        peak = centre + variance * (slope + (x - centre) / noise**2)
+        mode = np.clip(peak, low, high)
+        below, above = low - peak, peak - high
+        log_mass, inward, shrink = truncated_normal(np.maximum(below, above) / std, (high - low) / std)
+        step = mode - centre
+        log_mass += level + step * (slope - curvature * step / 2) + np.log(std)
+        return mode, np.where(below >= above, std, -std) * inward, variance * shrink, log_mass
+
+    def observed(self, gain: Array) -> Kernel:
+        noise = 1 / gain.item()
 
         def kernel(u: Array) -> Moments:
             x = u * noise
-            peak = centre + variance * (slope + (x - centre) / noise**2)
-            anchor = np.clip(peak, low, high)
-            below, above = low - peak, peak - high
-            log_mass, inward, shrink = truncated_normal(np.maximum(below, above) / std, (high - low) / std)
-            shift = np.where(below >= above, std, -std) * inward
-            step = anchor - centre
-            log_density = level + step * (slope - curvature * step / 2)
-            penalties = shift * (x - anchor - shift / 2) / noise**2 - log_density - log_mass - np.log(std)
-            means, variances = anchor + shift, variance * shrink
+            modes, shifts, variances, log_masses = self.posteriors(x, noise)
+            penalties, means = shifts * (x - modes - shifts / 2) / noise**2 - log_masses, modes + shifts
             if len(means) == 1:
                 return Moments.scalar(penalties[0], means[0], variances[0])
             return blend(u, gain, penalties, means[:, None], variances[:, None, None])
 
-        return in_chunks(kernel, _CHUNK_ELEMENTS // len(low))
+        return in_chunks(kernel, _CHUNK_ELEMENTS // len(self.low))

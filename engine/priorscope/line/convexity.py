@@ -1,24 +1,35 @@
-"""Where log p_Y curves upward, on the whole line. Its second derivative is the excess, variance − 1."""
+"""Where log p_Y curves upward, on the whole line. Its second derivative is the excess, variance − 1.
+
+An excess counts only when it stands clear of a bound on its own rounding. Where the variance cannot
+show its sign, `ByParts` is asked. Where that cannot either, the sample is no evidence for anything.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, Mask, interior_points
-from priorscope.line.denoiser import Denoiser, Samples
+from priorscope.arrays import Array, Mask, floats, interior_points
+from priorscope.line.by_parts import ByParts
+from priorscope.line.denoiser import Denoiser, Readings, Samples, variance_rounding
 
-TOLERANCE = 1e-8
-"""A region counts as a failure when its excess passes this."""
+Tails = tuple[bool | None, bool | None]
+"""Whether the left and the right tail fail out to infinity; None where no argument says."""
 
 # An unbounded prior is searched to this many times its span plus the noise. Past the end of a bounded
 # one, weights that a float can hold have all had their say within the second distance.
 _UNBOUNDED_REACH = 1e6
 _BOUNDED_REACH = 500.0
+FARTHEST = 1e24
+"""In spans of the prior. A closed form can still be read there."""
 _DEEP = 1e3
+# Smaller excesses than this, under a prior up to `_BROAD` noise widths across, are sampled by their
+# order of magnitude and not by their integral. It scales with the square of the noise, as they do.
+_FADED = 1e-8
+_BROAD = 30.0
 _MOST_ROUNDS = 40
 _MOST_SAMPLES = 200_000
-_END_PRECISION = 1e-5
-_ABOUT_GUESS = np.concatenate([-np.geomspace(0.2, 1e-3, 7), np.geomspace(1e-3, 0.2, 7)])
+_ABOUT_GUESS = np.concatenate([-np.geomspace(0.2, 1e-3, 7), np.geomspace(1e-3, 0.2, 7)])[:, None]
+_EVENLY = np.linspace(0, 1, len(_ABOUT_GUESS) + 2)[1:-1, None]
 
 
 class Survey(NamedTuple):
@@ -26,171 +37,194 @@ class Survey(NamedTuple):
     samples: Samples  # all that the search evaluated on its way
 
 
-def survey(denoiser: Denoiser) -> Survey:
+class _Gauge:
+    def __init__(self, denoiser: Denoiser, by_parts: ByParts | None) -> None:
+        self.denoiser, self.by_parts = denoiser, by_parts
+
+    def __call__(self, u: Array) -> tuple[Samples, Readings]:
+        samples = self.denoiser.at(u)
+        excess, error = samples.variance - 1, variance_rounding(samples.penalty)
+        if self.by_parts:
+            error += 10 * self.by_parts.value_error(samples.mean)
+        hidden = ~(np.abs(excess) > error)
+        depth = -np.log(np.clip(np.abs(excess), error, 1e300))
+        table = np.array([u, samples.mean - u, error + 1e-14 * np.abs(u), np.where(hidden, 0, excess), depth])
+        if self.by_parts and hidden.any():
+            table[:, hidden] = self.by_parts.read(u[hidden], samples.mean[hidden])
+        return samples, Readings(*table)
+
+
+def survey(
+    denoiser: Denoiser, failing_tails: Tails = (None, None), by_parts: ByParts | None = None
+) -> Survey:
     if denoiser.profile.is_log_concave:
         return Survey(np.empty((0, 2)), denoiser.at(denoiser.seeds((16, 16))))
-    samples = _resolve(denoiser)
-    u = samples.u
-    failing, level = _classify(samples, denoiser.profile.heavy_tails)
+    gauge = _Gauge(denoiser, by_parts)
+    samples, readings = _resolve(gauge)
+    tails = [heavy or known for heavy, known in zip(denoiser.profile.heavy_tails, failing_tails, strict=True)]
+    pairs = zip(tails, readings.excess[[0, -1]], strict=True)
+    if by_parts and not by_parts.numeric and any(known not in (None, last > 0) for known, last in pairs):
+        readings = _resolve(gauge, reach=FARTHEST)[1]
+    u, excess = _signed(readings, tails)
+    failing = excess > 0
     change = np.flatnonzero(failing[1:] != failing[:-1])
-    inner, outer = change + failing[change + 1], change + failing[change]
-    excess = samples.variance - 1
-    ends = _ends(
-        denoiser, np.array([u[inner], u[outer]]), np.array([excess[inner], excess[outer]]), level[inner]
-    )
-    ends = np.concatenate([[-np.inf] * int(failing[0]), np.sort(ends), [np.inf] * int(failing[-1])])
-    return Survey(ends.reshape(-1, 2), samples)
+    brackets = np.array([change + failing[change + 1], change + failing[change]])
+    ends = [
+        [-np.inf] * int(failing[0]),
+        _zeros(gauge, u[brackets], excess[brackets]),
+        [np.inf] * int(failing[-1]),
+    ]
+    return Survey(np.sort(np.concatenate(ends)).reshape(-1, 2), samples)
 
 
-def fails(denoiser: Denoiser) -> bool:
-    """Whether there is any failure. Quicker than finding them all."""
-    samples = _resolve(denoiser, stop_at_failure=True)
-    return bool(_classify(samples, denoiser.profile.heavy_tails)[0].any())
+def fails(denoiser: Denoiser, by_parts: ByParts | None = None) -> bool:
+    """Whether the search finds any failure. Quicker than finding them all."""
+    readings = _resolve(_Gauge(denoiser, by_parts), stop_at_failure=True)[1]
+    return bool((readings.excess > 0).any() or _jumps(readings).any())
 
 
-def steepest_slope(denoiser: Denoiser) -> float:
-    """The supremum of the variance, which is the slope of the mean."""
-    samples = _resolve(denoiser)
-    for _ in range(8):
-        u, variance = samples.u, samples.variance - 10 * (_rounding(samples.penalty) - _rounding(np.zeros(1)))
-        peaks = 1 + np.flatnonzero((variance[1:-1] >= variance[:-2]) & (variance[1:-1] >= variance[2:]))
-        peaks = peaks[np.argsort(-variance[peaks])[:8]]
-        samples = samples.merged(
-            denoiser.at(interior_points(u[peaks - 1], u[peaks + 1], np.full(len(peaks), 11)))
-        )
-    return float(samples.variance[np.argmax(samples.variance - _rounding(samples.penalty))])
+def outermost_signs(denoiser: Denoiser, by_parts: ByParts) -> tuple[bool, bool]:
+    """Whether the excess is positive where it can last be read, to the left and to the right."""
+    excess = _signed(_resolve(_Gauge(denoiser, by_parts))[1], [None, None])[1]
+    return bool(excess[0] > 0), bool(excess[-1] > 0)
 
 
-def _rounding(penalty: Array) -> Array:
-    """A bound on the error of the excess."""
-    return 1e-10 + 4e-15 * np.abs(penalty)
+def largest_excess(denoiser: Denoiser, by_parts: ByParts | None = None) -> float:
+    """The largest that the search can read. A tail may have a larger limit."""
+    gauge = _Gauge(denoiser, by_parts)
+    table = np.array(_resolve(gauge)[1])
+    for _ in range(9):
+        u, _, error, excess, _ = table
+        trusted = (excess > 0) | (excess < 0) & (error < 1e-7 + 1e-14 * np.abs(u))
+        u, excess = u[trusted], excess[trusted]
+        peaks = 1 + np.flatnonzero((excess[1:-1] >= excess[:-2]) & (excess[1:-1] >= excess[2:]))
+        peaks = peaks[np.argsort(-excess[peaks])[:8]]
+        table = _joined(table, gauge(interior_points(u[peaks - 1], u[peaks + 1], np.full(len(peaks), 11)))[1])
+    return float(excess.max(initial=-1))
 
 
-def failure_threshold(penalty: Array) -> Array:
-    return np.maximum(TOLERANCE, 10 * _rounding(penalty))
+def _joined(table: Array | Readings, more: Readings) -> Array:
+    both = np.hstack([table, more])
+    return both.take(np.unique(both[0], return_index=True)[1], axis=1)
 
 
-def _resolve(denoiser: Denoiser, stop_at_failure: bool = False) -> Samples:
+def _resolve(
+    gauge: _Gauge, stop_at_failure: bool = False, reach: float = _UNBOUNDED_REACH
+) -> tuple[Samples, Readings]:
     """Sample until no change of the excess's sign can hide between two neighbours.
 
-    The excess integrates to mean − u, which is known. A bump between two samples, however narrow,
+    The excess integrates to the score, which is known. A bump between two samples, however narrow,
     therefore shows as a mismatch with the trapezoid rule.
     """
-    far = min(_UNBOUNDED_REACH * (1 + denoiser.gain * denoiser.profile.span), denoiser.farthest)
+    denoiser = gauge.denoiser
+    span = denoiser.gain * denoiser.profile.span
+    # Under strong noise, an exponential tail only begins at a distance of about 1/span.
+    far = min(reach * span + _UNBOUNDED_REACH * (1 + 0.01 / max(span, 1e-12)), denoiser.farthest)
     left, right = (far if np.isinf(end) else _BOUNDED_REACH for end in denoiser.profile.support)
-    samples = denoiser.at(denoiser.seeds((left, right)))
+    seeds = denoiser.seeds((left, right))
+    samples, readings = gauge(np.union1d(seeds, gauge.by_parts.ripple_peaks()) if gauge.by_parts else seeds)
+    faded = _FADED / max(span / _BROAD, 1) ** 2
     for _ in range(_MOST_ROUNDS):
-        u, excess, threshold = samples.u, samples.variance - 1, failure_threshold(samples.penalty)
-        if len(u) > _MOST_SAMPLES or (stop_at_failure and (excess > threshold).any()):
+        u, score, score_error, excess, depth = readings
+        if len(u) > _MOST_SAMPLES or (stop_at_failure and (excess > 0).any()):
             break
-        step = np.diff(u)
-        before, after = np.abs(excess[:-1]), np.abs(excess[1:])
-        crosses = excess[:-1] * excess[1:] < 0
-        margin = np.where(crosses, np.maximum(before, after) / 4, np.minimum(before, after))
-        margin = np.maximum(margin, threshold[1:])
-        mismatch = np.abs(np.diff(samples.mean - u) - step * (excess[:-1] + excess[1:]) / 2)
+        step, size = np.diff(u), np.exp(-np.clip(depth, -600, 600))
+        before, after = size[:-1], size[1:]
+        crosses = np.sign(excess[:-1]) * np.sign(excess[1:]) < 0
+        margin = np.maximum(
+            np.where(crosses, np.maximum(before, after) / 4, np.minimum(before, after)), faded
+        )
+        mismatch = np.abs(np.diff(score) - step * (excess[:-1] + excess[1:]) / 2)
         # One component taking over from another lifts the excess by a quarter of its jump squared.
-        allowed = np.minimum(step * margin / 4, np.sqrt(margin) / 5)
-        allowed += threshold[1:] / 100 + 1e-14 * np.abs(u[1:])
+        allowed = np.minimum(step * margin / 4, np.sqrt(margin) / 5) + score_error[:-1] + score_error[1:]
         # Deep in a light tail the excess drifts smoothly over vast steps. A takeover stands out from that.
         deep = (samples.penalty[1:] > _DEEP) & (samples.penalty[:-1] > _DEEP) & (excess[1:] < 0) & ~crosses
         allowed += deep * step * np.abs(after - before) / 20
-        unsure = ((mismatch > allowed) | _may_touch_zero(excess, threshold)) & (step > 1e-13 * np.abs(u[1:]))
-        # Where rounding is as large as the excess itself, more samples would tell nothing.
-        open_ = np.flatnonzero(unsure & (np.minimum(threshold[:-1], threshold[1:]) < 10))
+        # What rounding hides may still add to the integral.
+        hidden = np.where(excess == 0, size, 0)
+        allowed += step * (hidden[:-1] + hidden[1:])
+        unsure = (
+            (mismatch > allowed) | _jumps(readings) | _may_touch_zero(readings) | _fades_too_fast(readings)
+        )
+        open_ = np.flatnonzero(unsure & (step > 1e-13 * np.abs(u[1:])))
         if not open_.size:
             break
         pieces = np.minimum(3 + 2 * np.sqrt(mismatch[open_] / allowed[open_]), 16).astype(np.intp)
-        samples = samples.merged(denoiser.at(interior_points(u[open_], u[open_ + 1], pieces)))
-    return samples
+        fresh, read = gauge(interior_points(u[open_], u[open_ + 1], pieces))
+        samples, readings = samples.merged(fresh), Readings(*_joined(readings, read))
+    return samples, readings
 
 
-def _may_touch_zero(excess: Array, threshold: Array) -> Mask:
+def _jumps(readings: Readings) -> Mask:
+    """The steps over which the score rises, although neither end fails. Something between them does."""
+    _, score, error, excess, _ = readings
+    return (np.diff(score) > 10 * (error[:-1] + error[1:])) & (excess[:-1] <= 0) & (excess[1:] <= 0)
+
+
+def _may_touch_zero(readings: Readings) -> Mask:
     """The steps either side of a sample where the excess turns sharply just short of zero."""
-    left, middle, right = np.sign(excess[1:-1]) * np.array([excess[:-2], excess[1:-1], excess[2:]])
-    turns = (middle <= left) & (middle <= right)
-    turns &= np.maximum(left, right) > 3 * np.maximum(middle, threshold[1:-1])
-    beside = np.zeros(len(excess) - 1, bool)
-    beside[:-1] |= turns
-    beside[1:] |= turns
-    return beside
+    signs, depth = np.sign(readings.excess), readings.depth
+    left, middle, right = depth[:-2], depth[1:-1], depth[2:]
+    turns = (
+        (signs[:-2] * signs[1:-1] > 0) & (signs[2:] * signs[1:-1] > 0) & (middle >= np.maximum(left, right))
+    )
+    turns &= middle - np.minimum(left, right) > np.log(3) + np.maximum(middle - 30, 0) / 4
+    return np.append(turns, False) | np.append(False, turns)
 
 
-def _classify(samples: Samples, heavy_tails: tuple[bool, bool]) -> tuple[Mask, Array]:
-    """Which samples fail, and the level that the excess passes there."""
-    excess, level = samples.variance - 1, failure_threshold(samples.penalty)
-    failing = excess > level
-    concave = excess < -level
-    if not concave.any():
-        concave[np.argmax(samples.log_evidence)] = True
-    for heavy, direction in zip(heavy_tails, (-1, 1), strict=True):
-        if heavy:
-            # A heavy tail fails for ever, although its excess fades below any tolerance.
-            outward = np.arange(len(excess))[::direction]
-            tail = outward[np.flatnonzero(concave[outward])[-1] + 1 :]
-            tail = tail[np.argmax(excess[tail] > 0) :] if tail.size else outward[-1:]
-            failing[tail], level[tail] = True, 0
-    return failing, level
+def _fades_too_fast(readings: Readings) -> Mask:
+    """Each kink or spike fades like a Gaussian, and a fainter one takes over only at a greater distance.
 
-
-def _ends(denoiser: Denoiser, u: Array, excess: Array, level: Array) -> Array:
-    """The zero of the excess by each bracket or, where the excess only fades, its crossing of `level`.
-
-    Brackets are columns: the first row lies inside the failure, the second outside.
+    Samples keep up with that if the distance at most doubles between them.
     """
-    u, excess = _narrow(denoiser, u, excess, level)
-    fall = excess[0] - excess[1]
-    steep = (excess[1] < 0) | (fall * _END_PRECISION > level * np.abs(u[1] - u[0])) & (fall > 0)
-    ends = _interpolate(u, excess, level)
-    ends[steep] += (u[1] - u[0])[steep] * (level / np.maximum(fall, 1e-300))[steep]
-    for k in np.flatnonzero(~steep & (level > 0)):
-        ends[k] = _zero_beyond(denoiser, ends[k], np.sign(u[1, k] - u[0, k]))
-    return ends
+    clear, depth = readings.excess != 0, np.maximum(readings.depth, 15)
+    return (
+        clear[:-1] & clear[1:] & (np.maximum(depth[:-1], depth[1:]) > 4 * np.minimum(depth[:-1], depth[1:]))
+    )
 
 
-def _zero_beyond(denoiser: Denoiser, start: float, direction: float) -> float:
-    """Follow a small excess outward: to its zero, or back to `start` if it fades or rises again."""
-    reach = 1e3 + denoiser.gain * denoiser.profile.span
-    samples = denoiser.at(start + direction * np.geomspace(_END_PRECISION, reach, 96))
-    excess, rounding = samples.variance - 1, _rounding(samples.penalty)
-    stop = int(np.argmax((excess <= rounding) | (excess > 2 * failure_threshold(samples.penalty))))
-    if not (excess[stop : stop + 2] < -rounding[stop]).any():
-        return start
-    outside = stop + int(excess[stop] >= 0)
-    if outside == 0:
-        return start
-    bracket = np.array([[outside - 1], [outside]])
-    zero = np.zeros(1)
-    return float(_interpolate(*_narrow(denoiser, samples.u[bracket], excess[bracket], zero), zero)[0])
+def _signed(readings: Readings, tails: list[bool | None]) -> tuple[Array, Array]:
+    """The observations whose sign is known, by reading or by argument, and the excess or that sign."""
+    u, excess = readings.u, readings.excess.copy()
+    if not excess.any():
+        excess[len(excess) // 2] = -1e-300
+    for known, outward in zip(tails, (excess[::-1], excess), strict=True):
+        last = min(np.flatnonzero(outward)[-1] + 1, len(outward) - 1)
+        if known is not None and (known or not outward[last]) and not (known and outward[last] > 0):
+            outward[last:] = 1e-300 if known else -1e-300
+    # A failure too narrow for a float to fall inside it.
+    jumps = np.flatnonzero(_jumps(readings))
+    excess[jumps] = excess[jumps + 1] = 1e-300
+    return u[excess != 0], excess[excess != 0]
 
 
-def _narrow(denoiser: Denoiser, u: Array, excess: Array, level: Array) -> tuple[Array, Array]:
-    """Shrink all brackets at once, by a cluster of points about each secant estimate."""
-    u, excess = u.copy(), excess.copy()
+def _zeros(gauge: _Gauge, u: Array, excess: Array) -> Array:
+    """The zero of the excess in each bracket. Brackets are columns, whose first row fails.
+
+    All shrink at once, by a cluster of points about each secant estimate. Where rounding hides the
+    sign over a stretch, the zero is put at its middle: that is where two fading Gaussians tie.
+    """
+    going = np.arange(u.shape[1])
     for _ in range(_MOST_ROUNDS):
         # A straight line through the last bracket then misses by about its width squared.
-        width = np.abs(u[1] - u[0])
-        wide = np.flatnonzero(
-            (width * np.maximum(width, excess[0] - excess[1]) > 1e-6) & (width > 1e-14 * np.abs(u[0]))
+        width, fall = np.abs(u[1] - u[0]), excess[0] - excess[1]
+        has_faded = np.abs(excess).min(axis=0) < _FADED * np.minimum(width, 1) ** 3
+        wide = (width * np.maximum(width, np.maximum(fall, has_faded)) > 1e-6) & (
+            width > 1e-14 * np.abs(u[0])
         )
-        if not wide.size:
+        if not (going := going[wide[going]]).size:
             break
-        guess = _fraction(excess[:, wide], level[wide])
-        fractions = np.clip(np.vstack([guess + _ABOUT_GUESS[:, None], np.full_like(guess, 0.5)]), 0, 1)
-        trials = u[0, wide] + (u[1, wide] - u[0, wide]) * np.sort(fractions, axis=0)
-        found = denoiser.at(trials.ravel()).variance.reshape(trials.shape) - 1
-        trials = np.vstack([u[0, wide], trials, u[1, wide]])
-        found = np.vstack([excess[0, wide], found, excess[1, wide]])
-        outside = np.vstack([found[1:-1] <= level[wide], np.ones(len(wide), bool)]).argmax(axis=0) + 1
-        rows, columns = np.array([outside - 1, outside]), np.arange(len(wide))
-        u[:, wide], excess[:, wide] = trials[rows, columns], found[rows, columns]
-    return u, excess
-
-
-def _fraction(excess: Array, level: Array) -> Array:
-    fraction: Array = np.clip((excess[0] - level) / np.maximum(excess[0] - excess[1], 1e-300), 0, 1)
-    return fraction
-
-
-def _interpolate(u: Array, excess: Array, level: Array) -> Array:
-    return u[0, :] + (u[1, :] - u[0, :]) * _fraction(excess, level)
+        about = np.where(has_faded[going], _EVENLY, excess[0, going] / fall[going] + _ABOUT_GUESS)
+        fractions = np.sort(np.clip(np.vstack([about, np.full(len(going), 0.5)]), 0, 1), axis=0)
+        trials = u[0, going] + (u[1, going] - u[0, going]) * fractions
+        found = gauge(trials.ravel())[1].excess.reshape(trials.shape)
+        trials = np.vstack([u[0, going], trials, u[1, going]])
+        found = np.vstack([excess[0, going], found, excess[1, going]])
+        outside, rows = (found < 0).argmax(axis=0), np.arange(len(found))[:, None]
+        inside = np.where((found > 0) & (rows < outside), rows, 0).max(axis=0)
+        chosen = np.array([inside, outside]), np.arange(len(going))
+        u[:, going], excess[:, going] = trials[chosen], found[chosen]
+        stalled = np.abs(u[1, going] - u[0, going]) > 0.9 * width[going]
+        excess[:, going[stalled]] = [[1], [-1]]
+        going = going[~stalled]
+    return floats(u[0] + (u[1] - u[0]) * (excess[0] / (excess[0] - excess[1])))

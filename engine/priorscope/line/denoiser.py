@@ -1,12 +1,12 @@
 """The 1-D problem in units of the noise: u = x + n."""
 
 from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, Interval
 from priorscope.kernels.moments import Kernel
-from priorscope.line.profile import Profile, Shadow
 from priorscope.progress import checkpoint
 
 _LADDER_GROWTH = 1.7
@@ -46,11 +46,43 @@ class Samples:
         return Samples(table.take(np.unique(table[0], return_index=True)[1], axis=1))
 
 
+def variance_rounding(penalty: Array) -> Array:
+    """A bound on the error of any kernel's variance: that of quadrature, and that of its log weights."""
+    return 1e-9 + 4e-14 * np.abs(penalty)
+
+
+class Readings(NamedTuple):
+    """The first two derivatives of log p_Y."""
+
+    u: Array
+    score: Array
+    score_error: Array
+    excess: Array
+    """Exactly zero where rounding hides its sign. It never underflows."""
+    depth: Array
+    """−log |excess|, or of the bound that hides it. This goes on where the excess would underflow."""
+
+
+class Extent(Protocol):
+    """Where a 1-D prior has its mass."""
+
+    @property
+    def landmarks(self) -> Array: ...
+    @property
+    def span(self) -> float: ...
+    @property
+    def support(self) -> Interval: ...
+    @property
+    def heavy_tails(self) -> tuple[bool, bool]: ...
+    @property
+    def is_log_concave(self) -> bool: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Denoiser:
     """x is `gain` times a draw from the prior that `profile` and `kernel` describe."""
 
-    profile: Profile | Shadow
+    profile: Extent
     gain: float
     kernel: Kernel
     farthest: float = np.inf

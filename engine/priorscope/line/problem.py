@@ -7,18 +7,24 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.kernels.moments import Kernel, Moments
 from priorscope.line import convexity
+from priorscope.line.by_parts import ByParts
 from priorscope.line.denoiser import Denoiser
 from priorscope.line.inversion import invert
 from priorscope.line.profile import Profile
+from priorscope.line.tails import failing_tails, least_tail_curvature
 from priorscope.priors.base import Prior
 from priorscope.threshold import critical_level
+
+# The noise levels among which σ* is sought, over the prior's span. Floats resolve little beyond them.
+_WEAKEST = 1e-9
+_STRONGEST = 1e9
 
 
 class LineProblem:
     """The whitened problem u = gain·z + n, for z on the line."""
 
     def __init__(self, prior: Prior, gain: Array) -> None:
-        self.gain = gain
+        self.prior, self.gain = prior, gain
         self.profile = Profile.of(prior)
         self._source = prior.source()
         self.kernel: Kernel = self._source.observed(gain)
@@ -37,15 +43,35 @@ class LineProblem:
         )
 
     @cached_property
-    def survey(self) -> convexity.Survey:
-        return convexity.survey(self.denoiser)
+    def _by_parts(self) -> ByParts:
+        return ByParts(self.profile, self.denoiser.gain)
+
+    @property
+    def failing_tails(self) -> tuple[bool, bool]:
+        """Whether the left and the right tail fail out to infinity, which they then do at every noise."""
+        return failing_tails(self.prior)
 
     @cached_property
+    def survey(self) -> convexity.Survey:
+        if self.profile.is_log_concave:
+            return convexity.survey(self.denoiser)
+        return convexity.survey(self.denoiser, self.failing_tails, self._by_parts)
+
+    @cached_property
+    def largest_excess(self) -> float:
+        """The supremum of the variance less 1, in units of the noise. The variance is the mean's slope."""
+        curvature = min((least_tail_curvature(part) for _, part in self.profile.densities), default=np.inf)
+        if curvature == 0 and self.profile.is_log_concave:
+            return 0.0
+        limit = -curvature / (curvature + self.denoiser.gain**2) if curvature < np.inf else -1.0
+        return max(convexity.largest_excess(self.denoiser, self._by_parts), limit)
+
+    @property
     def steepest_slope(self) -> float:
-        return convexity.steepest_slope(self.denoiser)
+        return 1 + self.largest_excess
 
     def is_convex(self) -> bool:
-        return not len(self.survey.failures)
+        return not (any(self.profile.failing_by_kind) or len(self.survey.failures))
 
     def is_separable(self) -> bool:
         return True
@@ -54,12 +80,17 @@ class LineProblem:
         """By how much the noise must be multiplied for φ to be just convex."""
         if self.profile.is_log_concave:
             return 0.0
-        if any(self.profile.heavy_tails):
+        if any(self.failing_tails):
             return np.inf
 
         def fails(noise: float) -> bool:
             kernel = self._source.observed(np.array([[1 / noise]]))
-            return convexity.fails(Denoiser(self.profile, 1 / noise, kernel))
+            return convexity.fails(
+                Denoiser(self.profile, 1 / noise, kernel), ByParts(self.profile, 1 / noise)
+            )
 
-        span = self.profile.span
-        return self.denoiser.gain * critical_level(fails, 1e-5 * span, 256 * span, precision)
+        # No tail fails for ever, so some noise is enough. A rare part can put that far above the span.
+        enough = span = self.profile.span
+        while enough < _STRONGEST * span and fails(enough):
+            enough *= 16
+        return self.denoiser.gain * critical_level(fails, _WEAKEST * span, enough, precision)

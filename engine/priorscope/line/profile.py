@@ -1,32 +1,12 @@
 """Any 1-D prior, seen as spikes plus a density."""
 
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from priorscope.arrays import Array, Interval
 from priorscope.priors.atoms import Atoms
 from priorscope.priors.base import Density, Prior
-from priorscope.priors.outline import Outline
-
-
-class Shadow(NamedTuple):
-    """What the search for failures needs to know of a prior in more dimensions, seen along one."""
-
-    landmarks: Array
-    span: float
-    support: Interval
-    heavy_tails: tuple[bool, bool]
-    is_log_concave: bool
-
-    @classmethod
-    def of(cls, outline: Outline) -> "Shadow":
-        marks, corners, rays, heavy, is_log_concave = outline
-        low = -np.inf if (rays < 0).any() else float(corners.min())
-        high = np.inf if (rays > 0).any() else float(corners.max())
-        tails = bool((heavy < 0).any()), bool((heavy > 0).any())
-        return cls(np.unique(marks), float(np.ptp(marks)), (low, high), tails, is_log_concave or low == high)
 
 
 class Profile:
@@ -34,6 +14,7 @@ class Profile:
         parts = list(prior.parts())
         self.densities = [(weight, part) for weight, part in parts if isinstance(part, Density)]
         atoms = [(weight, part) for weight, part in parts if isinstance(part, Atoms)]
+        self._endless_sides = [part.endless_sides for _, part in atoms]
         points = np.concatenate([[], *(part.points for _, part in atoms)])
         masses = np.concatenate([[], *(weight * part.weights / part.weights.sum() for weight, part in atoms)])
         self.spikes, spike = np.unique(points[masses > 0], return_inverse=True)
@@ -74,6 +55,12 @@ class Profile:
     def heavy_tails(self) -> tuple[bool, bool]:
         tails = [part.heavy_tails for _, part in self.densities]
         return any(left for left, _ in tails), any(right for _, right in tails)
+
+    @cached_property
+    def failing_by_kind(self) -> tuple[bool, bool]:
+        """Tails that always fail: a heavy one, and a lattice without end, whose ripple never dies."""
+        left, right = np.any([self.heavy_tails, *self._endless_sides], axis=0).tolist()
+        return left, right
 
     @property
     def tail_order(self) -> float:

@@ -41,18 +41,18 @@ class Drawn(Density):
         return float(np.trapezoid(self.density, self.z))
 
     @cached_property
-    def _segments(self) -> Array:
+    def segments(self) -> Array:
         """Rows: start, end, and the density at each, of the segments that hold mass."""
         segments = np.array([self.z[:-1], self.z[1:], self.density[:-1], self.density[1:]])
         return segments[:, (segments[0] < segments[1]) & (segments[2] + segments[3] > 0)]
 
     @property
     def support(self) -> Interval:
-        return float(self._segments[0, 0]), float(self._segments[1, -1])
+        return float(self.segments[0, 0]), float(self.segments[1, -1])
 
     @property
     def is_log_concave(self) -> bool:
-        start, end, first, last = self._segments
+        start, end, first, last = self.segments
         unbroken = (start[1:] == end[:-1]).all() and (first[1:] == last[:-1]).all()
         return bool(unbroken and (np.diff((last - first) / (end - start)) <= 0).all())
 
@@ -62,7 +62,7 @@ class Drawn(Density):
             return np.log(np.abs(np.interp(z, self.z, self.density / self.area, left=0, right=0)))
 
     def landmarks(self) -> Array:
-        return np.unique(self._segments[:2])
+        return np.unique(self.segments[:2])
 
     def divisible(self) -> Meshed:
         heights = self.density / self.area
@@ -71,7 +71,7 @@ class Drawn(Density):
             # Nodes can round onto a knot where the density ends.
             return np.log(np.maximum(np.interp(z, self.z, heights), 1e-300))
 
-        return Meshed(log_density, Cells.of(log_density, self._segments[0], self._segments[1]), self.support)
+        return Meshed(log_density, Cells.of(log_density, self.segments[0], self.segments[1]), self.support)
 
     def shifted(self, offset: Array) -> "Drawn":
         return self.replace(z=self.z + offset)

@@ -6,6 +6,8 @@ from scipy.special import gammainccinv, gammaln
 from priorscope.arrays import Array
 from priorscope.kernels.mesh import REACH, ladder
 from priorscope.kernels.meshed import Meshed
+from priorscope.kernels.pieces import Pieces
+from priorscope.priors.laplace import Laplace
 from priorscope.priors.parameters import Domain, Parameter, declare
 from priorscope.priors.scaled import ScaledDensity
 
@@ -34,8 +36,10 @@ class GeneralizedGaussian(ScaledDensity):
     def standard_log_density(self, t: Array) -> Array:
         return -(np.abs(t) ** self.shape) - float(np.log(2) + gammaln(1 + 1 / self.shape))
 
-    def divisible(self) -> Meshed:
-        return super().divisible()._replace(log_ratio=self._log_ratio)
+    def divisible(self) -> Pieces | Meshed:
+        if self.shape == 1:
+            return Laplace(loc=self.loc, scale=self.scale).divisible()
+        return self.meshed()._replace(log_ratio=self._log_ratio)
 
     def _log_ratio(self, t: Array, step: Array) -> Array:
         near = np.abs(step) < np.abs(t) / 2

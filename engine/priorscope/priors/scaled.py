@@ -8,6 +8,7 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.kernels.mesh import Cells, about_zero, fit_cells
 from priorscope.kernels.meshed import Meshed
+from priorscope.kernels.pieces import Pieces
 from priorscope.priors.base import Density
 from priorscope.priors.parameters import location, width
 
@@ -37,7 +38,10 @@ class ScaledDensity(Density):
         distances = self.standard_extent * np.array([0.03, 0.12, 0.3, 0.6, 1])
         return self.loc + self.scale * about_zero(distances)
 
-    def divisible(self) -> Meshed:
+    def divisible(self) -> Pieces | Meshed:
+        return self.meshed()
+
+    def meshed(self) -> Meshed:
         cells = _standard_cells(self.replace(loc=0.0, scale=1.0))
         bulk = (-self.standard_extent, self.standard_extent)
         return Meshed(self.standard_log_density, cells, bulk, self.loc, self.scale)

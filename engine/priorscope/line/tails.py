@@ -1,0 +1,70 @@
+"""What the tails of a 1-D prior decide, at every noise level.
+
+Far out, a tail that is no lighter than exponential is hardly changed by noise, so its excess keeps one
+sign whatever the noise. A closed form is read very far out. A density known only by its values is read
+under weak noise, where its last feature shows best, and keeps the last sign that it shows.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from priorscope.kernels.pieces import Pieces
+from priorscope.line.by_parts import ByParts
+from priorscope.line.convexity import FARTHEST, outermost_signs
+from priorscope.line.denoiser import Denoiser
+from priorscope.line.profile import Profile
+from priorscope.priors.base import Density, Prior
+
+# The prior's span in noise widths: enough to tell its features apart, and still quick to search.
+_REFERENCE_SPAN = 100.0
+
+
+@lru_cache(maxsize=8)
+def failing_tails(prior: Prior) -> tuple[bool, bool]:
+    """Whether the left and the right tail fail out to infinity."""
+    profile = Profile.of(prior)
+    known, is_open = profile.failing_by_kind, np.isinf(profile.support)
+    if profile.is_log_concave or not (is_open & ~np.array(known)).any():
+        return known
+    gain = _REFERENCE_SPAN / profile.span
+    by_parts = ByParts(profile, gain)
+    if by_parts.numeric:
+        kernel = prior.source().observed(np.array([[gain]]))
+        signs = np.array(outermost_signs(Denoiser(profile, gain, kernel), by_parts))
+    else:
+        u = FARTHEST * _REFERENCE_SPAN * np.array([-1.0, 1.0])
+        signs = by_parts.read(u, u).excess > 0
+    left, right = known | (is_open & signs)
+    return bool(left), bool(right)
+
+
+def least_tail_curvature(density: Density) -> float:
+    """The smaller limit of −(log p)″ in the two tails; ∞ for a bounded density."""
+    if isinstance(pieces := density.divisible(), Pieces):
+        return float(pieces.curvature[np.isinf(pieces.high - pieces.low)].min(initial=np.inf))
+    sides = [side for side, end in zip((-1, 1), density.support, strict=True) if np.isinf(end)]
+    return min((_tail_curvature(density, side) for side in sides), default=np.inf)
+
+
+def _tail_curvature(density: Density, side: int) -> float:
+    """Extrapolated from the five farthest values that can be trusted."""
+    marks = density.landmarks()
+    distances = np.ptp(marks) * 2.0 ** np.arange(-2, 24, 0.5)
+    z = np.median(marks) + side * distances
+    with np.errstate(over="ignore", invalid="ignore"):
+        logs = density.log_density(z)
+        trusted = np.isfinite(logs) & (density.log_density_error(z) < 1e-9 * (1 + np.abs(logs)))
+    distances, logs = distances[trusted][-5:], logs[trusted][-5:]
+    if len(logs) < 5:
+        return np.inf
+    slopes = np.diff(logs) / np.diff(distances)
+    first, second, third = -2 * np.diff(slopes) / (distances[2:] - distances[:-2])
+    if third * distances[-1] < 1e-8 * abs(slopes[-1]):
+        return 0.0
+    if not first > second > third * (1 + 1e-9):
+        return float(third)
+    # A power of the distance falls by equal factors. What has a positive limit falls by ever less.
+    if np.log(second / third) > 0.99 * np.log(first / second):
+        return 0.0
+    return max(float(third - (second - third) ** 2 / (first - 2 * second + third)), 0)
