@@ -118,6 +118,14 @@ def test_add_makes_a_new_step_of_what_was_typed_before_it_or_after_it(app, edito
     assert (lesson.steps[0], *lesson.steps[4:]) == STEPS
 
 
+def test_a_step_that_was_given_another_prior_can_be_brought_back(app, editor):
+    app.choose("cauchy")
+    click_step(app, 2)
+    app.click(editor.buttons["Bring back"])
+    first, changed, *_ = app.window.lessons.lesson.steps
+    assert (first, changed.scene.problem.prior.kind) == (STEPS[0], "student_t")
+
+
 def test_a_text_that_is_too_long_pushes_no_word_out(app, editor):
     QApplication.clipboard().setText("x" * LONGEST_TEXT)
     QTest.keyClick(editor.text, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)

@@ -179,8 +179,8 @@ class Documents(QObject):
             refuse_other_kind(path, kind)
             document.write(document.content, path)
         except (InputError, OSError) as error:
-            if path == document.path:
-                document.saved = document.path = None  # so that the next try asks where
+            if isinstance(error, InputError) and path == document.path:
+                document.saved = document.path = None  # its file now holds something else
                 self.changed.emit()
             cause = f"{path.name}: {reason(error)}. Nothing was lost."
             self._session.noticed.emit(f"The {kind} was not saved", cause)

@@ -122,9 +122,9 @@ class Lessons(QObject):
 
     def bring_back(self) -> None:
         lesson = self._open
+        index, step = lesson.removed.pop()
         lesson.settle()
         self._documents.free_canvas()
-        index, step = lesson.removed.pop()
         lesson.splice(index, index, step)
         self.go_to(lesson.index)
 

@@ -41,6 +41,7 @@ class OpenLesson:
         self._words: dict[str, str] = {}
         self._unworded: set[str] = set()
         self.removed: list[tuple[int, LessonStep]] = []
+        """Steps that were deleted or given another prior, and where they stood."""
 
     @property
     def step(self) -> LessonStep | None:
@@ -75,7 +76,10 @@ class OpenLesson:
     def settle_scene(self, use: Use | None = None) -> None:
         if self.mode:
             step = self._settled.steps[self.index]
-            self._settled = self._with(replace(step, scene=self._changed(step.scene, use or self.use)))
+            scene = self._changed(step.scene, use or self.use)
+            if _differs_beyond_sliders(step.scene, scene):
+                self.removed.append((self.index, step))
+            self._settled = self._with(replace(step, scene=scene))
             self._canvas = self._session.scenes[self.mode]
 
     def settle(self) -> None:
@@ -125,13 +129,20 @@ class OpenLesson:
 
 def _is_drawn_on(scene: Scene, canvas: Scene) -> bool:
     """Whether the canvas holds a prior or data that neither the scene's sliders nor the gallery give."""
-    made = (canvas.problem.prior, canvas.regression)
-    ready = (scene, *(entry.scene for entry in gallery(canvas.mode)))
-    if any(made == (each.problem.prior, each.regression) for each in ready):
+    is_in_gallery = any(_subject(canvas) == _subject(entry.scene) for entry in gallery(canvas.mode))
+    return not is_in_gallery and _differs_beyond_sliders(scene, canvas)
+
+
+def _differs_beyond_sliders(scene: Scene, other: Scene) -> bool:
+    if _subject(scene) == _subject(other):
         return False
     before = sliders(scene)
     with suppress(InputError):
-        for key, slider in sliders(canvas).items():
+        for key, slider in sliders(other).items():
             if key in before and slider.value != before[key].value:
                 scene = before[key].apply(scene, slider.value)
-    return made != (scene.problem.prior, scene.regression)
+    return _subject(scene) != _subject(other)
+
+
+def _subject(scene: Scene) -> object:
+    return scene.problem.prior, scene.regression
