@@ -1,15 +1,18 @@
 """The reverse question: is a given rule the MMSE rule of some prior?
 
-It is exactly when exp ∫(f(y) − y)/σ² dy is a mixture of N(·, σ²). The nearest such mixture is found
-by non-negative least squares over atoms and Gaussians, and then refined freely.
+It is exactly when exp ∫(f(y) − y)/σ² dy is a mixture of N(·, σ²).
 """
 
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from priorscope.arrays import Array, numbers
+from priorscope.compare.atom_chain import atom_chain
+from priorscope.compare.nearest_mixture import is_affine, nearest_mixture
 from priorscope.compare.penalties import FLAT, JUMP, KINK, PenaltyRule
 from priorscope.errors import InputError
 from priorscope.estimator import Estimator
@@ -17,14 +20,14 @@ from priorscope.priors.atoms import Atoms
 from priorscope.priors.base import Prior
 from priorscope.priors.gaussian import Gaussian
 from priorscope.priors.mixture import Mixture
-from priorscope.progress import checkpoint
 
 TOLERANCE = 1e-3
 """A sampled rule counts as matched when no sample is missed by more than this, in units of the noise."""
 _MOST_FITTED = 401
-_MOST_ATOMS = 200
-_ROUNDS = 5
-_ANCHOR = 0.02
+# In noise widths. A rule that spans more is beyond a few components.
+_WIDEST_MIXTURE = 70
+# In nats, of one weight beside another.
+_FAINTEST = 600
 
 
 class Answer(NamedTuple):
@@ -34,6 +37,13 @@ class Answer(NamedTuple):
     """The prior whose MMSE rule is nearest, in least squares over the samples."""
     gap: float
     """The largest difference left, in the units of z."""
+
+
+class _Match(NamedTuple):
+    prior: Prior
+    gap: float
+    miss: float
+    """In units of the noise, and before weights too faint for floats are lost."""
 
 
 def prior_for_penalty(
@@ -47,7 +57,8 @@ def prior_for_penalty(
             True, "it is affine, which is the rule of a Gaussian prior", Gaussian(std=weight**-0.5), 0.0
         )
     x = rule.reach() * np.linspace(-1, 1, _MOST_FITTED)
-    return Answer(False, rule.kind.flaw, *_nearest(x, rule(x), noise))
+    prior, gap, _ = next(_matches(x, rule(x), noise))
+    return Answer(False, rule.kind.flaw, prior, gap)
 
 
 def prior_for_rule(y: ArrayLike, estimates: ArrayLike, noise_std: float, A: float = 1.0) -> Answer:
@@ -64,14 +75,35 @@ def prior_for_rule(y: ArrayLike, estimates: ArrayLike, noise_std: float, A: floa
     if len(x) < 8:
         raise InputError("the rule needs values at 8 or more different y")
     f = f[distinct]
-    prior, gap = _nearest(x, f, noise)
-    if gap <= TOLERANCE * noise:
-        return Answer(True, "a prior reproduces it over the sampled range", prior, gap)
-    return Answer(False, _flaw(x / noise, f / noise), prior, gap)
+    has_flat_piece = _has_flat_piece(x / noise, f / noise)
+    matches = []
+    for match in _matches(x, f, noise):
+        matches.append(match)
+        if has_flat_piece or match.gap <= TOLERANCE * noise:
+            break
+    prior, gap, _ = min(matches, key=lambda each: each.gap)
+    if has_flat_piece or min(each.miss for each in matches) > TOLERANCE:
+        return Answer(False, _flaw(x / noise, f / noise), prior, gap)
+    lost = ", though some of its weights are too faint for floats" * (gap > TOLERANCE * noise)
+    return Answer(True, f"a prior reproduces it over the sampled range{lost}", prior, gap)
 
 
 def _noise_of_x(noise_std: float, A: float) -> float:
     return 1 / abs(Estimator(Gaussian(std=1), noise_std, A=A).observation.gain.item())
+
+
+def _has_flat_piece(x: Array, f: Array) -> bool:
+    """Whether the rule leaves a constant value more abruptly than any MMSE rule can.
+
+    Over a step h, the pull of mass at a distance d grows by exp(hd). It must have shown one step earlier.
+    """
+    for u, g in ((x, f), (-x[::-1], -f[::-1])):
+        level, rise = g[2:-2], g[3:-1] - g[2:-2]
+        earlier = rise * np.exp(-np.diff(u)[2:-1] * np.abs(g[4:] - level))
+        is_flat = (g[:-4] == level) & (g[1:-3] == level)
+        if (is_flat & (rise > 0.05) & (earlier > 1e-11 * np.abs(level) + 1e-250)).any():
+            return True
+    return False
 
 
 def _flaw(x: Array, f: Array) -> str:
@@ -90,103 +122,35 @@ def _flaw(x: Array, f: Array) -> str:
     return "the evidence that it implies is no mixture of Gaussians as wide as the noise"
 
 
-def _nearest(x: Array, f: Array, noise: float) -> tuple[Prior, float]:
+def _matches(x: Array, f: Array, noise: float) -> Iterator[_Match]:
+    """By each method in turn, the likeliest to succeed first."""
     centre = float(f[len(f) // 2]) if abs(f[len(f) // 2]) > np.ptp(f) else 0.0
-    chosen = np.unique(np.linspace(0, len(x) - 1, _MOST_FITTED).round().astype(int))
-    u, target = (x[chosen] - centre) / noise, (f[chosen] - centre) / noise
-    slope, intercept = np.polyfit(u, target, 1)
-    if -1e-9 < slope < 1 - 1e-9 and np.abs(slope * u + intercept - target).max() < 1e-6:
-        log_weights, means, variances = np.array([[0], [intercept / (1 - slope)], [slope / (1 - slope)]])
-    else:
-        log_weights, means, variances = _refined(u, target, _sparse_start(u, target))
-    parts: list[tuple[float, Prior]] = []
-    for weight, mean, variance in zip(
-        np.exp(log_weights - log_weights.max()), centre + noise * means, variances, strict=True
-    ):
-        atom = Atoms(points=np.array([mean]), weights=np.ones(1))
-        parts.append(
-            (weight, Gaussian(mean=mean, std=noise * np.sqrt(variance)) if variance > 1e-8 else atom)
+    u, target = (x - centre) / noise, (f - centre) / noise
+    even = np.unique(np.linspace(0, len(x) - 1, _MOST_FITTED).round().astype(int))
+    # Four samples to a posterior standard deviation tell all.
+    lengths = np.append(0, np.cumsum(np.sqrt(np.diff(u) * np.abs(np.diff(target)))))
+    telling = np.union1d(even, np.unique(np.floor(4 * lengths), return_index=True)[1])
+    methods = [(partial(atom_chain, gaps=gaps), telling) for gaps in (True, False)]
+    is_wide = np.ptp(target) > _WIDEST_MIXTURE and not is_affine(u, target)
+    methods.insert(len(methods) if is_wide else 0, (partial(nearest_mixture), even))
+    for method, chosen in methods:
+        found, miss = method(u[chosen], target[chosen], TOLERANCE / 5)
+        log_weights, means, variances = found
+        prior = _prior(
+            np.exp(log_weights - log_weights.max()),
+            centre + noise * means,
+            np.where(variances > 1e-8, noise * np.sqrt(variances), 0),
         )
-    prior = Mixture.of(parts) if len(parts) > 1 else parts[0][1]
-    return prior, float(np.abs(Estimator(prior, noise).psi(x) - f).max())
+        gap = float(np.abs(Estimator(prior, noise).psi(x) - f).max())
+        yield _Match(prior, gap, miss if np.ptp(log_weights) > _FAINTEST else gap / noise)
 
 
-def _components(u: Array, means: Array, variances: Array) -> tuple[Array, Array]:
-    """Each component's log evidence and pull towards its mean, with one row for each u."""
-    pulls = (u[:, None] - means) / (1 + variances)
-    return -(pulls**2 * (1 + variances) + np.log1p(variances)) / 2, pulls
-
-
-def _sparse_start(u: Array, target: Array) -> Array:
-    from scipy.integrate import cumulative_simpson
-    from scipy.optimize import nnls
-
-    low, high = target.min() - 3, target.max() + 3
-    step = max(0.125, (high - low) / _MOST_ATOMS)
-    means, variances = [], []
-    for width in (0, *(step * 2.0 ** np.arange(2, 7, 1.5))):
-        spacing = max(step, width / 2)
-        means.append(spacing * np.arange(np.floor(low / spacing), np.ceil(high / spacing) + 1))
-        variances.append(np.full(len(means[-1]), width**2))
-    coarse = shapes = np.array([np.concatenate(means), np.concatenate(variances)])
-    log_evidence = cumulative_simpson(target - u, x=u, initial=0)
-    best, least_miss = np.zeros((3, 1)), np.inf
-    for _ in range(_ROUNDS):
-        checkpoint()
-        # Given the evidence, both "the mixture equals it" and "ψ equals the rule" are linear in the weights.
-        logs, pulls = _components(u, *shapes)
-        logs -= log_evidence[:, None]
-        scales = logs.max(axis=0)
-        ratios = np.exp(np.maximum(logs - scales, -200))
-        system = np.vstack([_ANCHOR * ratios, ratios * ((u - target)[:, None] - pulls)])
-        weights, _ = nnls(system, np.pad(np.full(len(u), _ANCHOR), (0, len(u))), maxiter=100_000)
-        kept = weights > 1e-7
-        fitted = ratios[:, kept] @ weights[kept] + 1e-100
-        miss = float(np.linalg.norm(system[len(u) :, kept] @ weights[kept] / fitted))
-        if miss >= least_miss:
-            break
-        best, least_miss = np.vstack([np.log(weights[kept]) - scales[kept], shapes[:, kept]]), miss
-        if miss < TOLERANCE / 10:
-            break
-        # The next round starts from this mixture's evidence, with finer choices beside its components.
-        log_evidence += np.log(fitted)
-        step /= 3
-        beside = [shapes[:, kept] + [[shift], [0]] for shift in (-step, 0, step)]
-        shapes = np.unique(np.hstack([coarse, *beside]), axis=1)
-    return best
-
-
-def _refined(u: Array, target: Array, start: Array) -> Array:
-    from scipy.optimize import least_squares
-    from scipy.special import softmax
-
-    def state(flat: Array) -> tuple[Array, Array, Array, Array]:
-        log_weights, means, variances = flat.reshape(3, -1)
-        logs, pulls = _components(u, means, variances)
-        shares = softmax(logs + log_weights, axis=1)
-        return shares, pulls, (shares * pulls).sum(axis=1), 1 / (1 + variances)
-
-    def misses(flat: Array) -> Array:
-        checkpoint()
-        return u - state(flat)[2] - target
-
-    def jacobian(flat: Array) -> Array:
-        shares, pulls, mean_pull, shrink = state(flat)
-        ahead = mean_pull[:, None] - pulls
-        terms = [ahead, shrink + ahead * pulls, shrink * pulls + ahead * (pulls**2 - shrink) / 2]
-        return np.hstack([shares * each for each in terms])
-
-    if np.abs(misses(start.ravel())).max() < TOLERANCE / 10:
-        return start
-    count = start.shape[1]
-    lower, upper = np.repeat([-np.inf, -np.inf, 0], count), np.repeat([np.inf, np.inf, 1e6], count)
-    found = least_squares(
-        misses,
-        start.ravel(),
-        jacobian,
-        (lower, upper),
-        ftol=1e-3,
-        gtol=1e-10,
-        max_nfev=min(40, 2400 // count),
-    ).x
-    return found.reshape(3, -1)[:, state(found)[0].max(axis=0) > 1e-7]
+def _prior(weights: Array, means: Array, stds: Array) -> Prior:
+    parts: list[tuple[float, Prior]] = [
+        (weight, Gaussian(mean=mean, std=std))
+        for weight, mean, std in zip(weights, means, stds, strict=True)
+        if std and weight
+    ]
+    if (is_atom := (stds == 0) & (weights > 0)).any():
+        parts.append((weights[is_atom].sum(), Atoms(points=means[is_atom], weights=weights[is_atom])))
+    return Mixture.of(parts) if len(parts) > 1 else parts[0][1]

@@ -50,10 +50,7 @@ class Product(Prior):
         return Profile.of(self.factors[0]), Profile.of(self.factors[1])
 
     def pair(self) -> Pair:
-        first, second = (
-            Factor(prior.source(), profile.landmarks, profile.tail_order, profile.is_log_concave)
-            for prior, profile in zip(self.factors, self.profiles, strict=True)
-        )
+        first, second = map(_factor, self.factors)
         return Pair((first, second), self.turn)
 
     def source(self) -> Pair | GaussianSet:
@@ -94,6 +91,13 @@ class Product(Prior):
 
     def mirrored(self) -> "Product":
         return self.replace(factors=[each.mirrored() for each in self.factors])
+
+
+def _factor(prior: Prior) -> Factor:
+    profile = Profile.of(prior)
+    return Factor(
+        prior.source(), profile.landmarks, profile.tail_order, profile.is_log_concave, lambda: profile.moments
+    )
 
 
 def _pairs(first: Array, second: Array) -> Array:

@@ -5,6 +5,7 @@ coordinates are independent given ξ. For any factors, atoms and poles included,
 mixture of unit Gaussians in ξ, so cells of a fixed width always resolve it.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,8 @@ class Factor(NamedTuple):
     tail_order: float
     """Moments below this order exist."""
     is_log_concave: bool
+    moments: Callable[[], tuple[float, float]]
+    """Mean and variance, on demand."""
 
 
 class _Values(NamedTuple):

@@ -66,12 +66,11 @@ def _require_moments(factors: tuple[Factor, Factor], gains: Array) -> None:
 
 
 def _independent(factors: tuple[Factor, Factor], gain: Array, gains: Array) -> Kernel:
-    # An unseen coordinate keeps its prior, which is its posterior under overwhelming noise.
-    gains = np.array(
-        [g or 1e-28 / (np.ptp(each.landmarks) or 1) for g, each in zip(gains, factors, strict=True)]
-    )
-    kernels = [each.source.observed(np.array([[g]])) for each, g in zip(factors, gains, strict=True)]
-    split = gain.T / gains[:, None]
+    kernels = [
+        each.source.observed(np.array([[g]])) if g else _unseen(*each.moments())
+        for each, g in zip(factors, gains, strict=True)
+    ]
+    split = gain.T / np.where(gains > 0, gains, 1)[:, None]
 
     def kernel(u: Array) -> Moments:
         first, second = (each(own[None]) for each, own in zip(kernels, split @ u, strict=True))
@@ -80,6 +79,11 @@ def _independent(factors: tuple[Factor, Factor], gain: Array, gains: Array) -> K
         return Moments(first.penalty + second.penalty, np.concatenate([first.mean, second.mean]), cov)
 
     return kernel
+
+
+def _unseen(mean: float, variance: float) -> Kernel:
+    """The posterior is the prior."""
+    return lambda u: Moments.scalar(*np.outer([0, mean, variance], np.ones(u.shape[1])))
 
 
 def _mapped(inner: Kernel, matrix: Array) -> Kernel:

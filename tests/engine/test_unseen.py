@@ -1,0 +1,34 @@
+"""A factor of a product that the measurement does not see keeps its prior."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import priorscope as ps
+
+SEEN = ps.Laplace(scale=1)
+
+
+@pytest.mark.parametrize(("angle", "rows"), [(0, [1]), (30, [1]), (90, [1, -2]), (-45, [3, 1])])
+@pytest.mark.parametrize(
+    ("factor", "law"),
+    [
+        (ps.StudentT(df=5, scale=1), stats.t(5)),
+        (ps.StudentT(df=2.01, loc=1, scale=2), stats.t(2.01, 1, 2)),
+        (ps.GeneralizedGaussian(shape=0.7, scale=1), stats.gennorm(0.7)),
+        (ps.Drawn(z=[0, 1, 4], density=[0, 1, 0]), stats.triang(0.25, 0, 4)),
+        (ps.Uniform(low=-1, high=2), stats.uniform(-1, 3)),
+        (stats.lognorm(1), stats.lognorm(1)),
+    ],
+)
+def test_an_unseen_factor_keeps_its_mean_and_variance(factor, law, angle, rows):
+    prior, y = ps.Product(factors=[SEEN, factor], angle=angle), np.ones(len(rows))
+    estimator = ps.Estimator(prior, 0.5, A=np.outer(rows, prior.turn[:, 0]))
+    found, alone = estimator.posterior(y), ps.Estimator(SEEN, 0.5, A=np.c_[rows]).posterior(y)
+
+    assert found.log_evidence == pytest.approx(alone.log_evidence)
+    assert found.mean @ prior.turn == pytest.approx([alone.mean.item(), law.mean()], abs=1e-9)
+    assert prior.turn.T @ found.cov @ prior.turn == pytest.approx(
+        np.diag([alone.cov.item(), law.var()]), abs=1e-9
+    )
+    assert np.isfinite(estimator.phi(found.mean))
