@@ -26,6 +26,7 @@ from priorscope.priors.product import Product
 from priorscope.priors.student_t import StudentT
 from priorscope.priors.uniform import Uniform
 from priorscope.scene_file import load
+from priorscope.verdict import Verdict
 
 __all__ = [
     "Atoms",
@@ -52,6 +53,7 @@ __all__ = [
     "Regression",
     "StudentT",
     "Uniform",
+    "Verdict",
     "load",
     "prior_for_penalty",
     "prior_for_rule",

@@ -17,7 +17,11 @@ from priorscope.observation import Observation
 from priorscope.priors.base import Prior
 from priorscope.priors.from_scipy import as_prior
 from priorscope.space.completion import Choice, Completion
+from priorscope.space.convexity import Convexity
 from priorscope.space.problem import SpaceProblem, outline_of
+from priorscope.space.projection import line_verdict
+from priorscope.space.separability import separability
+from priorscope.verdict import Verdict
 
 # In units of the noise, on the line and beyond it. Floats cannot resolve the noise under a wider prior.
 _WIDEST = (1e12, 1e8)
@@ -46,8 +50,15 @@ class Estimator:
         A: ArrayLike | None = None,
         noise_cov: ArrayLike | None = None,
     ) -> None:
-        self.prior = as_prior(prior)
-        self.observation = Observation(self.prior.dimension, A, noise_std, noise_cov)
+        prior = as_prior(prior)
+        self.__setstate__((prior, Observation(prior.dimension, A, noise_std, noise_cov)))
+
+    def __getstate__(self) -> tuple[Prior, Observation]:
+        """All else follows from these, and holds functions, which do not pickle."""
+        return self.prior, self.observation
+
+    def __setstate__(self, state: tuple[Prior, Observation]) -> None:
+        self.prior, self.observation = state
         marks = _landmarks(self.prior)
         if np.ptp(marks @ self.observation.gain.T, axis=0).max() > _WIDEST[self.prior.dimension > 1]:
             raise InputError(
@@ -57,12 +68,16 @@ class Estimator:
         """All numerics run on z − origin, so that a prior far from zero keeps its digits."""
         centred = self.prior.shifted(-self.origin) if self.origin.any() else self.prior
         self.problem: LineProblem | SpaceProblem
+        self.judge: LineProblem | Convexity
+        """What decides whether p_Y is log-concave."""
         self.completion: Completion | None = None
         if centred.dimension == 1:
-            self.problem = LineProblem(centred, self.observation.gain)
+            self.problem = self.judge = LineProblem(centred, self.observation.gain)
         else:
             self.problem = SpaceProblem(centred, self.observation.gain)
-            self.completion = Completion(self.problem) if self.problem.is_wide else None
+            self.problem.kernel  # noqa: B018 (a posterior that does not exist is refused at once)
+            self.judge = Convexity(self.problem)
+            self.completion = Completion(self.problem, self.judge) if self.problem.is_wide else None
 
     def posterior(self, y: ArrayLike) -> Posterior:
         """log p_Y(y), ψ(y) and the posterior covariance, in one pass."""
@@ -130,19 +145,37 @@ class Estimator:
         curvature = np.where(cov.any(axis=(0, 1)), inverses(cov), np.inf)
         return self._shaped(curvature - (problem.gain.T @ problem.gain)[:, :, None], shape)
 
-    def is_convex(self) -> bool:
-        """Whether φ is convex, which is whether p_Y is log-concave."""
-        return self.problem.is_convex()
+    def is_convex(self, h: Choice | None = None) -> bool:
+        """Whether p_Y is log-concave, which is whether φ is convex. For a wide A, give h to judge φʰ."""
+        return self.judge.is_convex() if h is None else self.convexity(h).holds
+
+    def convexity(self, h: Choice | None = None) -> Verdict:
+        """The answer of `is_convex`, with what it rests on."""
+        if self.completion and h is not None:
+            return self._in_y(self.completion.convexity(h, self.origin[:, None]))
+        if isinstance(self.judge, Convexity):
+            return self._in_y(self.judge.verdict)
+        return self._in_y(line_verdict(self.judge.denoiser, self.judge.survey))
 
     def is_separable(self) -> bool:
         """Whether φ is a sum of functions of one coordinate each."""
-        return self.problem.is_separable()
+        return self.separability().holds
+
+    def separability(self) -> Verdict:
+        """The answer of `is_separable`, with what it rests on."""
+        if isinstance(self.problem, LineProblem):
+            return Verdict(True, "there is only one coordinate")
+        if self.problem.is_wide:
+            raise InputError(
+                "separability is not defined when A does not see all of z: it depends on the choice of h"
+            )
+        return self._in_y(separability(self.problem))
 
     def nonconvex_intervals(self) -> list[Interval]:
         """Every interval of y on which log p_Y curves upward, in order. Ends may be infinite."""
         if self.observation.rows != 1:
             raise InputError(f"intervals need a 1-D y, but this y has dimension {self.observation.rows}")
-        ends = self.observation.expand(self.problem.survey.failures.reshape(1, -1)) + self._seen_origin
+        ends = self.observation.expand(self.judge.survey.failures.reshape(1, -1)) + self._seen_origin
         return [(low, high) for low, high in np.sort(ends[0]).reshape(-1, 2).tolist()]
 
     def critical_noise(self) -> float:
@@ -162,13 +195,23 @@ class Estimator:
         return Comparison(self._line("risks"), self.origin.item())
 
     def lipschitz_constant(self) -> float:
-        """The supremum of |ψ′|."""
-        return self._line("the Lipschitz constant").steepest_slope / float(np.linalg.norm(self.observation.A))
+        """The supremum of ‖∇ψ‖, which is the posterior variance times ‖Σ⁻¹A‖."""
+        problem, observation = self._line("the Lipschitz constant"), self.observation
+        gain = problem.gain.item()
+        return problem.steepest_slope * float(
+            np.linalg.norm(observation.weighted(observation.A / gain) / gain)
+        )
 
     def weak_convexity(self) -> float:
         """The least ρ ≥ 0 for which φ + ½ρz² is convex."""
         problem = self._line("the weak-convexity constant")
         return 0.0 if self.is_convex() else problem.denoiser.gain**2 * max(1 - 1 / problem.steepest_slope, 0)
+
+    def _in_y(self, verdict: Verdict) -> Verdict:
+        if verdict.witness is None:
+            return verdict
+        y = self.observation.expand(verdict.witness[:, None]) + self._seen_origin
+        return verdict.at(self._shaped(y, ()))
 
     def _line(self, what: str) -> LineProblem:
         if not isinstance(self.problem, LineProblem):
@@ -179,7 +222,7 @@ class Estimator:
 
     @cached_property
     def _critical_factor(self) -> float:
-        return self.problem.critical_factor()
+        return self.judge.critical_factor()
 
     @cached_property
     def _seen_origin(self) -> Array:

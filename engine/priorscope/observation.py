@@ -43,6 +43,10 @@ class Observation:
     def whiten(self, y: Array) -> Array:
         return floats(self._whitener @ y if self._factor.ndim else y / self._factor)
 
+    def weighted(self, y: Array) -> Array:
+        """Σ⁻¹y."""
+        return floats(self._whitener.T @ self.whiten(y) if self._factor.ndim else y / self._factor**2)
+
     def reduce(self, y: Array) -> tuple[Array, Array | float]:
         """u, and the squared length of the part of y that no z explains."""
         white = self.whiten(y)

@@ -20,6 +20,7 @@ from priorscope_app.analysis.plane_track import Track
 from priorscope_app.analysis.request import Request, rounded_out
 from priorscope_app.analysis.sheets import Grid, Polyline, failure_regions, inside, resampled
 from priorscope_app.document import plane_edits
+from priorscope_app.document.scene import ChoiceOfH
 
 Kept = TypeVar("Kept")
 
@@ -120,19 +121,23 @@ class PlaneFrame:
         return Track(self.known, self.ranges, self.z_grid, (side, side))
 
     @cached_property
+    def h(self) -> ChoiceOfH:
+        return self.scene.shown_h()
+
+    @cached_property
     def solvable(self) -> SpaceProblem | None:
         """The problem whose inversion gives φ, unless φ comes from the track and a distance."""
         completion = self.known.estimator.completion
         if completion is None:
             return self.known.problem
-        return completion.convex if self.scene.view.h == "convex" and completion.offers_convex else None
+        return completion.convex if self.h == "convex" else None
 
     @cached_property
     def penalty(self) -> Penalty:
         if (problem := self.solvable) is None:
             grid = self.z_grid._replace(side=2 * max(self.count, 49) - 1)
-            values = grid.shaped(self.track.phi(grid.points(), self.scene.view.h))
-            return Penalty(values, [self.track.failure_strips()], self.known.walls(self.known.problem))
+            values = grid.shaped(self.track.phi(grid.points(), self.h))
+            return Penalty(values, [self.track.failure_region(self.h)], self.known.walls(self.known.problem))
         solved = self._kept("penalty", self.z_grid, lambda: self._solve(problem, self.z_grid))
         return Penalty(
             solved.phi, failure_regions(self.z_grid, solved.excess), self.known.walls(problem), solved
@@ -150,7 +155,7 @@ class PlaneFrame:
             bend = np.einsum("i,ijn,j->n", step, solved.hessian, step)
             phi, dented = solved.phi, (bend < 0) & (solved.excess[-1] > 0)
         else:
-            phi, dented = self.track.phi(z, self.scene.view.h), np.zeros(len(shares), bool)
+            phi, dented = self.track.phi(z, self.h), self.track.is_dented(z, step, self.h)
         return shares * np.linalg.norm(step), np.where(finite, phi, np.nan), dented & finite
 
     @cached_property

@@ -70,12 +70,14 @@ def contours(grid: Grid, values: Array, levels: Array) -> Polyline:
 
 
 def region_above_zero(grid: Grid, values: Array) -> Polyline:
-    """Closed rings. Those around holes run the other way."""
+    return positive_part(*grid.axes(*values.shape), values)
+
+
+def positive_part(across: Array, up: Array, values: Array) -> Polyline:
+    """Closed rings, on a grid that may be curved. Those around holes run the other way."""
     if not (values > 0).any():
         return joined([])
-    generator = contourpy.contour_generator(
-        *grid.axes(*values.shape), values, fill_type="ChunkCombinedOffset"
-    )
+    generator = contourpy.contour_generator(across, up, values, fill_type="ChunkCombinedOffset")
     [points], [starts] = generator.filled(0, np.inf)  # type: ignore[misc]
     return joined([] if points is None else np.split(points, starts[1:-1]))  # type: ignore[index]
 

@@ -15,6 +15,7 @@ from priorscope_app.document.dataset import Study
 
 Matrix = tuple[tuple[float, ...], ...]
 Point = tuple[float, ...]
+ChoiceOfH = Literal["squared", "absolute", "convex"]
 
 DERIVATION = ("prior", "log_evidence", "psi", "psi_inverse", "phi", "objective")
 REGRESSION_PANELS = ("data", "coefficients", "contours", "path", "evidence", "leave_one_out")
@@ -96,7 +97,8 @@ class View:
     phase_parameter: str = ""
     """The key of the slider along which the phase diagram runs."""
     # In 2-D only.
-    h: Literal["squared", "absolute", "convex"] = "squared"
+    h: ChoiceOfH = "squared"
+    """This default is what a file without the key means. New scenes ask for the convex choice."""
     arrows: bool = False
     section: tuple[tuple[float, float], tuple[float, float]] | None = None
 
@@ -115,6 +117,12 @@ class Scene:
     @property
     def mode(self) -> str:
         return "Regression" if self.regression else "1-D" if self.problem.dimension == 1 else "2-D"
+
+    def shown_h(self) -> ChoiceOfH:
+        """The view's choice, or the squared distance where heavy tails leave no convex one."""
+        completion = self.problem.estimator().completion
+        is_withheld = self.view.h == "convex" and completion and not completion.offers_convex
+        return "squared" if is_withheld else self.view.h
 
     def with_problem(self, **changes: Any) -> Self:
         return dataclasses.replace(self, problem=dataclasses.replace(self.problem, **changes))

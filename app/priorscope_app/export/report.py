@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from priorscope import Verdict
 from priorscope.line.graph import Graph
 from priorscope.space.problem import SpaceProblem
 from priorscope_app.document.comparing import WEIGHTED, answer
@@ -34,12 +35,27 @@ def _facts(scene: Scene) -> dict[str, Any]:
         facts |= {"dimension": estimator.prior.dimension, "rank": estimator.observation.rank}
         if estimator.observation.rows == 1:
             facts["nonconvex_intervals"] = [list(each) for each in estimator.nonconvex_intervals()]
-        if facts["convex"] and not problem.is_decided_everywhere:
-            facts["searched_to"] = problem.search.reach
-        facts["separable"] = None if problem.is_wide else estimator.is_separable()
+        facts |= _grounds(estimator.convexity(), "reason", "searched_to", "fails_at")
+        if problem.is_wide:
+            shown = estimator.convexity(h := scene.shown_h())
+            facts |= {"h": h, "convex_with_h": shown.holds}
+            facts |= _grounds(shown, "reason_with_h", "searched_with_h_to") | {"separable": None}
+        else:
+            facts["separable"] = (separable := estimator.separability()).holds
+            facts |= _grounds(separable, "separable_reason", "separable_searched_to")
     facts["critical_noise"] = estimator.critical_noise()
     if estimator.observation.is_scalar:
         facts |= _comparisons(scene)
+    return facts
+
+
+def _grounds(verdict: Verdict, reason: str, reach: str, witness: str = "") -> dict[str, Any]:
+    """What a verdict rests on, under the given keys."""
+    facts: dict[str, Any] = {reason: verdict.reason}
+    if np.isfinite(verdict.reach):
+        facts[reach] = verdict.reach
+    if witness and verdict.witness is not None:
+        facts[witness] = verdict.witness.tolist()
     return facts
 
 
@@ -75,7 +91,15 @@ _LABELS = {
     "image": "Image of psi",
     "dimension": "Dimension of z",
     "rank": "Rank of A",
-    "searched_to": "No failure within, in noise widths",
+    "reason": "Grounds for convexity",
+    "searched_to": "No failure found within, in noise widths",
+    "fails_at": "Fails at y",
+    "h": "Choice of h",
+    "convex_with_h": "Convex penalty, with this h",
+    "reason_with_h": "Grounds, with this h",
+    "searched_with_h_to": "No failure found with this h within",
+    "separable_reason": "Grounds for separability",
+    "separable_searched_to": "No coupling found within, in noise widths",
     "separable": "Separable penalty",
     "critical_noise": "Critical noise",
     "lipschitz_constant": "Lipschitz constant of psi",

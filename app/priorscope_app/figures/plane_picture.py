@@ -50,7 +50,7 @@ def picture(request: Request) -> Picture:
 def _critical_level(frame: PlaneFrame) -> float | None:
     if frame.chart is None:
         return None
-    problem, level, solver = frame.scene.problem, noise_level(frame.scene), frame.chart.problem
+    problem, level, solver = frame.scene.problem, noise_level(frame.scene), frame.chart.convexity
     shape = tuple(np.round(np.ravel(problem.noise) / level**2, 9).tolist())
     critical_factor = partial(solver.critical_factor, precision=2e-3)
     return extra(

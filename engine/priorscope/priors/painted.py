@@ -4,6 +4,7 @@ import numpy as np
 
 from priorscope.arrays import Array, frozen, numbers
 from priorscope.errors import InputError
+from priorscope.kernels.gaussians import GaussianSet
 from priorscope.kernels.painting import Painting
 from priorscope.priors.base import Prior
 from priorscope.priors.outline import Outline
@@ -44,6 +45,13 @@ class Painted(Prior):
 
     def source(self) -> Painting:
         return Painting(self.weights / self.weights.sum(), self.origin, self.spacing)
+
+    def cells(self) -> GaussianSet:
+        """The same law, spelt out."""
+        masses = self.weights.T[self.weights.T > 0]
+        centres = self.origin + self.spacing * np.argwhere(self.weights.T)
+        factors = np.broadcast_to(self.spacing * np.eye(2), (len(masses), 2, 2))
+        return GaussianSet(np.log(masses) - np.log(masses.sum()), centres, factors)
 
     def outline(self) -> Outline:
         cells = np.argwhere(self.weights.T)

@@ -7,10 +7,10 @@ import numpy as np
 from priorscope.arrays import Array, floats
 from priorscope.estimator import Estimator
 from priorscope.kernels.moments import Moments
-from priorscope.matrices import inverses
-from priorscope.space.convexity import excesses
+from priorscope.matrices import eigenvalues, inverses, sandwich
+from priorscope.space.convexity import Convexity
 from priorscope.space.problem import SpaceProblem
-from priorscope.space.rounding import excess_rounding
+from priorscope.space.rounding import covariance_rounding
 from priorscope.space.separability import coupling
 
 
@@ -20,7 +20,7 @@ class Forward(NamedTuple):
     psi: Array
     cov: Array
     excess: Array
-    """Eigenvalues in rising order, less the tolerance: positive means failure."""
+    """Eigenvalues in rising order, less their rounding: positive means failure."""
 
 
 class Backward(NamedTuple):
@@ -45,9 +45,10 @@ class Chart:
     """Here y is given by its coordinates along `basis`, in the range of A."""
 
     def __init__(self, estimator: Estimator) -> None:
-        assert isinstance(estimator.problem, SpaceProblem)
+        assert isinstance(estimator.problem, SpaceProblem) and isinstance(estimator.judge, Convexity)
         observation = estimator.observation
         self.estimator, self.problem = estimator, estimator.problem
+        self.convexity = estimator.judge
         self.rank = observation.rank
         self.basis = range_basis(observation.A, self.rank)
         self.A: Array = self.basis.T @ observation.A
@@ -67,7 +68,8 @@ class Chart:
         moments = self.problem.kernel(u)
         phi = moments.penalty + self.log_normaliser
         log_evidence = -phi - np.square(u - gain @ moments.mean).sum(axis=0) / 2
-        return Forward(log_evidence, phi, moments.mean + self.origin, moments.cov, _excess(gain, moments))
+        excess = self._excess(self.problem, u, moments)
+        return Forward(log_evidence, phi, moments.mean + self.origin, moments.cov, excess)
 
     def backward(
         self, problem: SpaceProblem, z: Array, gradient: Array, tolerance: float, most_steps: int
@@ -76,7 +78,7 @@ class Chart:
         gain, centred = problem.gain, z - self.origin
         start = gain @ centred + np.linalg.inv(gain).T @ gradient
         u, moments, shortfall = problem.newton.solve(centred, start, tolerance, most_steps)
-        precision = gain.T @ gain
+        excess, precision = self._excess(problem, u, moments), gain.T @ gain
         curvature = inverses(moments.cov)
         # One more Newton step costs nothing, and the last evaluation already holds it.
         step = np.einsum("ijn,jn->in", curvature, centred - moments.mean)
@@ -85,7 +87,7 @@ class Chart:
             moments.penalty + self.log_normaliser,
             gain.T @ (u - gain @ centred),
             self.y_of(u[: self.rank]),
-            np.where(shortfall < 0.1, _excess(gain, moments), -1),
+            np.where(shortfall < 0.1, excess, -1),
             coupling(moments.cov, precision),
             curvature - precision[:, :, None],
         )
@@ -103,6 +105,13 @@ class Chart:
         seen = problem.bases[0] @ (z - self.origin)
         return floats(z + problem.bases[0].T @ (problem.hull.pulled_inside(seen, inset) - seen))
 
-
-def _excess(gain: Array, moments: Moments) -> Array:
-    return excesses(gain, moments) - excess_rounding(moments.penalty)
+    def _excess(self, problem: SpaceProblem, u: Array, moments: Moments) -> Array:
+        # A row that is added for the convex choice of h is faint, and only the tilt of its u counts.
+        rounding = covariance_rounding(u[: self.rank], problem.gain[: self.rank], moments)
+        excess: Array = eigenvalues(sandwich(problem.gain, moments.cov)) - 1 - rounding
+        if problem.outline.is_log_concave:
+            return floats(np.minimum(excess, -rounding))
+        unsure = np.abs(excess[-1] + rounding) < rounding
+        if unsure.any() and not self.problem.is_wide and (ties := self.convexity.ties):
+            excess[-1, unsure] = rounding[unsure] * np.tanh(ties.margins(u[:, unsure]))
+        return excess

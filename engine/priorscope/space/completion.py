@@ -6,10 +6,20 @@ from typing import Literal
 
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, floats
 from priorscope.errors import InputError
+from priorscope.kernels.moments import Moments
 from priorscope.matrices import sandwich, solve
+from priorscope.priors.product import Product
+from priorscope.space.bends import Bends
+from priorscope.space.convexity import MOST_TIED, Convexity
+from priorscope.space.gaussians import gaussians_of, is_narrow
+from priorscope.space.hull import Hull
+from priorscope.space.marginals import is_gaussian, sole_part
 from priorscope.space.problem import SpaceProblem
+from priorscope.space.search import Search, search
+from priorscope.space.ties import Ties
+from priorscope.verdict import LOG_CONCAVE, Verdict
 
 Distance = Callable[[Array, Array], Array]
 """h(z₂, ψ₂), with coordinates on the last axis. It is zero where the two agree, and positive elsewhere."""
@@ -22,11 +32,13 @@ DISTANCES: dict[str, Distance] = {
 # The convex choice is the limit of a measurement that also sees the null space, ever more faintly.
 # Its error is the square of this.
 _FAINT = 1e-5
+_VALUE_ROUNDING = 1e-7  # the accuracy of φ behind a product
+_BEYOND = np.geomspace(0.1, 1e3, 120)
 
 
 class Completion:
-    def __init__(self, problem: SpaceProblem) -> None:
-        self._problem = problem
+    def __init__(self, problem: SpaceProblem, evidence: Convexity) -> None:
+        self._problem, self._evidence = problem, evidence
         self._null = problem.bases[1]
         self._extent = float(np.ptp(problem.outline.landmarks @ self._null.T, axis=0).max()) or 1.0
 
@@ -70,6 +82,91 @@ class Completion:
         """By differences of the gradient: the exact form needs third moments."""
         hessian = self._differences(lambda point: self.gradient(point, h, origin), z, np.eye(len(z)))
         return (hessian + hessian.transpose(1, 0, 2)) / 2
+
+    def convexity(self, h: Choice, origin: Array) -> Verdict:
+        """Of φʰ. A witness is a u: the failure lies at some z with gain·z = gain·ψ(u).
+
+        The least of φʰ over the unseen coordinates is the penalty of p_Y, which must be convex too.
+        """
+        if h == "convex":
+            whole = self.convex
+        else:
+            self._distance(h, origin, origin)  # refuses an h that is no choice
+        if not self._evidence.is_convex() or (isinstance(h, str) and self._is_flat()):
+            return self._evidence.verdict
+        if h == "convex":
+            return self._of_convex_choice(whole)
+        return self._of_distance(h) if isinstance(h, str) else self._of_function(h, origin)
+
+    def _is_flat(self) -> bool:
+        """Whether the unseen coordinates are a linear function of the seen, plus something independent."""
+        problem = self._problem
+        if isinstance(product := sole_part(problem.prior), Product):
+            seen = np.abs(problem.gain[0] @ product.turn)
+            if seen.min() <= 1e-14 * seen.max() or all(map(is_gaussian, product.factors)):
+                return True
+        mixture = gaussians_of(problem.prior)
+        is_one_gaussian = mixture is not None and len(mixture.means) == 1
+        return is_one_gaussian or Hull(problem.outline).dimension == problem.hull.dimension
+
+    def _of_convex_choice(self, whole: SpaceProblem) -> Verdict:
+        """Its Hessian is C⁻¹ − Λ, under every exponential tilt of the unseen coordinates."""
+        problem, gain, tilts = self._problem, self._problem.gain, self._null / self._extent
+        if problem.outline.is_log_concave:
+            return LOG_CONCAVE
+        if not len((seen := problem.outline.mapped(gain)).rays) and is_narrow(seen.corners):
+            return Verdict(True, "A sees the prior as at most two noise widths across")
+        stretch = np.append(np.ones(len(gain)), np.full(len(tilts), 1 / _FAINT))[:, None]
+
+        def tilted(u: Array) -> Moments:
+            return whole.kernel(stretch * u)
+
+        if (mixture := gaussians_of(problem.prior)) and len(mixture.means) <= MOST_TIED:
+            ties = Ties(mixture, gain, tilts)
+            found = Search(ties.failure(), ties.reach)
+        else:
+            found = search(tilted, np.vstack([gain, tilts]), problem.outline.landmarks, judged=len(gain))
+        if found.witness is None:
+            return Verdict.searched(found.reach)
+        u = problem.invert(tilted(found.witness[:, None]).mean)[0][:, 0]
+        return Verdict(False, "it bends down away from the curve of ψ").at(
+            u if np.isfinite(u).all() else None
+        )
+
+    def _of_distance(self, h: str) -> Verdict:
+        u = self._paths()
+        bends = Bends.along(self._problem, u, self._problem.kernel(u))
+        margins = np.linalg.norm(bends.image, axis=0) - (np.abs(bends.penalty) if h == "absolute" else 0)
+        if margins.max() <= 0:
+            return Verdict.searched(_BEYOND[-1])
+        worst = np.argmax(margins / (np.linalg.norm(np.diff(u), axis=0) + 1e-300))
+        reason = f"the curve of ψ bends, and the {h} distance from it bends down"
+        return Verdict(False, reason, witness=u[:, worst : worst + 2].mean(axis=1))
+
+    def _paths(self) -> Array:
+        """Values of u along lines through the prior's bulk, and far beyond it."""
+        marks = self._problem.gain @ self._problem.outline.landmarks.T
+        rank, half = len(marks), self._problem.span / 2 + 3
+        beyond = half + _BEYOND * max(1, 1 / self._problem.span, half / 30)
+        along = np.concatenate([-beyond[::-1], np.linspace(-half, half, 400), beyond])
+        directions = np.random.default_rng(0).normal(size=(rank, 6 * rank - 5))
+        lines = (directions / np.linalg.norm(directions, axis=0))[:, :, None] * along
+        return floats(lines.reshape(rank, -1) + (marks.min(axis=1) + marks.max(axis=1))[:, None] / 2)
+
+    def _of_function(self, h: Distance, origin: Array) -> Verdict:
+        """Only values are known, so φʰ is compared with its chords."""
+        rng, u = np.random.default_rng(0), self._paths()
+        u = u[:, rng.integers(u.shape[1], size=600)]
+        z = self._problem.kernel(u).mean
+        z += self._null.T @ rng.normal(0, self._extent, (len(self._null), 600)) * rng.random(600) ** 2
+        step = rng.normal(0, self._extent, z.shape) * np.geomspace(1e-3, 0.3, 600)
+        values = np.array([self.penalty(z + side * step, h, origin) for side in (-1, 0, 1)])
+        inside = np.isfinite(values).all(axis=0)
+        left, middle, right = values[:, inside]
+        margins = (middle - (left + right) / 2) / (1 + np.abs(middle))
+        if (margins > _VALUE_ROUNDING).any():
+            return Verdict(False, "it rises above one of its chords").at(u[:, inside][:, margins.argmax()])
+        return Verdict.searched(self._problem.span)
 
     def _differences(self, function: Callable[[Array], Array], z: Array, directions: Array) -> Array:
         step = 1e-6 * self._extent

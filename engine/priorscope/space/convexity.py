@@ -1,144 +1,160 @@
-"""Looking for a point where log p_Y curves upward, when y has two or more dimensions.
+"""Whether p_Y is log-concave, and from which noise on, for a prior in two or more dimensions.
 
-Failures lie in bands where one part of the prior takes over from another. A band can be far thinner
-than any grid, but the mean jumps across it, so a net of segments is halved wherever it jumps.
+Arguments come first, and a search only where none decides. More noise never destroys log-concavity,
+so a failure at a stronger noise also proves one at this.
 """
 
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
-from priorscope.arrays import Array, Indices
-from priorscope.kernels.moments import Kernel, Moments, over_box
-from priorscope.matrices import eigenvalues, sandwich
-from priorscope.progress import checkpoint
-from priorscope.space.rounding import excess_rounding
+from priorscope.arrays import Array
+from priorscope.line.convexity import Survey, survey
+from priorscope.line.denoiser import Denoiser
+from priorscope.line.problem import LineProblem
+from priorscope.space.gaussians import Widths, gaussians_of, is_narrow, widths_of
+from priorscope.space.marginals import Marginal, marginals
+from priorscope.space.problem import SpaceProblem
+from priorscope.space.projection import line_verdict, projected_denoiser
+from priorscope.space.search import Search, search
+from priorscope.space.ties import Ties
+from priorscope.threshold import critical_level
+from priorscope.verdict import DOWNWARD, LOG_CONCAVE, UPWARD, Verdict
 
-_GRID = 41
-_SPOKES = 22
-_MOST_ROUNDS = 30
-_MOST_SEGMENTS = 200
-_SMALLEST_JUMP = 0.05
-_CLIMBERS = 6
-
-
-class Search(NamedTuple):
-    witness: Array | None
-    """A u that fails."""
-    reach: float
-    """How far the search went, in standard deviations of the noise."""
-
-
-def excesses(gain: Array, moments: Moments) -> Array:
-    """The eigenvalues of the Hessian of log p_Y in whitened units, in rising order."""
-    return eigenvalues(sandwich(gain, moments.cov)) - 1
+MOST_TIED = 200
+"""Components. More of them are searched through their kernel."""
+# Under a prior this many noise widths wide, a kernel's excess can sink below its rounding.
+_WEAK_NOISE = 2e3
+_PUSHES = np.concatenate([-np.geomspace(1e4, 0.1, 16), [0], np.geomspace(0.1, 1e4, 16)])
 
 
-class _Found(Exception):
-    pass
+class Convexity:
+    """Witnesses are values of u."""
 
+    def __init__(self, problem: SpaceProblem) -> None:
+        self._problem, self._gain = problem, problem.gain
+        self._is_log_concave = problem.outline.is_log_concave or not problem.span
 
-class _Net:
-    """Every point evaluated so far. It raises `_Found` at the first that fails."""
+    def is_convex(self) -> bool:
+        return (self._by_search if self._by_argument is None else self._by_argument).holds
 
-    def __init__(self, kernel: Kernel, gain: Array) -> None:
-        self.kernel, self.gain = kernel, gain
-        rank = len(gain)
-        self.u, self.seen, self.slopes = np.empty((rank, 0)), np.empty((rank, 0)), np.empty((rank, rank, 0))
-        self.excess = np.empty(0)
+    @cached_property
+    def verdict(self) -> Verdict:
+        if (argued := self._by_argument) is None:
+            return self._by_search
+        return argued if argued.holds else argued.at(self._search.witness)
 
-    def add(self, u: Array, moments: Moments | None = None) -> Indices:
-        checkpoint()
-        moments = moments or self.kernel(u)
-        slopes = sandwich(self.gain, moments.cov)
-        excess = eigenvalues(slopes)[-1] - 1
-        if (failing := excess > excess_rounding(moments.penalty)).any():
-            raise _Found(u[:, failing][:, np.argmin(moments.penalty[failing])])
-        self.u, self.seen = np.hstack([self.u, u]), np.hstack([self.seen, self.gain @ moments.mean])
-        self.slopes, self.excess = np.dstack([self.slopes, slopes]), np.append(self.excess, excess)
-        return np.arange(len(self.excess) - len(excess), len(self.excess))
+    def critical_factor(self, precision: float = 1e-6) -> float:
+        """By how much the noise must be multiplied for p_Y to be just log-concave."""
+        if self._is_log_concave or self.lasting_failure:
+            return 0.0 if self._is_log_concave else np.inf
+        if self._measured:
+            return self._measured.critical_factor()
+        fails_here, span = not self.is_convex(), self._problem.span
 
+        def fails(factor: float) -> bool:
+            is_implied = factor <= 1 if fails_here else factor >= 1
+            return fails_here if is_implied else not self._at(factor).is_convex()
 
-def search(kernel: Kernel, gain: Array, landmarks: Array) -> Search:
-    marks = gain @ landmarks.T
-    span = float(np.ptp(marks, axis=1).max())
-    # Under much noise, two components differ enough to fail only very far out.
-    reach = min(1e3 * (1 + span) + 1e4 / span**2, 1e7)
-    net = _Net(kernel, gain)
-    try:
-        _halve_at_jumps(net, _bulk_segments(net, marks))
-        _halve_at_jumps(net, _far_segments(net, marks, span, reach))
-        _climb(net)
-    except _Found as found:
-        return Search(found.args[0], reach)
-    return Search(None, reach)
+        highest = max(span, 1.0) if fails_here else 1.0
+        # A Gaussian mixture without a lasting failure turns convex in the end, though perhaps very late.
+        limit = span * (1e12 if self._widths else 256)
+        while fails(highest):
+            if highest >= limit:
+                return np.inf
+            highest *= 16
+        return critical_level(fails, min((1e-8 if self.ties else 1e-4) * span, 0.1), highest, precision)
 
+    @cached_property
+    def lasting_failure(self) -> str | None:
+        """Why no noise makes p_Y log-concave, where that is known."""
+        if len(self._problem.outline.mapped(self._gain).heavy_rays):
+            return "the tails are heavier than exponential"
+        if any(any(getattr(each.line, "failing_tails", ())) for each in self._marginals):
+            return "a tail curves upward out to infinity"
+        return self._widths.lasting_failure if self._widths else None
 
-def _bulk_segments(net: _Net, marks: Array) -> Indices:
-    if len(marks) == 2:
-        index = net.add(*over_box(net.kernel, marks.min(axis=1) - 5, marks.max(axis=1) + 5, _GRID))
-        return _neighbours(index.reshape(_GRID, _GRID))
-    starts, ends = np.random.default_rng(0).integers(marks.shape[1], size=(2, 300))
-    lines = marks[:, starts, None] + (marks[:, ends] - marks[:, starts])[:, :, None] * np.linspace(-1, 2, 13)
-    index = net.add(lines.reshape(len(marks), -1)).reshape(len(starts), -1)
-    return np.array([index[:, :-1].ravel(), index[:, 1:].ravel()])
+    @cached_property
+    def denoiser(self) -> Denoiser:
+        """The 1-D problem that a gain of one row poses."""
+        return self._measured.denoiser if self._measured else projected_denoiser(self._problem)
 
+    @cached_property
+    def survey(self) -> Survey:
+        return self._measured.survey if self._measured else survey(self.denoiser)
 
-def _far_segments(net: _Net, marks: Array, span: float, reach: float) -> Indices:
-    rank = len(marks)
-    angles = np.linspace(0.1, 0.1 + 2 * np.pi, _SPOKES + 1)
-    spokes = np.array([np.cos(angles), np.sin(angles)])
-    if rank > 2:
-        spokes = np.random.default_rng(0).normal(size=(rank, 8 * _SPOKES))
-    radii = np.geomspace(3 + span / 2, reach, 2 + int(np.log2(reach / (3 + span / 2)) / 1.3))
-    u = marks.mean(axis=1)[:, None, None] + spokes[:, :, None] * radii
-    return _neighbours(net.add(u.reshape(rank, -1)).reshape(-1, len(radii)))
+    @cached_property
+    def ties(self) -> Ties | None:
+        mixture = gaussians_of(self._problem.prior)
+        return Ties(mixture, self._gain) if mixture and 1 < len(mixture.means) <= MOST_TIED else None
 
+    def _at(self, factor: float) -> "Convexity":
+        return Convexity(SpaceProblem(self._problem.prior, self._gain / factor))
 
-def _neighbours(index: Indices) -> Indices:
-    across = [index[:, :-1].ravel(), index[:, 1:].ravel()]
-    return np.hstack([across, [index[:-1].ravel(), index[1:].ravel()]])
+    @cached_property
+    def _marginals(self) -> list[Marginal]:
+        return marginals(self._problem.prior, self._gain)
 
+    @cached_property
+    def _measured(self) -> LineProblem | None:
+        """The problem on the line that one measurement is, where its prior has a closed form."""
+        lines = (each.line for each in self._marginals if each.is_whole)
+        return next(lines, None)
 
-def _halve_at_jumps(net: _Net, segments: Indices) -> None:
-    for _ in range(_MOST_ROUNDS):
-        start, end = segments
-        step, change = net.u[:, end] - net.u[:, start], net.seen[:, end] - net.seen[:, start]
-        expected = np.einsum("ijn,jn->in", net.slopes[..., start] + net.slopes[..., end], step) / 2
-        jump = np.linalg.norm(change - expected, axis=0)
-        room = np.sqrt(np.maximum(-np.maximum(net.excess[start], net.excess[end]), 1e-6))
-        suspicion = np.where(np.linalg.norm(step, axis=0) > 0.2, jump / room, 0)
-        worst = np.argsort(-suspicion)[:_MOST_SEGMENTS]
-        worst = worst[suspicion[worst] > 10 * _SMALLEST_JUMP]
-        if not worst.size:
-            return
-        middle = net.add(net.u[:, start[worst]] + step[:, worst] / 2)
-        segments = np.hstack(
-            [np.delete(segments, worst, axis=1), [start[worst], middle], [middle, end[worst]]]
-        )
+    @cached_property
+    def _widths(self) -> Widths | None:
+        if not self._problem.is_wide:
+            return widths_of(self._problem.prior)
+        mixture = gaussians_of(self._problem.prior)
+        return mixture and Widths(mixture, self._gain)
 
+    @cached_property
+    def _by_argument(self) -> Verdict | None:
+        if self._is_log_concave:
+            return LOG_CONCAVE
+        if self.lasting_failure:
+            return Verdict(False, self.lasting_failure)
+        if not all(each.line.is_convex() for each in self._marginals):
+            return UPWARD if len(self._gain) == 1 else Verdict(False, "one coordinate fails by itself")
+        if any(each.is_exact for each in self._marginals):
+            return DOWNWARD
+        if self._widths:
+            return self._widths.verdict(self._gain)
+        seen = self._problem.outline.mapped(self._gain)
+        if not len(seen.rays) and is_narrow(seen.corners):
+            return Verdict(True, "the prior is at most two noise widths across")
+        return None
 
-def _climb(net: _Net) -> None:
-    """Follow the excess uphill from the most promising points that lie apart."""
-    rank = len(net.u)
-    chosen, excess = [], net.excess.copy()
-    for _ in range(_CLIMBERS):
-        chosen.append(int(np.argmax(excess)))
-        distance = np.linalg.norm(net.u - net.u[:, chosen[-1:]], axis=0)
-        excess[distance < 1 + np.linalg.norm(net.u[:, chosen[-1]]) / 3] = -np.inf
-    best, strides = np.array(chosen), np.full(len(chosen), 0.5)
-    axes = np.eye(rank)
-    moves = np.hstack(
-        [axes, -axes, axes + np.roll(axes, 1, 0), np.roll(axes, 1, 0) - axes, -axes - np.roll(axes, 1, 0)]
-    )
-    for _ in range(_MOST_ROUNDS):
-        # A climber that could not reach zero at its present stride is finished.
-        going = (strides > 1e-4) & (net.excess[best] > -8 * strides**2) & (net.excess[best] > -0.6)
-        if not going.any():
-            return
-        best, strides = best[going], strides[going]
-        tries = net.add((net.u[:, best, None] + strides[:, None] * moves[:, None]).reshape(rank, -1))
-        tries = tries.reshape(len(best), -1)
-        top = tries[np.arange(len(best)), net.excess[tries].argmax(axis=1)]
-        rose = net.excess[top] > net.excess[best] + 1e-3 * np.abs(net.excess[best])
-        best, strides = np.where(rose, top, best), strides * np.where(rose, 1, 0.4)
+    @cached_property
+    def _by_search(self) -> Verdict:
+        witness, reach = self._search
+        if witness is not None:
+            return UPWARD.at(witness)
+        if not self.ties and self._problem.span > _WEAK_NOISE and not self._at(30).is_convex():
+            return Verdict(False, "the log evidence curves upward even under more noise")
+        return DOWNWARD if np.isinf(reach) else Verdict.searched(reach)
+
+    @cached_property
+    def _search(self) -> Search:
+        if len(self._gain) == 1:
+            found = line_verdict(self.denoiser, self.survey)
+            return Search(found.witness, found.reach)
+        if self.ties:
+            return Search(self.ties.failure(), self.ties.reach)
+        return search(self._problem.kernel, self._gain, self._problem.outline.landmarks, self._hints())
+
+    def _hints(self) -> Array:
+        """Each marginal's failure, with the other coordinate across its bulk and pushed far beyond."""
+        hints = [np.empty((len(self._gain), 0))]
+        for line, direction, *_ in self._marginals:
+            if (u := line_verdict(line.denoiser, line.survey).witness) is not None:
+                mean, across = line.kernel(u[None]).mean.item(), np.array([-direction[1], direction[0]])
+                pull = line.gain.item() * (u.item() - line.gain.item() * mean)
+                marks = self._problem.outline.landmarks @ across
+                others = np.interp(_PUSHES, [-3, 3], [marks.min(), marks.max()])
+                z = mean * direction[:, None] + np.outer(across, others)
+                unit = np.linalg.norm(self._gain @ across)
+                # At u, ψ is z where the gradient of φ is gainᵀ(u − gain·z).
+                gradient = pull * direction[:, None] + np.outer(across, unit * _PUSHES)
+                hints.append(self._gain @ z + np.linalg.solve(self._gain.T, gradient))
+        return np.hstack(hints)

@@ -1,11 +1,26 @@
-"""φ is a sum over the coordinates when its Hessian, C⁻¹ − Λ, is diagonal everywhere."""
+"""φ is a sum over the coordinates when its image is a box and its Hessian, C⁻¹ − Λ, is diagonal.
+
+Where Λ is diagonal, that is so exactly if the prior's coordinates are independent (Lemma 2). A
+coordinate that is independent and Gaussian may also be coupled to others: it only shifts with them.
+"""
 
 import numpy as np
 
-from priorscope.arrays import Array, floats
-from priorscope.matrices import inverses
+from priorscope.arrays import Array, Indices, floats
+from priorscope.kernels.gaussians import GaussianSet
+from priorscope.matrices import eigenvalues, inverses
+from priorscope.priors.product import Product
+from priorscope.space.convexity import Convexity
+from priorscope.space.gaussians import gaussians_of
+from priorscope.space.marginals import is_gaussian, sole_part
+from priorscope.space.problem import SpaceProblem
+from priorscope.space.rounding import EPSILON, covariance_rounding
+from priorscope.verdict import Verdict
 
-_TOLERANCE = 3e-8
+_ROUNDING = 512 * EPSILON
+_SAMPLES = 96
+_INDEPENDENT = Verdict(True, "the coordinates are independent, and the noise leaves them so")
+_DEPENDENT = Verdict(False, "the prior's coordinates are not independent")
 
 
 def coupling(cov: Array, precision: Array) -> Array:
@@ -17,8 +32,89 @@ def coupling(cov: Array, precision: Array) -> Array:
     return floats(mixed.max(axis=(0, 1)))
 
 
-def is_uncoupled(cov: Array, precision: Array, extent: Array) -> bool:
-    """Judged at the samples whose variances stand clear of rounding."""
-    variances = np.einsum("iin->in", cov)
-    clear = (variances > 1e-3 / (np.diag(precision)[:, None] + 100 / extent**2)).all(axis=0)
-    return bool((coupling(cov[..., clear], precision) < _TOLERANCE).all())
+def separability(problem: SpaceProblem) -> Verdict:
+    """For a gain of full rank. The witness is a u, and is left out where an argument decides."""
+    if not problem.hull.is_box():
+        return Verdict(False, "the image of ψ is not a box")
+    free = np.flatnonzero(np.ptp(problem.outline.landmarks, axis=0) > 1e-12 * problem.hull.scale[:, 0])
+    if len(free) < 2:
+        return Verdict(True, "only one coordinate varies")
+    if (argued := _by_argument(problem, free)) is not None:
+        return argued
+    found = _by_search(problem, free)
+    # φ is analytic in the noise level. Far from the prior's own scale, rounding hides its coupling.
+    if found.holds and not _by_search(SpaceProblem(problem.prior, 12 / problem.span * problem.gain), free):
+        return Verdict(False, "the coordinates are coupled at other levels of this noise", is_proven=False)
+    return found
+
+
+def _by_argument(problem: SpaceProblem, free: Indices) -> Verdict | None:
+    columns = problem.gain[:, free] / np.linalg.norm(problem.gain[:, free], axis=0)
+    coupled = np.abs(columns.T @ columns - np.eye(len(free))) > _ROUNDING
+    if mixture := gaussians_of(problem.prior):
+        counts = _independent_counts(mixture, free)
+        if counts is None:
+            return _DEPENDENT if len(mixture.means) == 1 or not coupled.any() else None
+        return None if coupled[np.ix_(counts > 1, counts > 1)].any() else _INDEPENDENT
+    product = sole_part(problem.prior)
+    if isinstance(product, Product) and product.angle % 90 == 0:
+        return _INDEPENDENT if not coupled.any() or any(map(is_gaussian, product.factors)) else None
+    return None
+
+
+def _independent_counts(mixture: GaussianSet, free: Indices) -> Indices | None:
+    """How many Gaussians each coordinate mixes, if the coordinates are independent.
+
+    A mixture determines its components. So these must be upright, and weigh what their marginals do.
+    """
+    factors = mixture.factors[:, free]
+    covs = factors @ factors.mT
+    stds = np.sqrt(np.einsum("kii->ki", covs))
+    if (np.abs(covs) * (1 - np.eye(len(free))) > _ROUNDING * stds[:, :, None] * stds[:, None]).any():
+        return None
+    labels = np.array(
+        [
+            np.unique(_labels(means) * len(means) + _labels(widths), return_inverse=True)[1]
+            for means, widths in zip(mixture.means[:, free].T, stds.T, strict=True)
+        ]
+    )
+    counts: Indices = labels.max(axis=1) + 1
+    cells, cell = np.unique(labels, axis=1, return_inverse=True)
+    weights = np.exp(mixture.log_weights)
+    expected = np.prod([np.bincount(each, weights)[own] for each, own in zip(labels, cells, strict=True)], 0)
+    rounding = _ROUNDING * (len(free) + np.abs(mixture.log_weights).max())
+    is_full = cells.shape[1] == counts.prod(dtype=float)
+    return (
+        counts if is_full and np.allclose(np.bincount(cell.ravel(), weights), expected, rounding, 0) else None
+    )
+
+
+def _labels(values: Array) -> Indices:
+    """Equal for values that differ only by rounding."""
+    ordered = np.sort(values)
+    starts = ordered[np.diff(ordered, prepend=-np.inf) > 16 * EPSILON * np.abs(ordered)]
+    return np.searchsorted(starts, values, side="right")
+
+
+def _by_search(problem: SpaceProblem, free: Indices) -> Verdict:
+    gain, marks, rng = problem.gain, problem.outline.landmarks, np.random.default_rng(0)
+    shares, corners = rng.dirichlet(np.ones(3), _SAMPLES), marks[rng.integers(len(marks), size=(_SAMPLES, 3))]
+    z = problem.hull.pulled_inside(np.einsum("nk,nkd->dn", shares, corners), inset=0.02)
+    near = gain @ marks[rng.integers(len(marks), size=_SAMPLES)].T + 2 * rng.normal(size=z.shape)
+    u = np.hstack([problem.newton.solve(z, tolerance=1e-2, most_steps=40).u, near])
+    if ties := Convexity(problem).ties:
+        u = np.hstack([u, ties.frame @ ties.seeds()])
+    moments, block = problem.kernel(u), np.ix_(free, free)
+    cov, precision = moments.cov[block], (gain.T @ gain)[block]
+    stds = np.sqrt(np.abs(np.einsum("iin->in", cov)))
+    # A kernel's error is relative to the variance that noise and prior allow, and inverting magnifies it.
+    allowed = np.maximum(stds, (np.diag(precision)[:, None] + 100 / problem.hull.scale[free] ** 2) ** -0.5)
+    clearance = eigenvalues(cov / (allowed[:, None] * allowed))[0]
+    rounding = 4 * covariance_rounding(u, gain, moments)
+    clear = np.flatnonzero(clearance > rounding)
+    margins = coupling(cov[..., clear], precision) * clearance[clear] / rounding[clear]
+    if (margins > 1).any():
+        return Verdict(False, "φ has a mixed derivative", witness=u[:, clear[np.argmax(margins)]])
+    return Verdict.searched(
+        np.linalg.norm(near - gain @ marks.mean(axis=0)[:, None], axis=0).max(), "coupling"
+    )

@@ -1,0 +1,138 @@
+"""Problems on the line that must be log-concave if a problem in more dimensions is."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope.kernels.gaussians import GaussianSet
+from priorscope.line.problem import LineProblem
+from priorscope.line.profile import Profile
+from priorscope.priors.atoms import Atoms
+from priorscope.priors.base import Prior
+from priorscope.priors.gaussian import Gaussian
+from priorscope.priors.mixture import MOST_COMPONENTS, Mixture
+from priorscope.priors.painted import Painted
+from priorscope.priors.product import Product
+from priorscope.space.rounding import EPSILON
+
+_ROUNDING = 32 * EPSILON
+
+
+class Marginal(NamedTuple):
+    """The coordinate direction·z, under the noise that it effectively meets."""
+
+    line: LineProblem
+    direction: Array
+    is_exact: bool = False
+    """Whether all the exact marginals together also suffice for log-concavity."""
+    is_whole: bool = False
+    """Whether this is the one measurement itself, with the same u."""
+
+
+def sole_part(prior: Prior) -> Prior | None:
+    parts = {part for _, part in prior.parts()}
+    return parts.pop() if len(parts) == 1 else None
+
+
+def marginal_law(prior: Prior, direction: Array) -> Prior | None:
+    """The law of direction·Z for a unit direction, where that is a prior in closed form."""
+    parts: list[tuple[float, Prior]] = []
+    sets = []
+    for weight, part in prior.parts():
+        if isinstance(part, Product) and (factor := _factor_along(part, direction)):
+            parts += [(weight * share, each) for share, each in factor.parts()]
+        elif not isinstance(part, Painted) and isinstance(source := part.source(), GaussianSet):
+            sets.append((float(np.log(weight)), source))
+        else:
+            return None
+    if sets:
+        parts += _projected(GaussianSet.join(sets), direction)
+    return Mixture.of(parts) if len(parts) <= MOST_COMPONENTS else None
+
+
+def _factor_along(product: Product, direction: Array) -> Prior | None:
+    along = direction @ product.turn
+    axis = int(np.argmax(np.abs(along)))
+    if abs(along[1 - axis]) > _ROUNDING:
+        return None
+    return product.factors[axis] if along[axis] > 0 else product.factors[axis].mirrored()
+
+
+def _projected(mixture: GaussianSet, direction: Array) -> list[tuple[float, Prior]]:
+    weights, sizes = np.exp(mixture.log_weights), np.abs(direction)
+    means = _snapped(mixture.means @ direction, np.abs(mixture.means) @ sizes)
+    stds = _snapped(
+        *(
+            np.linalg.norm(each, axis=1)
+            for each in (direction @ mixture.factors, sizes @ np.abs(mixture.factors))
+        )
+    )
+    parts: list[tuple[float, Prior]] = [
+        (weights[k], Gaussian(mean=means[k], std=stds[k])) for k in np.flatnonzero(stds)
+    ]
+    if (sharp := stds == 0).any():
+        parts.append((weights[sharp].sum(), Atoms(points=means[sharp], weights=weights[sharp])))
+    return parts
+
+
+def _snapped(values: Array, sizes: Array) -> Array:
+    """Values that differ from each other or from zero only by the rounding of such sizes, made equal."""
+    values = np.where(np.abs(values) > _ROUNDING * sizes, values, 0)
+    order = np.argsort(values)
+    is_new = np.diff(values[order], prepend=-np.inf) > _ROUNDING * sizes[order]
+    values[order] = values[order][is_new][np.cumsum(is_new) - 1]
+    return values
+
+
+def marginals(prior: Prior, gain: Array) -> list[Marginal]:
+    if len(gain) == 1:
+        size = float(np.linalg.norm(gain))
+        if law := marginal_law(prior, gain[0] / size):
+            return [
+                Marginal(LineProblem(law, np.array([[size]])), gain[0] / size, is_exact=True, is_whole=True)
+            ]
+    if isinstance(product := sole_part(prior), Product):
+        return list(_of_factors(product, gain))
+    if len(gain) == 1:
+        return []
+    # A marginal of a log-concave density is log-concave (Prékopa).
+    turns = {part.angle % 90: part.turn for _, part in prior.parts() if isinstance(part, Product)}
+    return [
+        Marginal(LineProblem(law, np.array([[1 / np.linalg.norm(axis @ np.linalg.inv(gain))]])), axis)
+        for turn in turns.values()
+        for axis in turn.T
+        if (law := marginal_law(prior, axis))
+    ]
+
+
+def _of_factors(product: Product, gain: Array) -> Iterator[Marginal]:
+    """Each factor, where the other lies so far out that it acts as a Gaussian, which is more noise.
+
+    A factor that is one Gaussian does so everywhere. One measurement cannot go far out in one alone.
+    """
+    columns = (gain @ product.turn).T
+    is_uncoupled = product.pair().separate_gains(gain) is not None
+    for axis, (own, other) in enumerate((columns, columns[::-1])):
+        rival = product.factors[1 - axis]
+        is_exact = is_uncoupled or is_gaussian(rival)
+        if own.any() and (is_exact or len(gain) > 1):
+            std, size = _far_std(rival), np.linalg.norm(other) + 1e-300
+            along = own @ other / size
+            kept = np.hypot(np.linalg.norm(own - along * other / size), along / np.hypot(1, std * size))
+            line = LineProblem(product.factors[axis], np.array([[kept]]))
+            yield Marginal(line, product.turn[:, axis], is_exact)
+
+
+def is_gaussian(factor: Prior) -> bool:
+    """An atom counts as one."""
+    return isinstance(source := factor.source(), GaussianSet) and len(source.means) == 1
+
+
+def _far_std(factor: Prior) -> float:
+    """Zero at a wall, and the widest width for Gaussians. Infinity gives the marginal, which is safe."""
+    if np.isfinite(Profile.of(factor).support).any():
+        return 0.0
+    source = factor.source()
+    return float(np.abs(source.factors).max()) if isinstance(source, GaussianSet) else np.inf
