@@ -153,7 +153,7 @@ def test_arms_that_one_measurement_cannot_tell_apart_are_quickly_found_convex():
     arms = [ps.Gaussian(mean=[0, 0], cov=np.diag(each)) for each in ([4, 0.04], [0.04, 4])]
     estimator = ps.Estimator(ps.Mixture(weights=[1, 1], components=arms), 0.3, A=[[1, 1]])
     assert estimator.is_convex()
-    assert len(estimator.problem.survey.samples.u) < 1000
+    assert len(estimator.judge.survey.samples.u) < 1000
 
 
 def test_a_painting_on_its_own_lattice_matches_point_by_point():

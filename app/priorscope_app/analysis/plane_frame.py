@@ -15,6 +15,7 @@ from priorscope.space.chart import Backward, Chart, Forward
 from priorscope.space.problem import SpaceProblem
 from priorscope_app.analysis.extras import extra
 from priorscope_app.analysis.pace import FULL_SIDE, Pace
+from priorscope_app.analysis.plane_floor import least_phi
 from priorscope_app.analysis.plane_ranges import plane_ranges
 from priorscope_app.analysis.plane_track import Track
 from priorscope_app.analysis.request import Request, rounded_out
@@ -142,6 +143,15 @@ class PlaneFrame:
         return Penalty(
             solved.phi, failure_regions(self.z_grid, solved.excess), self.known.walls(problem), solved
         )
+
+    @cached_property
+    def least_phi(self) -> float:
+        """Over the whole plane. While the problem is being dragged, the least in view stands in."""
+        chart, scene = self.known, self.scene
+        found = extra(
+            self.request, ("least φ", scene.problem), lambda: least_phi(chart, plane_edits.landmarks(scene))
+        )
+        return float(self.penalty.values.min()) if found is None else found
 
     @cached_property
     def section(self) -> tuple[Array, Array, Mask]:

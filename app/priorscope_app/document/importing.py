@@ -51,7 +51,9 @@ def _scene_for(prior: ps.Prior, noise: float, samples: Array | None = None) -> S
     )
     if prior.dimension == 1:
         return Scene(Problem(prior, noise), View(samples=shown))
-    return Scene(Problem(prior, as_matrix(noise**2 * np.eye(2)), as_matrix(np.eye(2))), View(samples=shown))
+    return Scene(
+        Problem(prior, as_matrix(noise**2 * np.eye(2)), as_matrix(np.eye(2))), View(samples=shown, h="convex")
+    )
 
 
 def _modest_noise(prior: ps.Prior) -> float:

@@ -71,7 +71,7 @@ def figure_of(estimator: Estimator, panels: tuple[str, ...], **options: Any) -> 
         problem = Problem(estimator.prior, float(np.sqrt(cov.item())), A.item())
     else:
         problem = Problem(estimator.prior, as_matrix(cov), as_matrix(A))
-    page = Page(Scene(problem), Options(panels, **options))
+    page = Page(Scene(problem).with_view(h="convex"), Options(panels, **options))
     return build_figure(page, page.panels())
 
 

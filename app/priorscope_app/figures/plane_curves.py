@@ -79,9 +79,10 @@ def section_panel(frame: PlaneFrame) -> Panel:
             Bands(_runs(along, np.isnan(np.diff(phi))), "wall"),
         ]
         marks += _two_toned(along, phi, failing, "section")
-    x, y = Axis("along", across, "distance along the line"), Axis("section", up, Maths(r"$\varphi(z)$"))
+    name = r"\varphi^h" if frame.rank == 1 else r"\varphi"
+    x, y = Axis("along", across, "distance along the line"), Axis("section", up, Maths(f"${name}(z)$"))
     hint = "φ along the dashed line in its panel. Drag the line's handles."
-    return Panel("section", Maths(r"$\varphi$"), "along the line", x, y, marks, hint, is_square=True)
+    return Panel("section", Maths(f"${name}$"), "along the line", x, y, marks, hint, is_square=True)
 
 
 def _runs(x: Array, steps: Mask) -> Array:

@@ -108,7 +108,7 @@ def phi_panel(frame: PlaneFrame) -> Panel:
     (x, y), bar = plane_axes(frame, "z"), Axis("phi", (0, 1))
     marks: list[Mark] = []
     if frame.chart:
-        bar, marks = _heights(frame, "phi", frame.penalty.values - frame.penalty.values.min())
+        bar, marks = _heights(frame, "phi", np.maximum(frame.penalty.values - frame.least_phi, 0))
         marks += [*failure_marks(frame.penalty.failures), *wall_marks(frame)]
         if frame.rank == 1:
             marks += track_marks(frame, 0.6)
@@ -118,7 +118,7 @@ def phi_panel(frame: PlaneFrame) -> Panel:
         marks += [*prior_contours(frame), *rival_marks(frame, x, y), *estimate_marks(frame)]
     title = Maths(r"$\varphi^h - \min$" if frame.rank == 1 else r"$\varphi - \min$")
     caption = "dotted: −log prior" if "map" in frame.scene.view.overlays else "penalty"
-    hint = "The penalty, less its least value in view. Hatched: one direction bends down. Crossed: both do."
+    hint = "The penalty, less its least value. Hatched: one direction bends down. Crossed: both do."
     return Panel("phi", title, caption, x, y, marks, hint, bar, True)
 
 
@@ -134,7 +134,7 @@ def objective_panel(frame: PlaneFrame) -> Panel:
         )
         bar, marks = _heights(frame, "objective", np.maximum(excess, 0))
         marks += [*wall_marks(frame), *rival_marks(frame, x, y), *estimate_marks(frame)]
-    title = Maths(r"$\frac{1}{2}\|y - Az\|^2_\Sigma + \varphi$")
+    title = Maths(r"$\frac{1}{2}\|y - Az\|^2_\Sigma + \varphi - \min$")
     hint = "Misfit plus penalty at the probe's y, less its minimum."
     return Panel("objective", title, "one minimum", x, y, marks, hint, bar, True)
 
@@ -155,8 +155,8 @@ def coupling_panel(frame: PlaneFrame) -> Panel:
     hint = "φ's mixed derivative, relative to the objective's curvature. It is zero if φ is separable."
     return Panel(
         "coupling",
-        Maths(r"$|\partial_1\partial_2\varphi|$"),
-        "coupling, relative",
+        Maths(r"relative $|\partial_1\partial_2\varphi|$"),
+        "coupling",
         x,
         y,
         marks,
