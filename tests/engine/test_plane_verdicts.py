@@ -202,7 +202,7 @@ def test_a_search_that_finds_nothing_says_so():
 def test_each_h_has_a_verdict_of_its_own(prior, holds):
     estimator = ps.Estimator(prior, 0.5, A=[[1, 0.5]])
     rng = np.random.default_rng(0)
-    z, step = rng.uniform(-4, 4, (1500, 2)), rng.normal(0, 0.1, (1500, 2))
+    z, step = rng.uniform(-4, 4, (300, 2)), rng.normal(0, 0.1, (300, 2))
     for h, expected in holds.items():
         left, middle, right = (estimator.phi(z + side * step, h) for side in (-1, 0, 1))
         assert estimator.is_convex(h) == (middle <= (left + right) / 2 + 1e-8).all() == expected

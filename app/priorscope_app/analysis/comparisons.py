@@ -85,7 +85,7 @@ def phase_boundary(scene: Scene, slider: Slider) -> tuple[Array, Array]:
             return np.nan
         if Profile.of(estimator.prior).is_single_atom:
             return 0.0
-        return estimator.problem.critical_factor(precision=4e-3) * float(
+        return estimator.judge.critical_factor(precision=4e-3) * float(
             np.sqrt(estimator.observation.noise_cov.item())
         )
 

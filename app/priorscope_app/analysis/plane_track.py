@@ -103,11 +103,10 @@ class Track:
         """Whether φʰ bends down along the direction."""
         null, speed = self._chart.problem.bases[1][0], self._chart.problem.gain[0] @ direction
         curve, slope, penalty, image = self._bends_at(self._seen(z))
-        if h == "absolute":
-            return np.less(speed**2 * (penalty - np.sign(null @ z - curve) * image), 0)
-        return np.less(
-            speed**2 * (penalty - (null @ z - curve) * image), -((null @ direction - speed * slope) ** 2)
-        )
+        offset = null @ z - curve
+        bend = speed**2 * (penalty - (np.sign(offset) if h == "absolute" else offset) * image)
+        dented: Mask = bend + (h == "squared") * (null @ direction - speed * slope) ** 2 < 0
+        return dented
 
     def _bends_at(self, seen: Array) -> list[Array]:
         known, *values = self._bends

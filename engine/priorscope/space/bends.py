@@ -13,7 +13,7 @@ from priorscope.arrays import Array
 from priorscope.kernels.moments import Moments
 from priorscope.matrices import eigenvalues, sandwich, solve
 from priorscope.space.problem import SpaceProblem
-from priorscope.space.rounding import EPSILON, covariance_rounding
+from priorscope.space.rounding import EPSILON, cancellation, covariance_rounding
 
 
 class Bends(NamedTuple):
@@ -36,7 +36,8 @@ class Bends(NamedTuple):
 
         rounding, least = covariance_rounding(u, gain, moments), np.maximum(eigenvalues(variance)[0], 1e-200)
         spread = np.abs(np.trace(cov)) + EPSILON * np.square(moments.mean).sum(axis=0) + 1e-100
-        slope_doubt = rounding * spread * np.linalg.norm(gain) / least
+        size = np.linalg.norm(gain)
+        slope_doubt = (rounding * spread * size + cancellation(u, gain, moments) / size) / least
         turns[:, np.linalg.norm(turns, axis=0) <= slope_doubt[:-1] + slope_doubt[1:]] = 0
         pull_doubt = rounding * np.sqrt(np.abs(np.trace(variance))) + 8 * EPSILON * np.abs(u).sum(axis=0)
         return cls((np.diff(u - seen) * step).sum(axis=0) + pull_doubt[:-1] + pull_doubt[1:], turns)

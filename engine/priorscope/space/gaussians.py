@@ -110,9 +110,9 @@ class Widths:
         spanned = sizes > self._mean_rounding * np.sqrt(offsets.size)
         flat = left[:, spanned]
         if flat.shape[1] == 1:
-            return np.diff(offsets[np.argsort(flat[:, 0])], axis=0)
+            return floats(np.diff(offsets[np.argsort(flat[:, 0])], axis=0))
         if flat.shape[1] != 2:
-            return offsets[:0]
+            return floats(offsets[:0])
         hull = ConvexHull(flat, qhull_options="Qc")
         rim = np.append(hull.vertices, hull.coplanar[:, 0])
         across, up = (flat[rim] - flat[hull.vertices].mean(axis=0)).T

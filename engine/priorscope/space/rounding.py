@@ -10,9 +10,14 @@ _QUADRATURE = 1e-9
 
 
 def covariance_rounding(u: Array, gain: Array, moments: Moments) -> Array:
-    """A bound on the posterior covariance's relative error, and so on the error of a small excess.
+    """A bound on the error of a small excess: that of quadrature, and what cancels."""
+    return _QUADRATURE + cancellation(u, gain, moments)
 
-    Log weights are as large as the penalty and the misfit, and lose their last digits.
+
+def cancellation(u: Array, gain: Array, moments: Moments) -> Array:
+    """In units of the noise's variance, however small the posterior's is.
+
+    Log weights are as large as the penalty and the misfit, and lose their last digits, as u does.
     """
-    misfit = np.square(u - gain @ moments.mean).sum(axis=0)
-    return floats(_QUADRATURE + 200 * EPSILON * (np.abs(moments.penalty) + misfit))
+    logs = np.abs(moments.penalty) + np.square(u - gain @ moments.mean).sum(axis=0)
+    return floats(EPSILON * (200 * logs + 4 * np.abs(u).sum(axis=0)))

@@ -43,7 +43,10 @@ def separability(problem: SpaceProblem) -> Verdict:
         return argued
     found = _by_search(problem, free)
     # φ is analytic in the noise level. Far from the prior's own scale, rounding hides its coupling.
-    if found.holds and not _by_search(SpaceProblem(problem.prior, 12 / problem.span * problem.gain), free):
+    spans = np.ptp(problem.outline.landmarks, axis=0) * np.linalg.norm(problem.gain, axis=0)
+    if found.holds and not _by_search(
+        SpaceProblem(problem.prior, 12 / spans[free].min() * problem.gain), free
+    ):
         return Verdict(False, "the coordinates are coupled at other levels of this noise", is_proven=False)
     return found
 
@@ -107,8 +110,8 @@ def _by_search(problem: SpaceProblem, free: Indices) -> Verdict:
     moments, block = problem.kernel(u), np.ix_(free, free)
     cov, precision = moments.cov[block], (gain.T @ gain)[block]
     stds = np.sqrt(np.abs(np.einsum("iin->in", cov)))
-    # A kernel's error is relative to the variance that noise and prior allow, and inverting magnifies it.
-    allowed = np.maximum(stds, (np.diag(precision)[:, None] + 100 / problem.hull.scale[free] ** 2) ** -0.5)
+    # A kernel's error is relative to the noise's variance at least, and inverting magnifies it.
+    allowed = np.maximum(stds, np.diag(precision)[:, None] ** -0.5)
     clearance = eigenvalues(cov / (allowed[:, None] * allowed))[0]
     rounding = 4 * covariance_rounding(u, gain, moments)
     clear = np.flatnonzero(clearance > rounding)
