@@ -205,7 +205,8 @@ class Estimator:
     def weak_convexity(self) -> float:
         """The least ρ ≥ 0 for which φ + ½ρz² is convex."""
         problem = self._line("the weak-convexity constant")
-        return 0.0 if self.is_convex() else problem.denoiser.gain**2 * max(1 - 1 / problem.steepest_slope, 0)
+        excess = 0.0 if self.is_convex() else max(problem.largest_excess, 0)
+        return problem.denoiser.gain**2 * excess / (1 + excess)
 
     def _in_y(self, verdict: Verdict) -> Verdict:
         if verdict.witness is None:

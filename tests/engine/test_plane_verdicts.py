@@ -173,6 +173,40 @@ def test_a_gaussian_factor_is_only_more_noise():
     assert np.linalg.inv(spread)[0, 0] == pytest.approx(1, rel=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("share", "weight"), [(0.1, 0.5), (0.5, 0.5), (0.9, 0.5), (0.5, 0.9), (0.1, -3), (0.5, 1)]
+)
+def test_one_measurement_of_a_sparse_pair_fails_for_ever_where_its_second_exponential_adds(share, weight):
+    def log_evidence(y):
+        """Of Laplace densities of scales 1 and b, each absent or present. Their sum is a signed mixture."""
+        b, p = abs(mp.mpf(weight)) + mp.mpf(10) ** -30, mp.mpf(share)
+
+        def blurred(scale):
+            sides = (mp.exp(-x / scale) * mp.ncdf(x - 1 / scale) for x in (y[0], -y[0]))
+            return mp.exp(1 / scale**2 / 2) * sum(sides) / 2 / scale
+
+        both = (blurred(mp.mpf(1)) - b**2 * blurred(b)) / (1 - b**2)
+        return mp.log(
+            (1 - p) ** 2 * mp.npdf(y[0]) + p * (1 - p) * (blurred(mp.mpf(1)) + blurred(b)) + p**2 * both
+        )
+
+    with mp.workdps(150):
+        lasts = top_curvature(log_evidence, np.array([60.0])) > 0
+    estimator = ps.Estimator(
+        ps.Product(factors=[ps.BernoulliLaplace(share=share, scale=1)] * 2), 1, A=[[1, weight]]
+    )
+    assert any(np.isinf(estimator.nonconvex_intervals()).flat) == lasts
+    if lasts:
+        assert estimator.critical_noise() == np.inf
+        assert not ps.Estimator(estimator.prior, 300, A=[[1, weight]]).is_convex()
+
+
+def test_a_factor_that_fails_for_ever_does_so_under_coupled_noise():
+    prior = ps.Product(factors=[ps.BernoulliLaplace(share=0.1, scale=1), LAPLACE], angle=20)
+    estimator = ps.Estimator(prior, 500, A=SHEAR)
+    assert (estimator.is_convex(), estimator.critical_noise()) == (False, np.inf)
+
+
 def test_a_search_that_finds_nothing_says_so():
     verdict = ps.Estimator(ps.Product(factors=[BINARY, LAPLACE]), 3, A=SHEAR).convexity()
     assert (bool(verdict), verdict.is_proven, verdict.witness) == (True, False, None)
@@ -236,9 +270,9 @@ def test_separability_does_not_depend_on_the_level_of_the_noise(prior, A, holds,
 
 
 def test_the_lipschitz_constant_is_the_steepest_gradient_under_coloured_noise():
-    estimator = ps.Estimator(ps.Gaussian(std=2), A=[[1], [-3]], noise_cov=COLOURED)
-    A = np.array([1, -3])
-    gradient = 4 * np.linalg.solve(4 * np.outer(A, A) + COLOURED, A)
+    """ψ(y) = tanh(AᵀΣ⁻¹y)."""
+    estimator = ps.Estimator(BINARY, A=[[1], [-3]], noise_cov=COLOURED)
+    gradient = np.linalg.solve(COLOURED, [1, -3])
     assert estimator.lipschitz_constant() == pytest.approx(np.linalg.norm(gradient))
 
 

@@ -9,14 +9,16 @@ from functools import cached_property
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope.line.convexity import Survey, survey
+from priorscope.line.convexity import Survey, Tails, survey
 from priorscope.line.denoiser import Denoiser
 from priorscope.line.problem import LineProblem
+from priorscope.priors.product import Product
 from priorscope.space.gaussians import Widths, gaussians_of, is_narrow, widths_of
-from priorscope.space.marginals import Marginal, marginals
+from priorscope.space.marginals import Marginal, marginals, sole_part
 from priorscope.space.problem import SpaceProblem
 from priorscope.space.projection import line_verdict, projected_denoiser
 from priorscope.space.search import Search, search
+from priorscope.space.sum_tails import sum_tails
 from priorscope.space.ties import Ties
 from priorscope.threshold import critical_level
 from priorscope.verdict import DOWNWARD, LOG_CONCAVE, UPWARD, Verdict
@@ -70,7 +72,7 @@ class Convexity:
         """Why no noise makes p_Y log-concave, where that is known."""
         if len(self._problem.outline.mapped(self._gain).heavy_rays):
             return "the tails are heavier than exponential"
-        if any(any(getattr(each.line, "failing_tails", ())) for each in self._marginals):
+        if any(self._summed_tails) or any(any(each.line.failing_tails) for each in self._marginals):
             return "a tail curves upward out to infinity"
         return self._widths.lasting_failure if self._widths else None
 
@@ -81,7 +83,7 @@ class Convexity:
 
     @cached_property
     def survey(self) -> Survey:
-        return self._measured.survey if self._measured else survey(self.denoiser)
+        return self._measured.survey if self._measured else survey(self.denoiser, self._summed_tails)
 
     @cached_property
     def ties(self) -> Ties | None:
@@ -100,6 +102,13 @@ class Convexity:
         """The problem on the line that one measurement is, where its prior has a closed form."""
         lines = (each.line for each in self._marginals if each.is_whole)
         return next(lines, None)
+
+    @cached_property
+    def _summed_tails(self) -> Tails:
+        product = sole_part(self._problem.prior)
+        if self._is_log_concave or len(self._gain) > 1 or self._measured or not isinstance(product, Product):
+            return None, None
+        return sum_tails(product, self._gain[0])
 
     @cached_property
     def _widths(self) -> Widths | None:

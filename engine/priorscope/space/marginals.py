@@ -69,6 +69,8 @@ def _projected(mixture: GaussianSet, direction: Array) -> list[tuple[float, Prio
             for each in (direction @ mixture.factors, sizes @ np.abs(mixture.factors))
         )
     )
+    (means, stds), shared = np.unique([means, stds], axis=1, return_inverse=True)
+    weights = np.bincount(shared.ravel(), weights).astype(float)
     parts: list[tuple[float, Prior]] = [
         (weights[k], Gaussian(mean=means[k], std=stds[k])) for k in np.flatnonzero(stds)
     ]

@@ -56,7 +56,7 @@ def projected_denoiser(problem: SpaceProblem) -> Denoiser:
     # The integral behind a product has lost the variance's last digits by a million noise widths.
     has_product = any(isinstance(part, Product) for _, part in problem.prior.parts())
     farthest = 2e4 + 30 * projection.span if has_product else np.inf
-    return Denoiser(projection, 1.0, seen, farthest)  # type: ignore[arg-type, unused-ignore]
+    return Denoiser(projection, 1.0, seen, farthest)
 
 
 def line_verdict(denoiser: Denoiser, survey: Survey) -> Verdict:
