@@ -100,7 +100,9 @@ def _homes(steps: Array, rises: Array, gaps: bool) -> Indices:
     slopes, lengths = np.maximum(rises / steps, 1e-12), np.sqrt(steps * rises)
     in_gap = gaps & ((slopes > 2) | (np.abs(np.gradient(np.log(slopes))) > _MOST_SKEW * lengths))
     # Samples far apart are each on their own.
-    counts = np.where(lengths > _FAR_APART, 1, np.minimum(lengths / _SPACING, 1) * ~in_gap)
+    counts = np.where(
+        lengths > _FAR_APART, 1, np.minimum(lengths / _SPACING * (1 if gaps else 2), 1) * ~in_gap
+    )
     spaced = np.unique(np.floor(np.append(0, np.cumsum(counts)) + 1e-6), return_index=True)[1]
     around = np.pad(slopes, 1, constant_values=np.inf)
     plateaus = np.flatnonzero((slopes < around[:-2]) & (slopes <= around[2:]) & in_gap)

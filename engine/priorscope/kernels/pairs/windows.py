@@ -27,6 +27,7 @@ class _Axis:
         from scipy.optimize import isotonic_regression
 
         self.at, self._step = nodes.at, np.ptp(nodes.at) / (len(nodes.at) - 1)
+        self.means = nodes.mean
         self._half = min(int(WINDOW_STDS * std / self._step), (len(nodes.at) - 1) // 2)
         self.offsets = self._step * np.arange(-self._half, self._half + 1)
         self.reach = self.offsets[-1] / std
@@ -55,13 +56,16 @@ class _Axis:
         return self._majorant[centres], np.clip(0, right, left)
 
     def terms(self, centres: Indices, tilt: Array) -> tuple[Array, Array]:
-        """The log of each window's largest weight, and the weights relative to it times 1, z and z²."""
+        """The log of each window's largest weight, and the weights relative to it times 1, z and z².
+
+        z is measured from its mean at the centre. Past a wall, the node itself lies far from there.
+        """
         logs, mean, variance = (each[centres - self._half] for each in self._windows)
         logs += tilt[:, None] * self.offsets
         top = logs.max(axis=1)
         terms = np.empty((3, *logs.shape))
         np.exp(np.maximum(logs - top[:, None], _LOG_FLOOR), out=terms[0])
-        mean -= self.at[centres, None]
+        mean -= self.means[centres, None]
         np.multiply(terms[0], mean, out=terms[1])
         np.multiply(terms[0], mean**2 + variance, out=terms[2])
         return top, terms
@@ -96,6 +100,7 @@ class NodeWindows:
             rows = along.reshape(-1, len(across.offsets)) @ self._likelihood
             sums[:, chunk] = power_sums(rows.reshape(above.shape), above)
         tilted = Tilted.of(log_scale, sums)
+        tilted.mean[:] += np.array([across.means[centres[0]], up.means[centres[1]]]) - origin
         log_floors = log_scale + _LOG_FLOOR + np.log(self._likelihood.size)
         log_lost = np.maximum(self._log_lost(centres, tilts), log_floors)
         return LocalSum(origin, tilted, log_lost - tilted.log_total)

@@ -1,4 +1,4 @@
-"""A factor of a product that the measurement does not see keeps its prior."""
+"""Products at their extremes: a factor that goes unseen, and data far outside the support."""
 
 import numpy as np
 import pytest
@@ -32,3 +32,13 @@ def test_an_unseen_factor_keeps_its_mean_and_variance(factor, law, angle, rows):
         np.diag([alone.cov.item(), law.var()]), abs=1e-9
     )
     assert np.isfinite(estimator.phi(found.mean))
+
+
+@pytest.mark.parametrize("distance", [1e3, 1e4])
+def test_the_variance_keeps_its_digits_far_outside_a_bounded_product(distance):
+    """Past a corner the posterior is a pair of exponentials. So many points get their own grid."""
+    side, A = ps.Uniform(low=-1, high=1), np.array([[1, 0.5], [0, 1]])
+    rates = distance * np.random.default_rng(0).uniform(0.5, 1, (400, 2))
+    y = A @ [1, 1] + rates @ np.linalg.inv(A)
+    cov = ps.Estimator(ps.Product(factors=[side, side]), 1, A=A).posterior_cov(y)
+    assert np.einsum("nii->ni", cov) * rates**2 == pytest.approx(1, rel=50 / distance**2)
