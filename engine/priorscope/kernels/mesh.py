@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.polynomial import legendre
 
 from priorscope.arrays import Array, Indices, Mask
 from priorscope.errors import InputError
@@ -22,6 +23,12 @@ _GROWTH = 3.0
 _ROUGHNESS = 1e-6
 _FAINT = 10.0
 _MOST_CELLS = 20_000
+_NONE = np.empty(0)
+_TO_SERIES = np.linalg.inv(legendre.legvander(2 * NODES - 1, len(NODES) - 1))
+
+
+class TooManyCells(InputError):
+    pass
 
 
 class Cells(NamedTuple):
@@ -62,8 +69,19 @@ def about_zero(distances: Array) -> Array:
     return np.concatenate([-distances[::-1], [0], distances])
 
 
-def fit_cells(log_density: LogDensity, edges: Array, finest: float) -> Cells:
-    """Halve the cells between `edges` until each is smooth, or as narrow as `finest`."""
+def fit_cells(
+    log_density: LogDensity,
+    edges: Array,
+    finest: float,
+    witnesses: Array = _NONE,
+    error: LogDensity | None = None,
+) -> Cells:
+    """Halve the cells between `edges` until each is smooth, or as narrow as `finest`.
+
+    A cell must also predict the density at the `witnesses` in it, which show what its nodes may miss.
+    Roughness within the `error` of the log is let be.
+    """
+    testimony = np.array([witnesses, log_density(witnesses)])
     low, high = edges[:-1], edges[1:]
     done: list[Cells] = []
     whole = Cells.of(log_density, low, high)
@@ -74,7 +92,6 @@ def fit_cells(log_density: LogDensity, edges: Array, finest: float) -> Cells:
             misses = np.abs(cells.values @ TO_ENDS.T - log_density(np.column_stack([low, high])))
             allowed = _ROUGHNESS * (1 + cells.slack) + 1e-13 * np.abs(cells.values).max(axis=1)
             rough = ~(misses.max(axis=1) <= allowed) & np.isfinite(cells.values).any(axis=1)
-        rough &= high - low > np.maximum(finest, 1e-13 * np.abs(low))
         # Beside a zero inside the density, the log is all rounding and the mass is nil.
         root = np.searchsorted(edges, low, side="right") - 1
         is_sliver = (
@@ -83,10 +100,34 @@ def fit_cells(log_density: LogDensity, edges: Array, finest: float) -> Cells:
         rough &= ~(
             is_sliver & (cells.values.max(axis=1) < faintest[root]) & np.isfinite(cells.values).all(axis=1)
         )
+        if error and rough.any():
+            noise = np.zeros(len(low))
+            noise[rough] = error(low[rough, None] + (high - low)[rough, None] * NODES[[0, 5, -1]]).min(axis=1)
+            allowed += 20 * noise
+            rough &= ~(misses.max(axis=1) <= allowed) & ~((noise > 0.1) & np.isnan(allowed))
+        if testimony.size:
+            rough, testimony = _contradicted(cells, allowed, rough, testimony)
+        rough &= high - low > np.maximum(finest, 1e-13 * np.abs(low))
         if sum(len(each.low) for each in done) + len(low) > _MOST_CELLS:
-            raise InputError("the density ripples too often to be followed; give it an interval")
+            raise TooManyCells("the density ripples too often to be followed; give it an interval")
         done.append(cells.take(~rough))
         middle = (low[rough] + high[rough]) / 2
-        low, high = np.concatenate([low[rough], middle]), np.concatenate([middle, high[rough]])
+        low, high = np.sort([low[rough], middle], axis=None), np.sort([middle, high[rough]], axis=None)
     cells = Cells(*map(np.concatenate, zip(*done, strict=True)))
     return cells.take(np.argsort(cells.low)).with_mass()
+
+
+def _contradicted(cells: Cells, allowed: Array, rough: Mask, testimony: Array) -> tuple[Mask, Array]:
+    """The rough cells, with those that miss a witness; and the columns (z, log p) that lie in them."""
+    cell = np.searchsorted(cells.low, testimony[0]) - 1
+    inside = (cell >= 0) & (testimony[0] < cells.high[cell])
+    cell, (z, logs) = cell[inside], testimony[:, inside]
+    rough = rough.copy()
+    asked = ~rough[cell]
+    place = 2 * (z - cells.low[cell]) / (cells.high - cells.low)[cell] - 1
+    with np.errstate(invalid="ignore"):
+        series = _TO_SERIES @ cells.values[cell[asked]].T
+        miss = np.abs(legendre.legval(place[asked], series, tensor=False) - logs[asked])
+    agrees = (miss <= allowed[cell[asked]]) | np.isneginf(logs[asked]) & np.isnan(miss)
+    rough[cell[asked][~agrees]] = True
+    return rough, np.array([z, logs])[:, rough[cell]]

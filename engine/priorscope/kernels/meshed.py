@@ -7,6 +7,7 @@ import numpy as np
 
 from priorscope.arrays import Array, Interval
 from priorscope.errors import InputError
+from priorscope.kernels.deep import LAPLACE_PENALTY, by_laplace
 from priorscope.kernels.hermite import integrate_gentle, is_gentle
 from priorscope.kernels.lattice import Accelerated
 from priorscope.kernels.mesh import REACH, Cells, LogDensity, LogRatio
@@ -61,7 +62,10 @@ class Direct(NamedTuple):
             x = (u[0] / gain.item() - loc) / scale
             if np.abs(x).max() > REACH / 10:
                 raise InputError(f"y lies more than {REACH / 10:g} widths from the prior")
-            penalty, mean, cov = either(is_gentle(cells, x, noise), gentle, general, x)
+            penalty, mean, cov = moments = either(is_gentle(cells, x, noise), gentle, general, x)
+            if log_ratio and (deep := penalty > LAPLACE_PENALTY).any():
+                rough = Moments(*(field[..., deep] for field in moments))
+                moments.overwrite(deep, by_laplace(log_density, log_ratio, cells, x[deep], noise, rough))
             return Moments(penalty - log_factor, loc + scale * mean, scale**2 * cov)
 
         return in_chunks(kernel, _CHUNK_PAIRS // len(cells.low))

@@ -10,10 +10,11 @@ from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
 
-from priorscope.arrays import Array, Interval
+from priorscope.arrays import Array, Interval, floats
 from priorscope.kernels.meshed import Meshed, unobserved
 from priorscope.kernels.moments import Source
 from priorscope.kernels.pieces import Pieces
+from priorscope.priors.horizon import Horizon
 from priorscope.priors.outline import Outline
 from priorscope.priors.parameters import Domain, Parameter
 
@@ -62,6 +63,10 @@ class Prior(ABC):
     def outline(self) -> Outline:
         """Asked only of the parts of a prior in two or more dimensions."""
         raise NotImplementedError
+
+    def horizons(self) -> list[Horizon]:
+        """Where the prior goes on past what is known of it."""
+        return [each for _, part in self.parts() if part is not self for each in part.horizons()]
 
     def parts(self) -> Iterator[tuple[float, "Prior"]]:
         """The simple priors that this one mixes, with their positive probabilities."""
@@ -113,7 +118,7 @@ class Density(Prior):
 
     def log_density_error(self, z: Array) -> Array:
         """A bound on the absolute error of `log_density`. It is infinite where that is only a guess."""
-        return ROUNDING * (1 + np.abs(np.nan_to_num(self.log_density(z), neginf=0, posinf=0)))
+        return floats(ROUNDING * (1 + np.abs(np.nan_to_num(self.log_density(z), neginf=0, posinf=0))))
 
     @abstractmethod
     def landmarks(self) -> Array:

@@ -10,6 +10,7 @@ from priorscope.errors import InputError
 from priorscope.kernels.meshed import Meshed, unobserved
 from priorscope.kernels.pieces import Pieces
 from priorscope.priors.base import ROUNDING, Density
+from priorscope.priors.horizon import Horizon
 
 MOST_GAPS = 2000
 
@@ -82,6 +83,10 @@ class Cut(Density):
 
     def log_density_error(self, z: Array) -> Array:
         return self.prior.log_density_error(z) + ROUNDING * abs(self.log_kept)
+
+    def horizons(self) -> list[Horizon]:
+        kept = (each._replace(last=(each.outward * self.support).max()) for each in self.prior.horizons())
+        return [each for each in kept if each.last > each.end]
 
     def landmarks(self) -> Array:
         marks = self.prior.landmarks()

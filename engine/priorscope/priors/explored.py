@@ -1,109 +1,162 @@
 """Densities of which only the values are known, so that their shape has to be found by looking."""
 
 from abc import abstractmethod
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
 
 import numpy as np
 
 from priorscope.arrays import Array, Interval, interior_points
 from priorscope.errors import InputError
+from priorscope.kernels.deep import smooth_log_ratio
 from priorscope.kernels.legendre import NODES
-from priorscope.kernels.mesh import Cells, LogDensity, about_zero, fit_cells, ladder
+from priorscope.kernels.mesh import Cells, LogDensity, TooManyCells, about_zero, fit_cells, ladder
 from priorscope.kernels.meshed import Meshed, unobserved
-from priorscope.priors.base import Density
+from priorscope.priors.base import ROUNDING, Density
+from priorscope.priors.horizon import Horizon
+from priorscope.priors.poles import levelled, plateaus
+from priorscope.priors.tails import Tail, Values
 
 QUANTILES = np.array([0.002, 0.02, 0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9, 0.98, 0.998])
 _MOST_LANDMARKS = 200
+_LEAST_ORDER = 0.05
+_NONE = np.empty(0)
 
 
-class Explored(NamedTuple):
-    raw_log_density: LogDensity
-    support: Interval
-    marks: Array
-    cells: Cells
-    log_mass: float = 0.0
+class Explored:
+    """`marks` span the bulk. `witnesses` show every narrow feature, as far as the density is `followed`."""
 
-    @classmethod
-    def of(cls, log_density: LogDensity, support: Interval, marks: Array) -> "Explored":
-        """`marks` span the bulk."""
-        marks = np.union1d(marks, [end for end in support if np.isfinite(end)])
-        lower, middle, upper = np.quantile(marks, [0.3, 0.5, 0.7])
-        edges = np.unique(
-            np.clip(np.append(middle + (upper - lower) * about_zero(ladder(1.0)), [*marks, 0]), *support)
-        )
+    def __init__(
+        self,
+        values: Values,
+        support: Interval,
+        marks: Array,
+        witnesses: Array = _NONE,
+        followed: Interval = (-np.inf, np.inf),
+    ) -> None:
+        self._values, self._witnesses = values, witnesses
+        self.marks = np.union1d(marks, [end for end in support if np.isfinite(end)])
+        lower, self._centre, upper = np.quantile(self.marks, [0.3, 0.5, 0.7])
+        self._width = max(upper - lower, 1e-9 * np.ptp(self.marks))
+        self._edges = np.union1d(self._centre + self._width * about_zero(ladder(1.0)), [*self.marks, 0])
         try:
-            cells = fit_cells(log_density, edges, 1e-60 * (upper - lower))
-        except InputError:
+            self._follow(support, marks, followed)
+        except TooManyCells:
             # A tail that ripples for ever is followed as far as a float could hold its value.
-            edges = np.union1d(edges, interior_points(edges[:-1], edges[1:], np.full(len(edges) - 1, 24)))
-            matters = np.flatnonzero(log_density(edges) > np.median(log_density(marks)) - 700)
-            cells = fit_cells(
-                log_density, edges[max(matters[0] - 1, 0) : matters[-1] + 2], 1e-60 * (upper - lower)
-            )
-        if not len(cells.low):
-            raise InputError("the density is nowhere finite and positive")
-        # A density that stops, and does not just fade past what floats hold, has its support end there.
-        stops = cells.values[[0, -1]].max(axis=1) > np.median(cells.values[:, 0]) - 200
-        stops &= np.array([cells.low[0] > edges[0], cells.high[-1] < edges[-1]]) & (
-            np.abs([cells.low[0], cells.high[-1]] - middle) < 100 * np.ptp(marks)
-        )
-        low, high = np.where(stops, [cells.low[0], cells.high[-1]], support).tolist()
-        return cls(log_density, (low, high), marks, cells)
+            z = interior_points(self._edges[:-1], self._edges[1:], np.full(len(self._edges) - 1, 24))
+            z = z[values.log(z) > np.median(values.log(marks)) - 700]
+            self._follow(support, marks, (max(z[0], followed[0]), min(z[-1], followed[1])))
+        self.log_mass = 0.0  # which `meshed` reads
+        self.log_mass = self._log_mass()
 
-    def normalised(self) -> "Explored":
+    def _follow(self, support: Interval, marks: Array, followed: Interval) -> None:
+        # Every feature that stands out lies within the tails' starts.
+        witnesses, logs = self._witnesses, self._values.log(self._witnesses)
+        stand_out = np.append(
+            marks, witnesses[1:-1][(logs[1:-1] > logs[:-2] + 1e-6) & (logs[1:-1] >= logs[2:])]
+        )
+        stand_out = stand_out[(followed[0] <= stand_out) & (stand_out <= followed[1])]
+        self.tails = [
+            Tail(
+                self._values,
+                side,
+                side * self._centre,
+                self._width,
+                (side * stand_out).max(),
+                side * end,
+                side * far,
+            )
+            for side, end, far in zip((-1, 1), support, followed, strict=True)
+        ]
+        self._continued = [tail for tail in self.tails if tail.is_continued]
+        if min(tail.order for tail in self.tails) < _LEAST_ORDER:
+            raise InputError("the density has no finite integral")
+        self.support = 0 - float(self.tails[0].end), float(self.tails[1].end)
+        self._bulk = min(stand_out.min(), self.marks[0]), max(stand_out.max(), self.marks[-1])
+        joins = [tail.side * tail.trusted for tail in self._continued]
+        edges, finest = np.unique(np.clip([*self._edges, *joins], *self.support)), 1e-60 * self._width
+        witnesses = witnesses[self._error(witnesses) < 1e-8 + 1e-14 * np.abs(logs)]
+        self._integrand: LogDensity = self._log
+        self.cells = self._fit(edges, finest, witnesses)
+        if not len(self.cells.low):
+            raise InputError("the density is nowhere finite and positive")
+        self._flats = plateaus(self._log_in_support, self.cells, finest)
+        if self._flats:
+            self._integrand = levelled(self._log, self._flats)
+            edges = np.union1d(edges, np.clip([each[:2] for each in self._flats], *self.support))
+            self.cells = self._fit(edges, finest, witnesses)
+
+    def _fit(self, edges: Array, finest: float, witnesses: Array) -> Cells:
+        def error(t: Array) -> Array:
+            """A continuation is a guess, but a smooth one."""
+            left, right = self.tails
+            return np.where((-t <= left.trusted) & (t <= right.trusted), self._error(t), 0)
+
+        cells = fit_cells(
+            self._integrand, edges, finest, witnesses, error if self._values.error_is_proven else None
+        )
+        # The last cell before a wall such as that of exp(−1/z) holds nothing, and no line bounds it usefully.
+        narrowest = cells.high - cells.low <= np.maximum(finest, 1e-13 * np.abs(cells.low))
+        return cells.take(~(narrowest & (cells.slack > 30)))
+
+    def _log(self, t: Array) -> Array:
+        if not self._continued:
+            return self._values.log(t)
+        logs, own = np.empty(t.shape), np.ones(t.shape, bool)
+        for tail in self._continued:
+            if (beyond := tail.side * t > tail.trusted).any():
+                logs[beyond] = tail.continued(tail.side * t[beyond])
+                own &= ~beyond
+        logs[own] = self._values.log(t[own])
+        return logs
+
+    def _log_in_support(self, t: Array) -> Array:
+        logs = self._log(t)
+        return np.where((self.support[0] <= t) & (t <= self.support[1]) & ~np.isnan(logs), logs, -np.inf)
+
+    def _error(self, t: Array) -> Array:
+        left, right = self.tails
+        error, known = np.full(t.shape, np.inf), (-t <= left.trusted) & (t <= right.trusted)
+        error[known] = self._values.error(t[known], np.minimum(left.room(-t), right.room(t))[known])
+        return np.where(np.isnan(error), np.inf, error)
+
+    def _log_mass(self) -> float:
         cells = self.cells
-        log_mass = -unobserved(self.meshed(), float(np.ptp(self.marks))).penalty.item()
-        narrowest = cells.high - cells.low < np.maximum(1e-50 * np.ptp(self.marks), 1e-12 * np.abs(cells.low))
-        at_poles = (cells.values.max(axis=1) + np.log(cells.high - cells.low))[narrowest]
-        if not np.isfinite(log_mass) or self.tail_order() < 0.05 or (at_poles > log_mass - 8).any():
-            raise InputError("the formula has no finite integral")
-        return self._replace(log_mass=log_mass)
+        terms = [-unobserved(self.meshed(0, 1), float(np.ptp(self.marks))).penalty.item()]
+        # A slow power law keeps some of its mass beyond any mesh.
+        for tail, last in zip(self.tails, (cells.low[:1], cells.high[-1:]), strict=True):
+            if np.isfinite(tail.order):
+                terms.append(self._log(last).item() + np.log(abs(last.item()) / tail.order))
+        return float(np.logaddexp.reduce(terms))
 
     def log_density(self, t: Array) -> Array:
-        inside = (self.support[0] <= t) & (t <= self.support[1])
-        logs = self.raw_log_density(t)
-        return np.where(inside & ~np.isnan(logs), logs - self.log_mass, -np.inf)
+        return self._log_in_support(t) - self.log_mass
 
-    def meshed(self, loc: float = 0.0, scale: float = 1.0) -> Meshed:
+    def log_density_error(self, t: Array) -> Array:
+        outside = (t < self.support[0]) | (self.support[1] < t)
+        return np.where(outside, 0, self._error(t)) + ROUNDING * abs(self.log_mass)
+
+    def meshed(self, loc: float, scale: float) -> Meshed:
         low, high = np.nextafter([self.cells.low[0], self.cells.high[-1]], [np.inf, -np.inf])
 
         def finite(t: Array) -> Array:
             """Nodes can round onto a pole or onto the end of the support."""
-            return np.nan_to_num(
-                self.raw_log_density(np.clip(t, low, high)), nan=-1e200, neginf=-1e200, posinf=0
-            )
+            return np.nan_to_num(self._integrand(np.clip(t, low, high)), nan=-1e200, neginf=-1e200, posinf=0)
 
-        return Meshed(finite, self.cells, (self.marks[0], self.marks[-1]), loc, scale).times(-self.log_mass)
+        log_ratio = partial(smooth_log_ratio, finite, self.cells)
+        return Meshed(finite, self.cells, self._bulk, loc, scale, log_ratio, -self.log_mass)
 
-    def heavy_tails(self) -> list[bool]:
-        """A tail is heavy if its rate of decay is still falling where the mesh ends."""
-        rates, found = np.abs(self.cells.slope), []
-        for end, outward, distances in zip(
-            self.support, (rates[::-1], rates), (-self.cells.low[::-1], self.cells.high), strict=True
-        ):
-            nearer = np.flatnonzero((distances > 0) & (distances < distances[-1] / 100))
-            found.append(bool(np.isinf(end) and nearer.size and outward[-1] < 0.99 * outward[nearer[-1]]))
-        return found
-
+    @cached_property
     def is_log_concave(self) -> bool:
-        """Whether the slope between neighbouring nodes never rises by more than rounding explains."""
+        """Whether no slope between neighbouring nodes passes an earlier one by more than errors explain."""
         low, high, values = self.cells.low, self.cells.high, self.cells.values.ravel()
+        if self._flats or any(tail.is_heavy for tail in self.tails) or (low[1:] != high[:-1]).any():
+            return False
         nodes = (low[:, None] + (high - low)[:, None] * NODES).ravel()
         steps = np.maximum(np.diff(nodes), 1e-100)
         slopes = np.diff(values) / steps
-        rounding = 1e-14 * (1 + np.abs(values[1:]) + np.abs(slopes * nodes[1:])) / steps
-        return bool((low[1:] == high[:-1]).all() and (np.diff(slopes) <= rounding[1:] + rounding[:-1]).all())
-
-    def tail_order(self) -> float:
-        """From the power of the density in the outermost cells."""
-        cells = self.cells.take(np.array([0, -1]))
-        width = cells.high - cells.low
-        with np.errstate(divide="ignore", invalid="ignore"):
-            growth = np.log((cells.low + NODES[-1] * width) / (cells.low + NODES[0] * width))
-            orders = np.round((cells.values[:, 0] - cells.values[:, -1]) / growth - 1, 6)
-        reaches_far = np.abs(cells.low) > 1e6 * np.ptp(self.marks)
-        return float(orders[np.isinf(self.support) & reaches_far].min(initial=np.inf))
+        error = self._error(nodes) + 5e-15 * (1 + np.abs(values))
+        doubt = (error[1:] + error[:-1] + 1e-14 * np.abs(slopes * nodes[1:])) / steps
+        return bool((slopes - doubt <= np.minimum.accumulate(slopes + doubt)).all())
 
 
 class ExploredDensity(Density):
@@ -122,23 +175,39 @@ class ExploredDensity(Density):
 
     @property
     def heavy_tails(self) -> tuple[bool, bool]:
-        left, right = self.explored().heavy_tails()
-        return (left, right) if self.scale > 0 else (right, left)
+        left, right = self._tails
+        return left.is_heavy, right.is_heavy
 
-    @cached_property
+    @property
     def is_log_concave(self) -> bool:
-        return self.explored().is_log_concave() and not any(self.heavy_tails)
+        return self.explored().is_log_concave
 
     @property
     def tail_order(self) -> float:
-        return self.explored().tail_order()
+        return min(self.tail_orders)
+
+    @property
+    def tail_orders(self) -> tuple[float, float]:
+        left, right = self._tails
+        return left.order, right.order
+
+    @property
+    def _tails(self) -> list[Tail]:
+        return self.explored().tails[:: 1 if self.scale > 0 else -1]
+
+    def horizons(self) -> list[Horizon]:
+        return [each.mapped(self.loc, self.scale) for tail in self._tails for each in tail.horizons]
+
+    def log_density_error(self, z: Array) -> Array:
+        t = (z - self.loc) / self.scale
+        return self.explored().log_density_error(t) + ROUNDING * (1 + abs(float(np.log(abs(self.scale)))))
 
     def log_density(self, z: Array) -> Array:
         return self.explored().log_density((z - self.loc) / self.scale) - float(np.log(abs(self.scale)))
 
     def landmarks(self) -> Array:
         # Cells crowd together at kinks, jumps and poles, so their edges find what quantiles miss.
-        _, _, marks, cells, _ = self.explored()
+        marks, cells = self.explored().marks, self.explored().cells
         edges = cells.low[(marks[0] < cells.low) & (cells.low < marks[-1])]
         narrowest = np.argsort(np.diff(edges, append=np.inf), kind="stable")
         distinct = np.unique(np.round(edges[narrowest] / np.ptp(marks) * _MOST_LANDMARKS), return_index=True)[

@@ -4,13 +4,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from priorscope.arithmetic import Arithmetic
-from priorscope.arrays import Array, Interval, numbers
+from priorscope.arrays import Array, Interval, floats, interior_points, numbers
 from priorscope.errors import InputError
+from priorscope.formulas.arithmetic import Arithmetic
+from priorscope.formulas.enclosure import partition
+from priorscope.formulas.precise import Wide, precise_value
+from priorscope.kernels.mesh import LogDensity
+from priorscope.priors.base import ROUNDING
 from priorscope.priors.explored import QUANTILES, Explored, ExploredDensity
 from priorscope.priors.parameters import location
+from priorscope.priors.tails import Values
 
-_SCAN = np.geomspace(1e-12, 1e12, 6001) * 1.0000123
+_SCAN = np.geomspace(1e-12, 1e12, 1501) * 1.0000123
 
 
 class Formula(ExploredDensity):
@@ -47,36 +52,90 @@ def _explore(expression: str, support: Interval) -> Explored:
     if not support[0] < support[1]:
         raise InputError(f"low ({support[0]:g}) must be less than high ({support[1]:g})")
     formula = Arithmetic(expression)
-    z = _scan_points(formula, support)
-    logs = formula.log(z)
-    for wrong, what in ((formula(z) < 0, "negative"), (np.isnan(logs) & (np.abs(z) < 100), "not defined")):
+    # The scan gives the plainer message for a formula that is no density at all.
+    scan = np.concatenate([-_SCAN[::-1], _SCAN])
+    scan = scan[(support[0] < scan) & (scan < support[1])]
+    _checked_logs(formula, scan)
+    points, followed, unresolved_mass = partition(formula.tree, support)
+    z = np.union1d(scan, interior_points(points[:-1], points[1:], np.full(len(points) - 1, 3)))
+    z = z[(max(support[0], followed[0]) < z) & (z < min(support[1], followed[1]))]
+    z, logs, error = _checked_logs(formula, z)
+    marks = _marks(z, logs)
+    values = Values(
+        _log_density(formula, z, logs, error),
+        lambda t, _: _error(precise_value(formula.tree, t)),
+        "the formula cancels, or ripples too often to be followed",
+        error_is_proven=True,
+    )
+    explored = Explored(values, support, marks, z, followed)
+    if np.average(error.clip(max=1), weights=np.exp(logs - logs.max()) * np.gradient(z)) > 1e-4:
+        raise InputError("the formula loses its digits to cancellation; write it about its centre")
+    if unresolved_mass and np.log(unresolved_mass) > explored.log_mass - 7:
+        raise InputError("the formula has a peak too narrow for floats to follow")
+    return explored
+
+
+def _log(value: Wide) -> Array:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(value.mantissa < 0, -np.inf, value.log)
+
+
+def _error(value: Wide) -> Array:
+    with np.errstate(all="ignore"):
+        return floats(4 * value.log_error + 2 * ROUNDING * (1 + np.abs(np.nan_to_num(value.log, neginf=0))))
+
+
+def _checked_logs(formula: Arithmetic, z: Array) -> tuple[Array, Array, Array]:
+    """The points at which the formula has a value that is more than rounding, its log, and that's error."""
+    value = precise_value(formula.tree, z)
+    logs, error = _log(value), _error(value)
+    negative, undefined = (value.mantissa < 0) & (error < 0.1), np.isnan(logs) & (np.abs(z) < 100)
+    # A lone point without a value, as in sin(z)/z, holds no mass.
+    undefined[1:] &= undefined[:-1] & (np.diff(z) > 1e-9 * np.abs(z[1:])) & (np.abs(z[1:]) > 1e-9)
+    for wrong, what in ((negative, "negative"), (undefined, "not defined")):
         if wrong.any():
             raise InputError(
                 f"the formula is {what} at z = {z[wrong][np.argmin(np.abs(np.abs(z[wrong]) - 1))]:.4g}"
             )
-    z, logs = z[~np.isnan(logs)], logs[~np.isnan(logs)]
-    top = logs.max()
-    if not np.isfinite(top):
-        raise InputError(
-            "the formula has no finite integral" if top > 0 else "the formula is zero everywhere"
-        )
+    if (logs > 1e200).sum() > len(z) / 10:
+        raise InputError("the formula has no finite integral")
+    sound = (logs < np.inf) & (error < 0.1 + 1e-13 * np.abs(logs))
+    return z[sound], logs[sound], error[sound]
+
+
+def _marks(z: Array, logs: Array) -> Array:
+    """Quantiles, and the highest peaks."""
+    top = logs.max(initial=-np.inf)
+    if top == -np.inf or len(z) < 3:
+        raise InputError("the formula is zero everywhere")
     masses = np.exp(logs - top) * np.gradient(z)
     marks = z[np.searchsorted(np.cumsum(masses), QUANTILES * masses.sum())]
     peaks = 1 + np.flatnonzero(
         (logs[1:-1] > logs[:-2] + 1e-9) & (logs[1:-1] > logs[2:]) & (logs[1:-1] > top - 30)
     )
     marks = np.union1d(marks, z[peaks[np.argsort(-logs[peaks])[:40]]])
-    if len(marks) < 3 or np.abs(marks).max() > _SCAN[-1] / 100:
+    if np.abs(marks).max() > 1e10:
         raise InputError("the formula has no finite integral, or its mass lies beyond 1e10")
-    return Explored.of(formula.log, support, marks).normalised()
+    if len(marks) < 3:
+        raise InputError("the formula has no finite integral, or a peak too narrow for floats to follow")
+    return marks
 
 
-def _scan_points(formula: Arithmetic, support: Interval) -> Array:
-    """Narrow features tend to sit at the numbers that were typed."""
-    typed = np.unique(np.clip(formula.constants(), 0, _SCAN[-1]))[:24]
-    centres = np.unique(np.concatenate([[0], typed, -typed, [end for end in support if np.isfinite(end)]]))
-    z = np.concatenate(
-        [(centres[:, None, None] + np.array([-_SCAN[::4], _SCAN[::4]])).ravel(), _SCAN, -_SCAN]
-    )
-    z = np.setdiff1d(z, centres)
-    return z[(support[0] < z) & (z < support[1])]
+def _log_density(formula: Arithmetic, z: Array, logs: Array, error: Array) -> LogDensity:
+    """By plain floats, which are many times quicker, for as far about the top as they give these logs."""
+    plain, top = formula.log(z), int(np.argmax(logs))
+    with np.errstate(invalid="ignore"):
+        differs = ~((np.abs(plain - logs) <= error) | (np.maximum(plain, logs) < -1e200))
+    if not differs.any():
+        return formula.log
+    left, right = np.flatnonzero(differs[: top + 1]), top + np.flatnonzero(differs[top:])
+    low = z[min(left[-1] + 1, top)] if left.size else -np.inf
+    high = z[max(right[0] - 1, top)] if right.size else np.inf
+
+    def log_density(t: Array) -> Array:
+        found, beyond = np.array(formula.log(t)), (t <= low) | (high <= t)
+        if beyond.any():
+            found[beyond] = _log(precise_value(formula.tree, t[beyond]))
+        return found
+
+    return log_density

@@ -12,7 +12,7 @@ from priorscope.errors import InputError
 
 LONGEST = 500
 
-_FUNCTIONS: dict[str, Callable[[Array], Array]] = {
+FUNCTIONS: dict[str, Callable[[Array], Array]] = {
     "abs": np.abs,
     "atan": np.arctan,
     "cos": np.cos,
@@ -28,7 +28,7 @@ _FUNCTIONS: dict[str, Callable[[Array], Array]] = {
     "tan": np.tan,
     "tanh": np.tanh,
 }
-_PAIRWISE: dict[object, Callable[[Array, Array], Array]] = {
+PAIRWISE: dict[object, Callable[[Array, Array], Array]] = {
     ast.Add: np.add,
     ast.Sub: np.subtract,
     ast.Mult: np.multiply,
@@ -38,7 +38,7 @@ _PAIRWISE: dict[object, Callable[[Array, Array], Array]] = {
     "min": np.minimum,
 }
 _CONSTANTS = {"pi": np.pi, "e": np.e}
-_VARIABLES = ("z", "x")
+VARIABLES = ("z", "x")
 _SPELLINGS = str.maketrans({"^": "**", "−": "-", "×": "*", "·": "*", "π": "pi", "²": "**2"})
 
 
@@ -48,8 +48,9 @@ class Arithmetic:
             raise InputError(f"a formula must be text of at most {LONGEST} characters")
         try:
             with warnings.catch_warnings(action="ignore"):
-                self._tree = ast.parse(text.translate(_SPELLINGS).strip().lower(), mode="eval").body
-            self(np.zeros(1))
+                self.tree = ast.parse(text.translate(_SPELLINGS).strip().lower(), mode="eval").body
+            with np.errstate(all="ignore"):
+                evaluate(self.tree, np.zeros(1))
         except (SyntaxError, RecursionError, MemoryError, OverflowError, ValueError) as error:
             if isinstance(error, InputError):
                 raise
@@ -57,38 +58,27 @@ class Arithmetic:
                 "the formula is not arithmetic: check its brackets, write products with *, and |z| as abs(z)"
             ) from None
 
-    def __call__(self, z: Array) -> Array:
-        with np.errstate(all="ignore"):
-            return floats(np.broadcast_to(_value(self._tree, z), z.shape))
-
     def log(self, z: Array) -> Array:
-        """Its logarithm, which goes on where the value itself underflows."""
+        """Its logarithm, which goes on where the value underflows. Quick, but differences cancel."""
         with np.errstate(all="ignore"):
-            return floats(np.broadcast_to(_log(self._tree, z), z.shape))
-
-    def constants(self) -> list[float]:
-        return [
-            _value(node, np.zeros(1)).item()
-            for node in ast.walk(self._tree)
-            if isinstance(node, ast.Constant)
-        ]
+            return floats(np.broadcast_to(_log(self.tree, z), z.shape))
 
 
-def _value(node: ast.expr, z: Array) -> Array:
+def evaluate(node: ast.expr, z: Array) -> Array:
     match node:
         case ast.Constant(value=int() | float() as number) if not isinstance(number, bool):
             return np.array(float(number))
-        case ast.Name(id=name) if name in (*_VARIABLES, *_CONSTANTS):
-            return z if name in _VARIABLES else np.array(_CONSTANTS[name])
+        case ast.Name(id=name) if name in (*VARIABLES, *_CONSTANTS):
+            return z if name in VARIABLES else np.array(_CONSTANTS[name])
         case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
-            return -_value(operand, z) if isinstance(sign, ast.USub) else _value(operand, z)
-        case ast.BinOp(left=left, op=operator, right=right) if type(operator) in _PAIRWISE:
-            return _PAIRWISE[type(operator)](_value(left, z), _value(right, z))
-        case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]) if name in _FUNCTIONS:
-            return _FUNCTIONS[name](_value(argument, z))
-        case ast.Call(func=ast.Name(id=name), args=[left, right], keywords=[]) if name in _PAIRWISE:
-            return _PAIRWISE[name](_value(left, z), _value(right, z))
-    allowed = ", ".join([*_FUNCTIONS, "max", "min"])
+            return -evaluate(operand, z) if isinstance(sign, ast.USub) else evaluate(operand, z)
+        case ast.BinOp(left=left, op=operator, right=right) if type(operator) in PAIRWISE:
+            return PAIRWISE[type(operator)](evaluate(left, z), evaluate(right, z))
+        case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]) if name in FUNCTIONS:
+            return FUNCTIONS[name](evaluate(argument, z))
+        case ast.Call(func=ast.Name(id=name), args=[left, right], keywords=[]) if name in PAIRWISE:
+            return PAIRWISE[name](evaluate(left, z), evaluate(right, z))
+    allowed = ", ".join([*FUNCTIONS, "max", "min"])
     raise InputError(
         f"{ast.unparse(node)[:40]!r} is not allowed; a formula holds z, numbers, pi, e, "
         f"+ − * / ^ and {allowed}"
@@ -99,16 +89,18 @@ def _log(node: ast.expr, z: Array) -> Array:
     found: Array | float = np.nan
     match node:
         case ast.Call(func=ast.Name(id="exp"), args=[argument]):
-            return _value(argument, z)
+            return evaluate(argument, z)
         case ast.Call(func=ast.Name(id="cosh"), args=[argument]):
-            found = np.logaddexp(_value(argument, z), -_value(argument, z)) - np.log(2)
+            found = np.logaddexp(evaluate(argument, z), -evaluate(argument, z)) - np.log(2)
         case ast.BinOp(left=left, op=ast.Mult() | ast.Div() as operator, right=right):
             found = _log(left, z) + (1 if isinstance(operator, ast.Mult) else -1) * _log(right, z)
         case ast.BinOp(left=left, op=ast.Add(), right=right):
             found = np.logaddexp(_log(left, z), _log(right, z))
         case ast.BinOp(left=left, op=ast.Pow(), right=right):
-            found = _log(left, z) * _value(right, z)
+            found = _log(left, z) * evaluate(right, z)
     # The rules above need positive parts.
     return (
-        np.where(np.isnan(found), np.log(_value(node, z)), found) if np.isnan(found).any() else floats(found)
+        np.where(np.isnan(found), np.log(evaluate(node, z)), found)
+        if np.isnan(found).any()
+        else floats(found)
     )
