@@ -13,6 +13,7 @@ from priorscope.line.profile import Profile
 from priorscope.matrices import rotation
 from priorscope.priors.base import Prior
 from priorscope.priors.from_scipy import as_prior
+from priorscope.priors.horizon import Horizon
 from priorscope.priors.outline import Outline
 from priorscope.priors.parameters import Domain, Parameter, declare
 
@@ -84,6 +85,13 @@ class Product(Prior):
             directions[np.ravel([each.heavy_tails for each in profiles])],
             all(each.is_log_concave for each in profiles),
         ).mapped(self.turn)
+
+    def horizons(self) -> list[Horizon]:
+        return [
+            each._replace(outward=each.outward * axis)
+            for factor, axis in zip(self.factors, self.turn.T, strict=True)
+            for each in factor.horizons()
+        ]
 
     def shifted(self, offset: Array) -> "Product":
         steps = self.turn.T @ offset
