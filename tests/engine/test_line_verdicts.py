@@ -69,6 +69,10 @@ FOR_EVER = {
     "a faint spike": (mix(spike(2), ps.Exponential(loc=2, scale=1), weights=[1e-12, 1]), [False, True]),
     "Gaussian and Laplace": (mix(ps.Gaussian(std=1), ps.Laplace(scale=1)), [True, True]),
     "two Laplace widths": (mix(ps.Laplace(scale=1), ps.Laplace(scale=0.99)), [True, True]),
+    "drawn over": (
+        mix(ps.Cut(prior=ps.Laplace(scale=1), gaps=[[0, 1]]), ps.Drawn(z=[0, 0.5, 1], density=[1, 2, 1])),
+        [True, True],
+    ),
     "shape one": (mix(spike(0), ps.GeneralizedGaussian(shape=1, scale=2)), [True, True]),
     "a typed slab": (mix(spike(0), ps.Formula(expression="exp(-abs(z))")), [True, True]),
     "typed whole": (ps.Formula(expression="exp(-abs(z))+exp(-z^2)"), [True, True]),

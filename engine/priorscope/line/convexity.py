@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, Mask, floats, interior_points
+from priorscope.arrays import Array, Interval, Mask, floats, interior_points
 from priorscope.line.by_parts import ByParts
 from priorscope.line.denoiser import Denoiser, Readings, Samples, variance_rounding
 
@@ -19,6 +19,8 @@ Tails = tuple[bool | None, bool | None]
 # one, weights that a float can hold have all had their say within the second distance.
 _UNBOUNDED_REACH = 1e6
 _BOUNDED_REACH = 500.0
+# Within this many spans a heavy tail has outlasted any lighter one that a float can weigh.
+_HEAVY_REACH = 100.0
 FARTHEST = 1e24
 """In spans of the prior. A closed form can still be read there."""
 _DEEP = 1e3
@@ -50,7 +52,7 @@ class _Gauge:
         depth = -np.log(np.clip(np.abs(excess), error, 1e300))
         table = np.array([u, samples.mean - u, error + 1e-14 * np.abs(u), np.where(hidden, 0, excess), depth])
         if self.by_parts and hidden.any():
-            table[:, hidden] = self.by_parts.read(u[hidden], samples.mean[hidden])
+            table[:, hidden] = self.by_parts.read(u[hidden])
         return samples, Readings(*table)
 
 
@@ -62,19 +64,20 @@ def survey(
     gauge = _Gauge(denoiser, by_parts)
     samples, readings = _resolve(gauge)
     tails = [heavy or known for heavy, known in zip(denoiser.profile.heavy_tails, failing_tails, strict=True)]
-    pairs = zip(tails, readings.excess[[0, -1]], strict=True)
-    if by_parts and not by_parts.numeric and any(known not in (None, last > 0) for known, last in pairs):
-        readings = _resolve(gauge, reach=FARTHEST)[1]
+    is_exact = by_parts is not None and not by_parts.numeric
+    if any(
+        (known and last <= 0) or (is_exact and known is False and last > 0)
+        for known, last in zip(tails, readings.excess[[0, -1]], strict=True)
+    ):
+        # The tail takes its final sign further out.
+        readings = _resolve(gauge, reach=FARTHEST if is_exact else _UNBOUNDED_REACH)[1]
     u, excess = _signed(readings, tails)
     failing = excess > 0
     change = np.flatnonzero(failing[1:] != failing[:-1])
     brackets = np.array([change + failing[change + 1], change + failing[change]])
-    ends = [
-        [-np.inf] * int(failing[0]),
-        _zeros(gauge, u[brackets], excess[brackets]),
-        [np.inf] * int(failing[-1]),
-    ]
-    return Survey(np.sort(np.concatenate(ends)).reshape(-1, 2), samples)
+    zeros = _zeros(gauge, u[brackets], excess[brackets])
+    ends = np.append(zeros, np.array([-np.inf, np.inf])[failing[[0, -1]]])
+    return Survey(np.sort(ends).reshape(-1, 2), samples)
 
 
 def fails(denoiser: Denoiser, by_parts: ByParts | None = None) -> bool:
@@ -109,7 +112,7 @@ def _joined(table: Array | Readings, more: Readings) -> Array:
 
 
 def _resolve(
-    gauge: _Gauge, stop_at_failure: bool = False, reach: float = _UNBOUNDED_REACH
+    gauge: _Gauge, stop_at_failure: bool = False, reach: float | None = None
 ) -> tuple[Samples, Readings]:
     """Sample until no change of the excess's sign can hide between two neighbours.
 
@@ -118,10 +121,7 @@ def _resolve(
     """
     denoiser = gauge.denoiser
     span = denoiser.gain * denoiser.profile.span
-    # Under strong noise, an exponential tail only begins at a distance of about 1/span.
-    far = min(reach * span + _UNBOUNDED_REACH * (1 + 0.01 / max(span, 1e-12)), denoiser.farthest)
-    left, right = (far if np.isinf(end) else _BOUNDED_REACH for end in denoiser.profile.support)
-    seeds = denoiser.seeds((left, right))
+    seeds = denoiser.seeds(_reaches(denoiser, reach))
     samples, readings = gauge(np.union1d(seeds, gauge.by_parts.ripple_peaks()) if gauge.by_parts else seeds)
     faded = _FADED / max(span / _BROAD, 1) ** 2
     for _ in range(_MOST_ROUNDS):
@@ -155,10 +155,25 @@ def _resolve(
     return samples, readings
 
 
+def _reaches(denoiser: Denoiser, spans: float | None) -> Interval:
+    """How far past the prior the search goes, to the left and to the right."""
+    profile = denoiser.profile
+    span = denoiser.gain * profile.span
+    # Under strong noise, an exponential tail only begins at a distance of about 1/span.
+    far = (spans or _UNBOUNDED_REACH) * span + _UNBOUNDED_REACH * (1 + 0.01 / max(span, 1e-12))
+    heavy = far if spans else _HEAVY_REACH * (span + 10)
+    left, right = (
+        min(heavy if is_heavy else far, denoiser.farthest) if np.isinf(end) else _BOUNDED_REACH
+        for end, is_heavy in zip(profile.support, profile.heavy_tails, strict=True)
+    )
+    return left, right
+
+
 def _jumps(readings: Readings) -> Mask:
     """The steps over which the score rises, although neither end fails. Something between them does."""
     _, score, error, excess, _ = readings
-    return (np.diff(score) > 10 * (error[:-1] + error[1:])) & (excess[:-1] <= 0) & (excess[1:] <= 0)
+    rises: Mask = np.diff(score) > 10 * (error[:-1] + error[1:])
+    return rises & (excess[:-1] <= 0) & (excess[1:] <= 0)
 
 
 def _may_touch_zero(readings: Readings) -> Mask:
@@ -169,7 +184,7 @@ def _may_touch_zero(readings: Readings) -> Mask:
         (signs[:-2] * signs[1:-1] > 0) & (signs[2:] * signs[1:-1] > 0) & (middle >= np.maximum(left, right))
     )
     turns &= middle - np.minimum(left, right) > np.log(3) + np.maximum(middle - 30, 0) / 4
-    return np.append(turns, False) | np.append(False, turns)
+    return np.asarray(np.append(turns, False) | np.append(False, turns), np.bool_)
 
 
 def _fades_too_fast(readings: Readings) -> Mask:

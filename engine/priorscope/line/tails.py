@@ -34,7 +34,7 @@ def failing_tails(prior: Prior) -> tuple[bool, bool]:
         signs = np.array(outermost_signs(Denoiser(profile, gain, kernel), by_parts))
     else:
         u = FARTHEST * _REFERENCE_SPAN * np.array([-1.0, 1.0])
-        signs = by_parts.read(u, u).excess > 0
+        signs = by_parts.read(u).excess > 0
     left, right = known | (is_open & signs)
     return bool(left), bool(right)
 

@@ -1,0 +1,81 @@
+"""Evenly spaced atoms under noise wider than their spacing d.
+
+Their evidence is nearly an exponential, with a ripple of exp(−2π²/d²) that no sum over the atoms
+could show. Lengths are in units of the noise.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope.kernels.gaussians import GaussianSet
+from priorscope.line.terms import ROUNDING, Terms, from_kernel
+
+# Atoms further apart than this ripple by 1e-4 or more, which the variance shows.
+_WIDEST_COMB = 1.25
+# Nearer to its end than this, a comb's excess is over 1e-6, which the variance shows.
+_COMB_MARGIN = 5.0
+_FEWEST_IN_COMB = 9
+_MISSING_COUNTED = 32
+
+
+class Comb(NamedTuple):
+    """Evenly spaced atoms whose masses follow an exponential."""
+
+    points: Array
+    log_masses: Array
+
+    @property
+    def spacing(self) -> float:
+        return float(self.points[-1] - self.points[0]) / (len(self.points) - 1)
+
+    @property
+    def slope(self) -> float:
+        return float((self.log_masses[-1] - self.log_masses[0]) / (self.points[-1] - self.points[0]))
+
+
+def find_combs(spikes: Comb) -> Iterator[slice]:
+    """The runs of atoms that are combs, and so fine that the noise nearly smooths them out."""
+    points, logs = spikes
+    if len(points) < _FEWEST_IN_COMB:
+        return
+    even = np.abs(np.diff(points, 2)) <= ROUNDING * np.abs(points).max()
+    even &= (np.abs(np.diff(logs, 2)) <= ROUNDING * np.abs(logs).max()) & (np.diff(points)[1:] < _WIDEST_COMB)
+    taken = 0
+    for start, stop in np.flatnonzero(np.diff(even, prepend=False, append=False)).reshape(-1, 2):
+        run = slice(max(start, taken), stop + 2)
+        if points[run.stop - 1] - points[run.start] > 2 * _COMB_MARGIN:
+            taken = run.stop
+            yield run
+
+
+def comb_terms(comb: Comb, u: Array) -> Terms:
+    """By Poisson's summation formula: an exponential and its ripple, less the atoms past the two ends."""
+    (first, last), spacing, slope = comb.points[[0, -1]], comb.spacing, comb.slope
+    inside = np.minimum(u + slope - first, last - u - slope) > _COMB_MARGIN
+    frequency = 2 * np.pi / spacing
+    phase = frequency * (u + slope - first)
+    smooth = comb.log_masses[0] + slope * (u + slope - first) + np.log(np.sqrt(2 * np.pi) / spacing)
+    outward = spacing * np.arange(1, _MISSING_COUNTED + 1)[:, None]
+    missing = np.vstack([first - outward, last + outward])
+    ripple = -2 * frequency**2 * np.cos(phase)
+    terms = [
+        Terms(smooth[None], u + slope, np.full_like(u, -slope), 1.0, slope),
+        Terms(smooth[None] - frequency**2 / 2, u + slope, np.full_like(u, -slope), bend=ripple),
+        Terms(
+            comb.log_masses[0] + slope * (missing - first), missing, u - missing, -1.0, missing - u, bend=1.0
+        ),
+    ]
+    table = np.concatenate([np.broadcast_arrays(*each) for each in terms], axis=1)
+    if not inside.all():
+        table[0, 1:, ~inside] = -np.inf
+        table[:, :1, ~inside] = np.broadcast_arrays(
+            *from_kernel(as_gaussians(*comb).observed(np.ones((1, 1))), 1.0, u[~inside])
+        )
+    return Terms(*table)
+
+
+def as_gaussians(points: Array, log_masses: Array) -> GaussianSet:
+    return GaussianSet(log_masses, points[:, None], np.zeros((len(points), 1, 1)))
