@@ -18,10 +18,10 @@ from priorscope.kernels.gaussians import GaussianSet
 from priorscope.kernels.meshed import Direct, Meshed
 from priorscope.kernels.moments import Kernel, chunks
 from priorscope.kernels.pieces import Pieces
-from priorscope.line.combs import Comb, comb_terms, find_combs
+from priorscope.line.combs import Comb, as_gaussians, comb_terms, find_combs
 from priorscope.line.denoiser import Readings
 from priorscope.line.differences import log_derivatives
-from priorscope.line.knots import ends_of_pieces, knot_terms, merged_knots, ramp_terms
+from priorscope.line.knots import MOST_KNOTS, ends_of_pieces, knot_terms, merged_knots, ramp_terms
 from priorscope.line.profile import Profile
 from priorscope.line.terms import Terms, from_kernel, summed
 from priorscope.priors.base import Density
@@ -61,7 +61,9 @@ class ByParts:
         return floats(np.max([np.zeros_like(mean), *errors], axis=0)) if self.numeric else 0.0
 
     def read(self, u: Array) -> Readings:
-        rows = min(sum(len(part.landmarks()) for _, part, _ in self._sources), 2 * _MOST_KNOTS) + 4 * _NEAREST
+        rows = (
+            min(sum(len(part.landmarks()) for _, part, _ in self._sources), 2 * MOST_KNOTS) + 4 * _OUTER_ATOMS
+        )
         found = [
             summed(np.concatenate([np.broadcast_arrays(*part(u[chunk])) for part in self._parts], axis=1))
             for chunk in chunks(len(u), _CHUNK_ELEMENTS // rows)
@@ -102,14 +104,14 @@ class ByParts:
             yield partial(comb_terms, Comb(*(each[run] for each in self._spikes)))
         # Far out only the outermost atoms count, and a kernel would round their places.
         points, logs = self._profile.spikes[loose], self._spikes.log_masses[loose]
-        outer = np.minimum(np.arange(len(points)), np.arange(len(points))[::-1]) < _NEAREST
+        outer = np.minimum(np.arange(len(points)), np.arange(len(points))[::-1]) < _OUTER_ATOMS
         if not outer.all():
             yield partial(
-                from_kernel, _atoms(points[~outer], logs[~outer]).observed(np.array([[gain]])), gain
+                from_kernel, as_gaussians(points[~outer], logs[~outer]).observed(np.array([[gain]])), gain
             )
         gaussians = [(level, each) for level, _, each in self._sources if isinstance(each, GaussianSet)]
         yield partial(
-            _gaussians, GaussianSet.join([(0.0, _atoms(points[outer], logs[outer])), *gaussians]), gain
+            _gaussians, GaussianSet.join([(0.0, as_gaussians(points[outer], logs[outer])), *gaussians]), gain
         )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from priorscope.arrays import Array, Interval, Mask, floats, interior_points
 from priorscope.line.by_parts import ByParts
-from priorscope.line.denoiser import Denoiser, Readings, Samples, variance_rounding
+from priorscope.line.denoiser import Denoiser, Readings, Samples
 
 Tails = tuple[bool | None, bool | None]
 """Whether the left and the right tail fail out to infinity; None where no argument says."""
@@ -45,7 +45,7 @@ class _Gauge:
 
     def __call__(self, u: Array) -> tuple[Samples, Readings]:
         samples = self.denoiser.at(u)
-        excess, error = samples.variance - 1, variance_rounding(samples.penalty)
+        excess, error = samples.variance - 1, samples.rounding
         if self.by_parts:
             error += 10 * self.by_parts.value_error(samples.mean)
         hidden = ~(np.abs(excess) > error)
@@ -173,7 +173,8 @@ def _jumps(readings: Readings) -> Mask:
     """The steps over which the score rises, although neither end fails. Something between them does."""
     _, score, error, excess, _ = readings
     rises: Mask = np.diff(score) > 10 * (error[:-1] + error[1:])
-    return rises & (excess[:-1] <= 0) & (excess[1:] <= 0)
+    rises &= (excess[:-1] <= 0) & (excess[1:] <= 0)
+    return rises
 
 
 def _may_touch_zero(readings: Readings) -> Mask:

@@ -40,6 +40,10 @@ class Samples:
         """Less the noise's normaliser, like the penalty."""
         return -self.penalty - (self.u - self.mean) ** 2 / 2
 
+    @property
+    def rounding(self) -> Array:
+        return variance_rounding(self.penalty)
+
     def merged(self, other: "Samples") -> "Samples":
         """Both, in order of u, without repeats."""
         table = np.concatenate([self.table, other.table], axis=1)
