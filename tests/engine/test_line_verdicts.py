@@ -71,7 +71,7 @@ FOR_EVER = {
     "two Laplace widths": (mix(ps.Laplace(scale=1), ps.Laplace(scale=0.99)), [True, True]),
     "drawn over": (
         mix(ps.Cut(prior=ps.Laplace(scale=1), gaps=[[0, 1]]), ps.Drawn(z=[0, 0.5, 1], density=[1, 2, 1])),
-        [True, True],
+        [False, True],
     ),
     "shape one": (mix(spike(0), ps.GeneralizedGaussian(shape=1, scale=2)), [True, True]),
     "a typed slab": (mix(spike(0), ps.Formula(expression="exp(-abs(z))")), [True, True]),
