@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from priorscope_app.document.dataset import Dataset, Design, Study
-from priorscope_app.document.files import save_scene
-from priorscope_app.document.scene import regression_scene
+from priorscope_app.io.files import save_scene
+from priorscope_app.scene.dataset import Dataset, Design, Study
+from priorscope_app.scene.scene import regression_scene
 from priorscope_resources import resource
 
 rng = np.random.default_rng(4)

@@ -14,10 +14,10 @@ from PIL import Image, ImageQt
 from PySide6.QtCore import QSettings
 
 from driver import Driver
-from priorscope_app.document.gallery import bundled
 from priorscope_app.export.animation import as_gif
 from priorscope_app.gui.application import create_application
 from priorscope_app.gui.window import Window
+from priorscope_app.io.gallery import bundled
 
 
 def snapshot(app):

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from priorscope import InputError
 from priorscope_app import commands
 from priorscope_app.export.options import PRESETS
-from priorscope_app.figures.theme import THEMES
+from priorscope_app.marks.theme import THEMES
 
 _SCENE_HELP = "a scene file, an exported figure, or the name of a bundled scene"
 _MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}

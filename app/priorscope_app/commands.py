@@ -9,20 +9,20 @@ from pathlib import Path
 
 from priorscope import InputError
 from priorscope.scene_file import read_document
-from priorscope_app.document import importing
-from priorscope_app.document.atomic import reason
-from priorscope_app.document.comparing import with_nearest_prior
-from priorscope_app.document.files import locate, missing_parts, open_scene, save_scene
-from priorscope_app.document.kinds import Kind, refuse_other_kind
-from priorscope_app.document.lesson import lesson_from_json
-from priorscope_app.document.line_controls import with_noise
-from priorscope_app.document.plane_edits import with_noise_level
-from priorscope_app.document.regression_edits import study_of, with_design, with_study
-from priorscope_app.document.scene import Problem, Scene
-from priorscope_app.document.tables.table import read_table
 from priorscope_app.export import files
 from priorscope_app.export import report as reports
 from priorscope_app.export.options import PRESETS, Options
+from priorscope_app.io import importing
+from priorscope_app.io.atomic import reason
+from priorscope_app.io.files import locate, missing_parts, open_scene, save_scene
+from priorscope_app.io.kinds import Kind, refuse_other_kind
+from priorscope_app.io.lesson import lesson_from_json
+from priorscope_app.io.tables.table import read_table
+from priorscope_app.modes.line.controls import with_noise
+from priorscope_app.modes.plane.edits import with_noise_level
+from priorscope_app.modes.regression.edits import study_of, with_design, with_study
+from priorscope_app.scene.comparing import with_nearest_prior
+from priorscope_app.scene.scene import Problem, Scene
 
 
 @contextmanager

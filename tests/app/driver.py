@@ -3,14 +3,14 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from priorscope_app.figures.marks import Bands, Curve, Dots, Label
 from priorscope_app.gui.dialogs.form import FormDialog
 from priorscope_app.gui.tasks import Task
+from priorscope_app.marks.marks import Bands, Curve, Dots, Label
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -180,3 +180,12 @@ class Driver:
         timer = QTimer(self.window, interval=10)
         timer.timeout.connect(answer)
         timer.start()
+
+
+def drop(app, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    rest = (Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    QApplication.sendEvent(app.window, QDragEnterEvent(QPointF(700, 400), *rest))
+    QApplication.sendEvent(app.window, QDropEvent(QPointF(700, 400), *rest))
+    app.settle()

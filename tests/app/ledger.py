@@ -10,8 +10,8 @@ from unittest.mock import patch
 
 from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from priorscope_app.document.files import open_scene
-from priorscope_app.document.lesson import open_lesson
+from priorscope_app.io.files import open_scene
+from priorscope_app.io.lesson import open_lesson
 
 Button = QMessageBox.StandardButton
 

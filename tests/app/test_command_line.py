@@ -5,7 +5,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from priorscope_app.cli import main
-from priorscope_app.figures.theme import load_theme
+from priorscope_app.marks.theme import load_theme
 
 
 def failure_pixels(path):

@@ -9,9 +9,9 @@ import pytest
 
 from priorscope.priors.catalogue import FAMILIES
 from priorscope_app.cli import main
-from priorscope_app.document.files import open_scene
-from priorscope_app.document.lesson import open_lesson
-from priorscope_app.figures.modes import PANEL_TITLES
+from priorscope_app.io.files import open_scene
+from priorscope_app.io.lesson import open_lesson
+from priorscope_app.modes.registry import PANEL_TITLES
 
 ROOT = Path(__file__).parents[2]
 

@@ -22,14 +22,14 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from driver import LEFT, PLAIN, RIGHT, Driver, wait_until
 from ledger import Ledger, drawings, in_steps
 from priorscope import InputError
-from priorscope_app.document.files import open_scene, save_scene
 from priorscope_app.export.files import export
 from priorscope_app.export.options import Options
-from priorscope_app.figures.modes import MODES
 from priorscope_app.gui.editors import rows
 from priorscope_app.gui.editors.gallery import GalleryRow
 from priorscope_app.gui.editors.slider import SliderRow
 from priorscope_app.gui.tasks import Task
+from priorscope_app.io.files import open_scene, save_scene
+from priorscope_app.modes.registry import MODES
 
 # These open a dialog or a menu, end the walk, or write outside its folder.
 _LEFT_OUT = {

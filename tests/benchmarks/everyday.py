@@ -16,17 +16,17 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import QEventLoop, QPoint, QTimer
 
 import priorscope as ps
-from priorscope_app.analysis.request import Effort, Request
-from priorscope_app.document.comparing import compared, pinned
-from priorscope_app.document.dataset import Dataset, Design, Study
-from priorscope_app.document.gallery import bundled, gallery
-from priorscope_app.document.regression_edits import carried
-from priorscope_app.document.scene import Problem, Scene, regression_scene
 from priorscope_app.export.files import export
 from priorscope_app.export.options import Options, Page
-from priorscope_app.figures.marks import Curve
-from priorscope_app.figures.modes import picture
 from priorscope_app.gui.tasks import Task
+from priorscope_app.io.gallery import bundled, gallery
+from priorscope_app.marks.marks import Curve
+from priorscope_app.modes.registry import picture
+from priorscope_app.modes.regression.edits import carried
+from priorscope_app.sampling.request import Effort, Request
+from priorscope_app.scene.comparing import compared, pinned
+from priorscope_app.scene.dataset import Dataset, Design, Study
+from priorscope_app.scene.scene import Problem, Scene, regression_scene
 from regression import data
 from timing import side_by_side, table
 from window_timing import drag_times, driver, show, slider_drag

@@ -7,7 +7,7 @@ import numpy as np
 from posterior_1d import scipy_posterior
 from priorscope.kernels.gaussians import GaussianSet
 from priorscope.line.profile import Profile
-from priorscope_app.document.gallery import gallery
+from priorscope_app.io.gallery import gallery
 from timing import side_by_side, table
 from window_timing import driver, matplotlib_rivals, panel_drag, peak_megabytes, show, slider_drag
 

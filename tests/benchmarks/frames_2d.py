@@ -7,9 +7,9 @@ import numpy as np
 
 from posterior_2d import fft_moments, grid, scipy_mixture
 from priorscope.kernels.gaussians import GaussianSet
-from priorscope_app.analysis.request import Effort, Request
-from priorscope_app.document.gallery import gallery
-from priorscope_app.figures.modes import picture
+from priorscope_app.io.gallery import gallery
+from priorscope_app.modes.registry import picture
+from priorscope_app.sampling.request import Effort, Request
 from timing import side_by_side, table
 from window_timing import driver, matplotlib_rivals, panel_drag, peak_megabytes, show, slider_drag
 

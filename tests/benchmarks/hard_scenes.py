@@ -6,10 +6,10 @@ import time
 import numpy as np
 
 import priorscope as ps
-from priorscope_app.analysis.request import Effort, Request
-from priorscope_app.document.gallery import bundled
-from priorscope_app.document.scene import as_matrix
-from priorscope_app.figures.modes import picture
+from priorscope_app.io.gallery import bundled
+from priorscope_app.modes.registry import picture
+from priorscope_app.sampling.request import Effort, Request
+from priorscope_app.scene.scene import as_matrix
 from timing import table
 
 TILTED, ONE_ROW = np.array([[1, 0.8], [0.8, 1]]), ((1.0, 0.6),)

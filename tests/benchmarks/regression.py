@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.linear_model import RidgeCV
 
 import priorscope as ps
-from priorscope_app.document.tables.table import read_table
+from priorscope_app.io.tables.table import read_table
 from timing import side_by_side, table
 
 WEIGHTS = np.geomspace(1e-2, 1e5, 100)

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import integrate
 
 import priorscope as ps
-from priorscope_app.analysis.request import Request
-from priorscope_app.document.gallery import gallery
-from priorscope_app.figures.modes import picture
+from priorscope_app.io.gallery import gallery
+from priorscope_app.modes.registry import picture
+from priorscope_app.sampling.request import Request
 from timing import side_by_side, table
 
 

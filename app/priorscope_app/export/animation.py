@@ -11,11 +11,11 @@ from PIL import Image
 from priorscope import InputError
 from priorscope.priors.catalogue import refuse_unknown
 from priorscope.progress import checkpoint, watched_without_progress
-from priorscope_app.document.controls import Slider
 from priorscope_app.export.matplotlib_figure import rasterised
 from priorscope_app.export.options import Page
-from priorscope_app.figures.modes import sliders
-from priorscope_app.figures.numerals import number
+from priorscope_app.marks.numerals import number
+from priorscope_app.modes.registry import sliders
+from priorscope_app.scene.controls import Slider
 
 _WIDEST = 1100
 _FRAME_MS = 90

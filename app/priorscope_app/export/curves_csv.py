@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.path import Path
 
 from priorscope.arrays import Array, Mask
-from priorscope_app.figures.geometry import rings
-from priorscope_app.figures.marks import Axis, Curve, Dots, Panel, Region, is_maths
+from priorscope_app.marks.geometry import rings
+from priorscope_app.marks.marks import Axis, Curve, Dots, Panel, Region, is_maths
 
 Row = tuple[str, float, float, float | str, int | str, str, str, str]
 

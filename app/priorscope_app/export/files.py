@@ -4,10 +4,10 @@ from pathlib import Path
 
 from priorscope import InputError
 from priorscope.progress import checkpoint
-from priorscope_app.document.atomic import write_atomically
-from priorscope_app.document.scene import Scene
-from priorscope_app.document.sharing import stamp_of
 from priorscope_app.export.options import Options, Page
+from priorscope_app.export.sharing import stamp_of
+from priorscope_app.io.atomic import write_atomically
+from priorscope_app.scene.scene import Scene
 
 FORMATS = {
     "pdf": "PDF",

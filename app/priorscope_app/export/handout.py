@@ -8,12 +8,12 @@ from matplotlib.figure import Figure
 
 from priorscope import InputError
 from priorscope.progress import checkpoint, tracked, watched_without_progress
-from priorscope_app.document.atomic import write_atomically
-from priorscope_app.document.lesson import Lesson, LessonStep
 from priorscope_app.export.matplotlib_figure import build_figure, settings, shrink_to, width_of, write
 from priorscope_app.export.options import Options, Page
 from priorscope_app.export.typeset import Word, flowed, words
-from priorscope_app.figures.marks import is_maths
+from priorscope_app.io.atomic import write_atomically
+from priorscope_app.io.lesson import Lesson, LessonStep
+from priorscope_app.marks.marks import is_maths
 
 _A4_LANDSCAPE = Options(width_mm=297, height_mm=210, font_size=10, dpi=200)
 _MARGIN = 36.0

@@ -17,13 +17,13 @@ from PIL import Image
 
 from priorscope import Estimator, InputError
 from priorscope.progress import checkpoint
-from priorscope_app.document.scene import Problem, Scene, as_matrix
 from priorscope_app.export.matplotlib_marks import MarkDrawer, draw_shades
 from priorscope_app.export.options import Options, Page
 from priorscope_app.export.typeset import MATHS_FONT, SERIF_FONT, matplotlib_lock, printable
-from priorscope_app.figures import layout
-from priorscope_app.figures.marks import Panel, is_maths
-from priorscope_app.figures.theme import Theme, load_theme
+from priorscope_app.marks import layout
+from priorscope_app.marks.marks import Panel, is_maths
+from priorscope_app.marks.theme import Theme, load_theme
+from priorscope_app.scene.scene import Problem, Scene, as_matrix
 
 _MOST_PIXELS = 250_000_000
 _SHADE_DPI = 200

@@ -9,9 +9,9 @@ from matplotlib.path import Path
 
 from priorscope.arrays import Array
 from priorscope_app.export.typeset import printable
-from priorscope_app.figures.geometry import clipped, rings
-from priorscope_app.figures.layout import SMALL_SIZE
-from priorscope_app.figures.marks import (
+from priorscope_app.marks.geometry import clipped, rings
+from priorscope_app.marks.layout import SMALL_SIZE
+from priorscope_app.marks.marks import (
     DASHES,
     DOT_RADIUS,
     LINE_WIDTH,
@@ -26,7 +26,7 @@ from priorscope_app.figures.marks import (
     Shade,
     is_maths,
 )
-from priorscope_app.figures.theme import Theme
+from priorscope_app.marks.theme import Theme
 
 _MARKERS = {"dot": "o", "ring": "o", "up": "^", "left": "<", "right": ">", "square": "s", "diamond": "d"}
 

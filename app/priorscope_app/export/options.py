@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from priorscope import InputError
 from priorscope.priors.catalogue import refuse_unknown
-from priorscope_app.analysis.request import Effort, Request
-from priorscope_app.document.scene import Scene
-from priorscope_app.figures.layout import Box, grid_shape, plot_box
-from priorscope_app.figures.marks import Panel, Picture
-from priorscope_app.figures.modes import picture
-from priorscope_app.figures.theme import THEMES
+from priorscope_app.marks.layout import Box, grid_shape, plot_box
+from priorscope_app.marks.marks import Panel, Picture
+from priorscope_app.marks.theme import THEMES
+from priorscope_app.modes.registry import picture
+from priorscope_app.sampling.request import Effort, Request
+from priorscope_app.scene.scene import Scene
 
 MM_PER_INCH = 25.4
 POINTS_PER_MM = 72 / MM_PER_INCH

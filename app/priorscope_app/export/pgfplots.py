@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope_app.analysis.sheets import resampled
 from priorscope_app.export.options import Page
 from priorscope_app.export.tex_text import tex
-from priorscope_app.figures import layout
-from priorscope_app.figures import marks as m
-from priorscope_app.figures.geometry import clipped, rings, thinned
-from priorscope_app.figures.numerals import Ticks
-from priorscope_app.figures.theme import load_theme
+from priorscope_app.marks import layout
+from priorscope_app.marks import marks as m
+from priorscope_app.marks.geometry import clipped, rings, thinned
+from priorscope_app.marks.numerals import Ticks
+from priorscope_app.marks.theme import load_theme
+from priorscope_app.sampling.grids import resampled
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=0pt, papersize={%.2fpt, %.2fpt}]{geometry}

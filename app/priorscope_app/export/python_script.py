@@ -6,8 +6,9 @@ import textwrap
 import numpy as np
 
 from priorscope import Estimator, Prior
-from priorscope_app.document import line_controls, plane_edits
-from priorscope_app.document.scene import Scene
+from priorscope_app.modes.line import controls as line_controls
+from priorscope_app.modes.plane import edits as plane_edits
+from priorscope_app.scene.scene import Scene
 
 
 def script(scene: Scene) -> str:

@@ -9,10 +9,10 @@ import numpy as np
 from priorscope import Verdict
 from priorscope.line.graph import Graph
 from priorscope.space.problem import SpaceProblem
-from priorscope_app.document.comparing import WEIGHTED, answer
-from priorscope_app.document.line_controls import scalars
-from priorscope_app.document.scene import Scene
-from priorscope_app.export import regression_report
+from priorscope_app.modes.line.controls import scalars
+from priorscope_app.modes.regression import report as regression_report
+from priorscope_app.scene.comparing import WEIGHTED, answer
+from priorscope_app.scene.scene import Scene
 
 
 def written(scene: Scene, is_json: bool, notes: Sequence[str] = ()) -> str:

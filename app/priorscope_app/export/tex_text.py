@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from priorscope_app.figures.marks import is_maths
+from priorscope_app.marks.marks import is_maths
 
 _SPECIAL = {
     **{letter: "\\" + letter for letter in "#$%&_{}"},

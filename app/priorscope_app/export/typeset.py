@@ -7,7 +7,7 @@ from itertools import accumulate
 from threading import RLock
 from typing import TYPE_CHECKING, NamedTuple
 
-from priorscope_app.figures.marks import Maths
+from priorscope_app.marks.marks import Maths
 
 if TYPE_CHECKING:
     from matplotlib.path import Path

@@ -13,14 +13,14 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from priorscope import InputError
-from priorscope_app.document.atomic import reason
-from priorscope_app.document.files import open_scene
-from priorscope_app.document.lesson import open_lesson
-from priorscope_app.document.scene import Scene
 from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.lessons import Lessons
 from priorscope_app.gui.questions import Button, ask
 from priorscope_app.gui.session import Session
+from priorscope_app.io.atomic import reason
+from priorscope_app.io.files import open_scene
+from priorscope_app.io.lesson import open_lesson
+from priorscope_app.scene.scene import Scene
 
 _LEAST_PAUSE_MS = 400
 

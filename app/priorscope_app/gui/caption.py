@@ -5,10 +5,10 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from priorscope_app.export.typeset import Word, flowed, words
-from priorscope_app.figures.marks import is_maths
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.text import draw_text, text_width
+from priorscope_app.marks.marks import is_maths
 
 # In units of the text's height.
 _MARGIN = 1.1

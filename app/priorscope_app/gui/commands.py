@@ -7,11 +7,6 @@ from typing import Any, Protocol
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
-from priorscope_app.document import comparing, navigation, prior_edits
-from priorscope_app.document.gallery import titles
-from priorscope_app.document.gesture import Tool, Toolbox
-from priorscope_app.figures.modes import MODES
-from priorscope_app.figures.theme import THEMES, load_theme
 from priorscope_app.gui.actions import SECTION, Actions, Command
 from priorscope_app.gui.dialogs.shortcuts import show_shortcuts
 from priorscope_app.gui.documents import Documents
@@ -23,6 +18,11 @@ from priorscope_app.gui.plots.grid import PanelGrid
 from priorscope_app.gui.plots.panel_view import PanelView
 from priorscope_app.gui.presenter import Presenter
 from priorscope_app.gui.session import Session
+from priorscope_app.io.gallery import titles
+from priorscope_app.marks.theme import THEMES, load_theme
+from priorscope_app.modes.registry import MODES
+from priorscope_app.scene import comparing, navigation, prior_edits
+from priorscope_app.scene.gesture import Tool, Toolbox
 from priorscope_resources import named
 
 _TOOLS: dict[Tool, tuple[str, str, str]] = {

@@ -8,15 +8,15 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from priorscope import InputError
-from priorscope_app.document.atomic import reason
-from priorscope_app.document.files import save_scene
-from priorscope_app.document.gallery import bundled, gallery, is_bundled
-from priorscope_app.document.kinds import Kind, refuse_other_kind
-from priorscope_app.document.scene import Scene
-from priorscope_app.figures.modes import MODES
 from priorscope_app.gui.open_lesson import OpenLesson
 from priorscope_app.gui.questions import Button, ask, ask_where
 from priorscope_app.gui.session import Session
+from priorscope_app.io.atomic import reason
+from priorscope_app.io.files import save_scene
+from priorscope_app.io.gallery import bundled, gallery, is_bundled
+from priorscope_app.io.kinds import Kind, refuse_other_kind
+from priorscope_app.modes.registry import MODES
+from priorscope_app.scene.scene import Scene
 
 _MOST_RECENT = 8
 

@@ -8,13 +8,13 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from priorscope import InputError
-from priorscope_app.document.atomic import reason, write_atomically
 from priorscope_app.export.python_script import script
 from priorscope_app.gui.dialogs.export import ExportDialog
 from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.frames import Frames
 from priorscope_app.gui.plots.grid import PanelGrid
 from priorscope_app.gui.session import Session
+from priorscope_app.io.atomic import reason, write_atomically
 
 
 class Exports:

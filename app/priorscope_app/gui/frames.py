@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from priorscope.arrays import Interval
-from priorscope_app.analysis.request import Effort, Request
-from priorscope_app.document.navigation import is_showable
-from priorscope_app.document.scene import Scene
-from priorscope_app.figures.marks import Picture
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.worker import Worker
+from priorscope_app.marks.marks import Picture
+from priorscope_app.sampling.request import Effort, Request
+from priorscope_app.scene.navigation import is_showable
+from priorscope_app.scene.scene import Scene
 
 _REST_MS = 110
 _LATE_MS = 800

@@ -7,21 +7,21 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from priorscope import Formula, InputError
 from priorscope.scene_file import check_scene, read_document
-from priorscope_app.document import importing
-from priorscope_app.document.atomic import reason
-from priorscope_app.document.files import is_document, is_figure, locate, missing_parts, scene_from_json
-from priorscope_app.document.gallery import bundled
-from priorscope_app.document.lesson import lesson_from_json
-from priorscope_app.document.regression_edits import with_design, with_study
-from priorscope_app.document.scene import Matrix, Scene
-from priorscope_app.document.tables.table import Table, read_table
-from priorscope_app.figures.modes import check_showable
 from priorscope_app.gui.dialogs import table_import
 from priorscope_app.gui.dialogs.typed import CovarianceDialog, FormulaDialog
 from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.lessons import Lessons
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.tasks import Task
+from priorscope_app.io import importing
+from priorscope_app.io.atomic import reason
+from priorscope_app.io.files import is_document, is_figure, locate, missing_parts, scene_from_json
+from priorscope_app.io.gallery import bundled
+from priorscope_app.io.lesson import lesson_from_json
+from priorscope_app.io.tables.table import Table, read_table
+from priorscope_app.modes.registry import check_showable
+from priorscope_app.modes.regression.edits import with_design, with_study
+from priorscope_app.scene.scene import Matrix, Scene
 from priorscope_resources import resource
 
 _IMAGES = " ".join(f"*{suffix}" for suffix in importing.IMAGE_SUFFIXES)

@@ -7,14 +7,14 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from priorscope_app.document import navigation
-from priorscope_app.document.lesson import Lesson
-from priorscope_app.document.scene import Scene
 from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.open_lesson import Use
 from priorscope_app.gui.questions import ask_where
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.tasks import Task
+from priorscope_app.io.lesson import Lesson
+from priorscope_app.scene import navigation
+from priorscope_app.scene.scene import Scene
 
 
 class Lessons(QObject):

@@ -8,7 +8,7 @@ import qtawesome
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from priorscope_app.figures.theme import Theme
+from priorscope_app.marks.theme import Theme
 from priorscope_resources import resource
 
 

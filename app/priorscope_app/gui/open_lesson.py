@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Literal
 
 from priorscope import InputError
-from priorscope_app.document.gallery import gallery
-from priorscope_app.document.kinds import Kind
-from priorscope_app.document.lesson import Lesson, LessonStep, save_lesson
-from priorscope_app.document.scene import Scene
-from priorscope_app.figures.modes import sliders
 from priorscope_app.gui.session import Session
+from priorscope_app.io.gallery import gallery
+from priorscope_app.io.kinds import Kind
+from priorscope_app.io.lesson import Lesson, LessonStep, save_lesson
+from priorscope_app.modes.registry import sliders
+from priorscope_app.scene.scene import Scene
 
 Use = Literal["reading", "rehearsing", "editing"]
 """Rehearsing is presenting with the editor left open."""

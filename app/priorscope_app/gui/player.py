@@ -4,9 +4,9 @@ import time
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from priorscope_app.document.controls import Slider
 from priorscope_app.gui.frames import Frames
 from priorscope_app.gui.session import Session
+from priorscope_app.scene.controls import Slider
 
 _SECONDS_A_PASS = 6.0
 _FRAME_MS = 16

@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QWidget
 
-from priorscope_app.document.controls import Slider
-from priorscope_app.figures.marks import Picture
-from priorscope_app.figures.modes import sliders
 from priorscope_app.gui.editors.slider import SliderRow
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.player import Player
 from priorscope_app.gui.session import Session
+from priorscope_app.marks.marks import Picture
+from priorscope_app.modes.registry import sliders
+from priorscope_app.scene.controls import Slider
 
 _MAGNIFICATION = 1.3
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from priorscope import InputError
-from priorscope_app.document.atomic import reason
-from priorscope_app.document.kinds import Kind, refuse_other_kind
+from priorscope_app.io.atomic import reason
+from priorscope_app.io.kinds import Kind, refuse_other_kind
 
 Button = QMessageBox.StandardButton
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from priorscope import InputError
-from priorscope_app.document.gesture import Step
-from priorscope_app.document.scene import Scene
+from priorscope_app.scene.gesture import Step
+from priorscope_app.scene.scene import Scene
 
 _UNDO_STEPS = 1000
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from priorscope import InputError
 from priorscope.progress import Cancelled, watched_by
-from priorscope_app.document.atomic import reason
+from priorscope_app.io.atomic import reason
 
 _STEPS = 1000
 _PATIENCE_MS = 700

@@ -4,9 +4,9 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
-from priorscope_app.figures.modes import MODES
 from priorscope_app.gui.actions import Actions
 from priorscope_app.gui.guard import guarded
+from priorscope_app.modes.registry import MODES
 
 _TOOLS = ("pen", "spike", "smooth", "erase", "mirror")
 _GROUPS = (tuple(MODES), _TOOLS, ("undo", "redo", "fit"), ("pin", "compare"))

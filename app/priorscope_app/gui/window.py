@@ -9,12 +9,6 @@ from PySide6.QtCore import QPoint, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QMenu, QVBoxLayout, QWidget
 
-from priorscope_app.document.gallery import bundled
-from priorscope_app.document.gesture import Toolbox
-from priorscope_app.figures.line_verdict import notice
-from priorscope_app.figures.marks import Picture, Verdict
-from priorscope_app.figures.modes import MODES, PANEL_TITLES
-from priorscope_app.figures.theme import THEMES, load_theme
 from priorscope_app.gui.actions import Actions
 from priorscope_app.gui.autosave import Autosave
 from priorscope_app.gui.banner import Banner
@@ -36,6 +30,12 @@ from priorscope_app.gui.presenter import Presenter
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.tasks import Task
 from priorscope_app.gui.toolbar import Toolbar
+from priorscope_app.io.gallery import bundled
+from priorscope_app.marks.marks import Picture, Verdict
+from priorscope_app.marks.theme import THEMES, load_theme
+from priorscope_app.modes.line.verdict import notice
+from priorscope_app.modes.registry import MODES, PANEL_TITLES
+from priorscope_app.scene.gesture import Toolbox
 
 _HINT = (
     "Draw on the first panel, or drag the noise past σ* and watch the hatching vanish. Press ? for all keys."

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from priorscope import InputError
 from priorscope.progress import Cancelled, watched_by
-from priorscope_app.analysis.request import Request
-from priorscope_app.figures.modes import picture
+from priorscope_app.modes.registry import picture
+from priorscope_app.sampling.request import Request
 
 _PATIENCE_SECONDS = 1.0
 

@@ -13,16 +13,16 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QWidget
 
 from priorscope import InputError
 from priorscope.progress import Cancelled
-from priorscope_app.document.records import from_json, to_json
-from priorscope_app.document.scene import Scene
 from priorscope_app.export.files import FORMATS, export
 from priorscope_app.export.options import POINTS_PER_MM, Options, Page
-from priorscope_app.figures.modes import MODES
 from priorscope_app.gui.dialogs.export_options import OptionsForm
 from priorscope_app.gui.dialogs.form import FormDialog
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.questions import ask_where
 from priorscope_app.gui.tasks import Task
+from priorscope_app.io.records import from_json, to_json
+from priorscope_app.modes.registry import MODES
+from priorscope_app.scene.scene import Scene
 
 _PREVIEW_DELAY_MS = 120
 

@@ -15,11 +15,11 @@ from PySide6.QtWidgets import (
 )
 
 from priorscope import InputError
-from priorscope_app.document.scene import Scene
 from priorscope_app.export.files import FORMATS
 from priorscope_app.export.options import LIMITS, MM_PER_INCH, PRESETS, Options
-from priorscope_app.figures.modes import MODES, PANEL_TITLES, sliders
-from priorscope_app.figures.theme import THEMES, load_theme
+from priorscope_app.marks.theme import THEMES, load_theme
+from priorscope_app.modes.registry import MODES, PANEL_TITLES, sliders
+from priorscope_app.scene.scene import Scene
 
 _KEY = Qt.ItemDataRole.UserRole
 _NUMBERS = {

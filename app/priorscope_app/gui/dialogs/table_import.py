@@ -15,13 +15,13 @@ from PySide6.QtWidgets import (
 )
 
 from priorscope import InputError
-from priorscope_app.document import importing
-from priorscope_app.document.importing import Imported
-from priorscope_app.document.phrases import counted
-from priorscope_app.document.scene import Scene
-from priorscope_app.document.tables.table import Table
 from priorscope_app.gui.dialogs.form import FormDialog
 from priorscope_app.gui.editors.slider import typed_number
+from priorscope_app.io import importing
+from priorscope_app.io.importing import Imported
+from priorscope_app.io.tables.table import Table
+from priorscope_app.scene.phrases import counted
+from priorscope_app.scene.scene import Scene
 
 REGRESSION, CLEAN, NOISY = "A regression", "A prior, from clean samples", "A prior, from noisy samples"
 DENSITY, RULE = "A prior, from z and density", "A rule y, f(y): is it an MMSE rule?"

@@ -8,14 +8,14 @@ import numpy as np
 from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from priorscope import Formula, InputError, Prior
-from priorscope_app.document import importing
-from priorscope_app.document.atomic import reason
-from priorscope_app.document.dataset import Design
-from priorscope_app.document.phrases import listed
-from priorscope_app.document.scene import Matrix
-from priorscope_app.document.tables.table import read_table, typed_table
 from priorscope_app.gui.dialogs.form import FormDialog
 from priorscope_app.gui.editors.slider import typed_number
+from priorscope_app.io import importing
+from priorscope_app.io.atomic import reason
+from priorscope_app.io.tables.table import read_table, typed_table
+from priorscope_app.scene.dataset import Design
+from priorscope_app.scene.phrases import listed
+from priorscope_app.scene.scene import Matrix
 
 _MOST_PREFILLED = 30
 

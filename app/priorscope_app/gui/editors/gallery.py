@@ -6,14 +6,15 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QToolButton
 
-from priorscope_app.document.controls import Gallery
-from priorscope_app.document.gallery import Entry, chosen, gallery
-from priorscope_app.figures import line_prior, plane_prior
 from priorscope_app.gui.editors.rows import Row
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.painter import MarkPainter
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.widgets import configured
+from priorscope_app.io.gallery import Entry, chosen, gallery
+from priorscope_app.modes.line.panels import prior as line_prior
+from priorscope_app.modes.plane.panels import prior as plane_prior
+from priorscope_app.scene.controls import Gallery
 
 _COLUMNS = 5
 _SIZE = QSize(42, 32)

@@ -16,11 +16,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from priorscope_app.document.lesson import LONGEST_TEXT, MOST_STEPS
-from priorscope_app.document.scene import Scene
 from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.lessons import Lessons
 from priorscope_app.gui.widgets import configured, plain_label
+from priorscope_app.io.lesson import LONGEST_TEXT, MOST_STEPS
+from priorscope_app.scene.scene import Scene
 
 
 class LessonEditor(QDockWidget):

@@ -18,7 +18,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from priorscope_app.document.controls import (
+from priorscope_app.gui.guard import guarded
+from priorscope_app.gui.look import Look
+from priorscope_app.gui.session import Session
+from priorscope_app.gui.widgets import configured, plain_label
+from priorscope_app.scene.controls import (
     Ask,
     Button,
     Choice,
@@ -32,10 +36,6 @@ from priorscope_app.document.controls import (
     Text,
     Toggle,
 )
-from priorscope_app.gui.guard import guarded
-from priorscope_app.gui.look import Look
-from priorscope_app.gui.session import Session
-from priorscope_app.gui.widgets import configured, plain_label
 
 Shown = TypeVar("Shown", bound=Control)
 

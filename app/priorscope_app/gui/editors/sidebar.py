@@ -7,15 +7,15 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from priorscope_app.document import controls
-from priorscope_app.figures.marks import Picture
-from priorscope_app.figures.modes import MODES
 from priorscope_app.gui.editors import rows
 from priorscope_app.gui.editors.gallery import GalleryRow
 from priorscope_app.gui.editors.slider import SliderRow
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.player import Player
 from priorscope_app.gui.session import Session
+from priorscope_app.marks.marks import Picture
+from priorscope_app.modes.registry import MODES
+from priorscope_app.scene import controls
 
 _WIDTH = 284
 _ROWS: dict[type[controls.Control], type[rows.Row[Any]]] = {

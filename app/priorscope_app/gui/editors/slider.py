@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QToolButton
 
 from priorscope import InputError
 from priorscope.arrays import numbers
-from priorscope_app.document.controls import Slider
-from priorscope_app.document.scene import Scene
 from priorscope_app.gui.editors.rows import Row
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.widgets import configured, plain_label
+from priorscope_app.scene.controls import Slider
+from priorscope_app.scene.scene import Scene
 
 _STEPS = 1000
 _HANDLE = 14

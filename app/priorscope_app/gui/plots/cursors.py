@@ -5,8 +5,8 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QCursor, QPainter, QPen, QPixmap
 
-from priorscope_app.document.gesture import Stage
 from priorscope_app.gui.look import Look
+from priorscope_app.scene.gesture import Stage
 
 
 def cursor(stage: Stage, look: Look, on_plot: bool, on_handle: bool) -> QCursor:

@@ -6,14 +6,14 @@ from PySide6.QtCore import QPoint, QSize, Signal
 from PySide6.QtGui import QCursor, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
-from priorscope_app.document import navigation
-from priorscope_app.figures.layout import grid_shape, plot_box
-from priorscope_app.figures.marks import Picture
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.lettering import caption_width
 from priorscope_app.gui.plots.panel_view import PanelView, Workbench
 from priorscope_app.gui.widgets import configured
+from priorscope_app.marks.layout import grid_shape, plot_box
+from priorscope_app.marks.marks import Picture
+from priorscope_app.scene import navigation
 
 
 @guarded

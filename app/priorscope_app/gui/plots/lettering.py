@@ -4,11 +4,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from priorscope_app.figures import layout
-from priorscope_app.figures.marks import Panel
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.painter import paint_shades
 from priorscope_app.gui.plots.text import draw_text, text_width
+from priorscope_app.marks import layout
+from priorscope_app.marks.marks import Panel
 
 
 def caption_width(panel: Panel, look: Look, area: QRectF) -> float:

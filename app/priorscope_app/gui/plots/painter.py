@@ -9,9 +9,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from priorscope.arrays import Array
-from priorscope_app.figures.geometry import clipped, thinned
-from priorscope_app.figures.layout import SMALL_SIZE
-from priorscope_app.figures.marks import (
+from priorscope_app.gui.look import Look
+from priorscope_app.gui.plots.text import draw_text, text_width
+from priorscope_app.marks.geometry import clipped, thinned
+from priorscope_app.marks.layout import SMALL_SIZE
+from priorscope_app.marks.marks import (
     DASHES,
     DOT_RADIUS,
     LINE_WIDTH,
@@ -25,9 +27,7 @@ from priorscope_app.figures.marks import (
     Shade,
     Shape,
 )
-from priorscope_app.figures.theme import Theme
-from priorscope_app.gui.look import Look
-from priorscope_app.gui.plots.text import draw_text, text_width
+from priorscope_app.marks.theme import Theme
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
 _FARTHEST_PIXEL = 8000

@@ -7,15 +7,15 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QMouseEvent, QWheelEvent
 
 from priorscope import InputError
-from priorscope_app.document import navigation
-from priorscope_app.document.gesture import Gesture, Handle, Pointer, Stage, Toolbox, nearest
-from priorscope_app.figures.modes import MODES
 from priorscope_app.gui.frames import Frames
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.cursors import cursor
 from priorscope_app.gui.plots.plot import Plot
 from priorscope_app.gui.session import Session
+from priorscope_app.modes.registry import MODES
+from priorscope_app.scene import navigation
+from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Toolbox, nearest
 
 _ZOOM_A_NOTCH = 1.2
 _WHEEL_PAUSE_MS = 350

@@ -9,13 +9,13 @@ from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView
 
-from priorscope_app.figures import layout
-from priorscope_app.figures.marks import DOT_RADIUS, Axis, Panel
-from priorscope_app.figures.numerals import Ticks
 from priorscope_app.gui.guard import guarded, reporting_errors
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.lettering import paint_lettering
 from priorscope_app.gui.plots.painter import MarkPainter
+from priorscope_app.marks import layout
+from priorscope_app.marks.marks import DOT_RADIUS, Axis, Panel
+from priorscope_app.marks.numerals import Ticks
 
 
 @contextmanager

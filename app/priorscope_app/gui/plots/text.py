@@ -8,8 +8,8 @@ from PySide6.QtCore import QDataStream, QDir, QFile, QPointF, QSaveFile, QStanda
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 
 from priorscope_app.export.typeset import MATHS_FONT, outline
-from priorscope_app.figures.marks import Maths, is_maths
 from priorscope_app.gui.look import Look
+from priorscope_app.marks.marks import Maths, is_maths
 
 
 @lru_cache(maxsize=512)

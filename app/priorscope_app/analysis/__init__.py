@@ -1,1 +1,0 @@
-"""Scene to Frame: sampling the estimator for one view."""

@@ -1,1 +1,0 @@
-"""The immutable Scene, the pure edits of it, and its file."""

@@ -1,1 +1,0 @@
-"""Frame to marks, which the screen and every export draw alike."""

@@ -1,0 +1,1 @@
+"""Scenes, lessons, tables and images on disk."""

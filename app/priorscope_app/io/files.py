@@ -1,0 +1,136 @@
+"""Scenes on disk. The engine reads the same files, and ignores `view`."""
+
+import dataclasses
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from priorscope import InputError
+from priorscope.arrays import numbers
+from priorscope.observation import Observation
+from priorscope.priors.catalogue import prior_from_dict, refuse_unknown
+from priorscope.scene_file import FIGURE_STARTS, VERSION, carries_scene, read_scene
+from priorscope_app.io.atomic import write_atomically
+from priorscope_app.io.records import from_json, to_json
+from priorscope_app.scene.comparing import MOST_PINS, WEIGHTED, checked
+from priorscope_app.scene.dataset import Study
+from priorscope_app.scene.navigation import is_showable
+from priorscope_app.scene.scene import DERIVATION, Problem, Scene, View, as_matrix, regression_scene
+from priorscope_resources import named
+
+# White space, and what byte-order marks and UTF-16 put around it.
+_BLANKS = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
+
+
+def locate(name: str) -> Path:
+    """A file, or else the bundled scene or lesson of that name."""
+    path, bundled = Path(name), named("scenes") | named("lessons")
+    if path.is_file() or (name not in bundled and (path.suffix or path.exists())):
+        return path
+    if name not in bundled:
+        raise InputError(f"no such file, and no bundled scene; those are {', '.join(bundled)}")
+    return bundled[name]
+
+
+def is_figure(path: Path) -> bool:
+    return _start(path).startswith(FIGURE_STARTS)
+
+
+def is_document(path: Path) -> bool:
+    """A scene, a lesson or a figure, as opposed to a table or a plain image."""
+    start = _start(path)
+    if start.startswith(b"\x89PNG"):
+        return carries_scene(path)
+    return path.suffix.lower() == ".json" or start.lstrip(_BLANKS).startswith(
+        (b"{", b"%PDF", b"<?xml", b"<svg")
+    )
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(64)
+
+
+def missing_parts(scene: Scene) -> str:
+    """A sentence on what a figure's scene lacks, if anything."""
+    names = {"rows": "the table's rows", "rule": "the rule's table", "samples": "the samples"}
+    missing = " and ".join(names[each] for each in scene.view.withheld)
+    return missing and f"The figure was exported without {missing}; import the table again to see them."
+
+
+def open_scene(path: Path) -> Scene:
+    return scene_from_json(read_scene(path))
+
+
+def save_scene(scene: Scene, path: Path) -> None:
+    write_atomically(path, dumps(scene_to_json(scene)).encode())
+
+
+def scene_from_json(data: dict[str, Any]) -> Scene:
+    view = from_json(View, data.get("view", {}), "view")
+    for name, span in view.ranges.items():
+        if not is_showable(name, span):
+            raise InputError(f"view.ranges.{name} must be [low, high], with low clearly less than high")
+    if not 1 <= len(view.panels) <= 16:
+        raise InputError("view.panels must name 1 to 16 panels")
+    if len(view.pins) > MOST_PINS:
+        raise InputError(f"view.pins may hold at most {MOST_PINS} pins")
+    for pin in view.pins:
+        if not pin.problem.fresh_estimator().observation.is_scalar or isinstance(pin.problem.noise, tuple):
+            raise InputError("a pin must hold a 1-D prior, and numbers for A and the noise")
+    refuse_unknown("rule", view.weights, WEIGHTED, "view.weights")
+    if any(weight < 0 for weight in view.weights.values()):
+        raise InputError("view.weights must not be negative")
+    if view.question:
+        checked(view.question)
+    if "regression" in data:
+        scene = regression_scene(from_json(Study, data["regression"], "regression"))
+        return dataclasses.replace(scene, view=view).with_view(
+            panels=scene.view.panels if view.panels == DERIVATION else view.panels
+        )
+    problem = _problem_from_json(data)
+    if any(len(sample) != problem.dimension for sample in view.samples):
+        raise InputError(f"view.samples must be rows of {problem.dimension} numbers")
+    return Scene(problem, view)
+
+
+def _problem_from_json(data: dict[str, Any]) -> Problem:
+    prior = None if data["prior"] is None else prior_from_dict(data["prior"])
+    A = numbers("A", 1.0 if data.get("A") is None else data["A"], 0, 2)
+    dimension = prior.dimension if prior else (A.shape[1] if A.ndim else 1)
+    # A zero A is a state that the window can be in, so only the shape of A is checked here.
+    noise_cov = Observation(
+        dimension, np.ones(A.shape), data.get("noise_std"), data.get("noise_cov")
+    ).noise_cov
+    if dimension == 1 and A.size == 1:
+        return Problem(prior, float(data.get("noise_std") or np.sqrt(noise_cov.item())), A.item())
+    if isinstance(data.get("noise_cov"), list):
+        noise_cov = np.array(data["noise_cov"], float)
+    return Problem(prior, as_matrix(noise_cov), as_matrix(A if A.ndim else A * np.eye(dimension)))
+
+
+def scene_to_json(scene: Scene) -> dict[str, Any]:
+    problem = scene.problem
+    noise_key = "noise_cov" if isinstance(problem.noise, tuple) else "noise_std"
+    entries: dict[str, object] = {
+        "version": VERSION,
+        "prior": problem.prior,
+        "A": problem.A,
+        noise_key: problem.noise,
+    }
+    if scene.regression:
+        entries = {"version": VERSION, "regression": scene.regression}
+    return {key: to_json(value) for key, value in (entries | {"view": scene.view}).items()}
+
+
+def dumps(value: Any, indent: str = "") -> str:
+    """JSON with one key a line, and each list of plain values on a single line."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        lines = [f"{inner}{dumps(key, inner)}: {dumps(each, inner)}" for key, each in value.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}" + ("" if indent else "\n")
+    if isinstance(value, list) and value and isinstance(value[0], dict | list):
+        return "[\n" + ",\n".join(inner + dumps(each, inner) for each in value) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()

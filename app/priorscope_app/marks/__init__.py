@@ -1,0 +1,1 @@
+"""Marks and their layout, which the screen and every export draw alike."""

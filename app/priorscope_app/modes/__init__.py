@@ -1,0 +1,1 @@
+"""One package for each mode, behind the interface in `mode.py`."""

@@ -1,0 +1,1 @@
+"""A 1-D prior under one measurement."""

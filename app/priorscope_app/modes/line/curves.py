@@ -1,0 +1,143 @@
+"""The graph of a 1-D estimator, sampled for the panels that are drawn from it."""
+
+from functools import partial
+
+import numpy as np
+
+from priorscope.arrays import Array, Interval
+from priorscope.line.denoiser import Samples
+from priorscope.line.graph import Graph
+from priorscope_app.modes.line.controls import probe_of
+from priorscope_app.sampling import refinement
+from priorscope_app.sampling.request import Ranges, Request, rounded_out
+from priorscope_app.scene.scene import Problem
+
+# The horizontal and vertical quantity of each panel that is drawn from the graph of ψ.
+CURVES = {
+    "log_evidence": ("y", "log_evidence"),
+    "psi": ("y", "z"),
+    "psi_inverse": ("z", "y"),
+    "phi": ("z", "phi"),
+    "objective": ("z", "objective"),
+    "psi_slope": ("y", "psi_slope"),
+    "variance": ("y", "variance"),
+    "score": ("y", "score"),
+    "phi_slope": ("z", "phi_slope"),
+    "phi_curvature": ("z", "phi_curvature"),
+}
+_FLAT = 1e-8
+_ABOUT_PROBE = np.linspace(-5, 5, 41)
+
+
+class Curves:
+    """The quantities along the graph of ψ, in order of z, with φ lowered to a minimum of 0."""
+
+    def __init__(self, problem: Problem, request: Request, ranges: Ranges) -> None:
+        self.graph = graph = Graph(problem.estimator())
+        self._ranges = ranges
+        self._probe_y = probe_of(request.scene)
+        low, high = graph.problem.profile.support
+        self.image = (low + graph.origin, high + graph.origin)
+
+        ends = graph.failures()
+        self.failures = graph.failure_intervals(ends)
+        probe_u = graph.u_of_y(np.array([self._probe_y]))
+        fresh = graph.denoiser.at(
+            np.concatenate([probe_u, probe_u + _ABOUT_PROBE, graph.u_of_y(np.linspace(*ranges["y"], 65))])
+        )
+        samples = graph.problem.survey.samples.merged(fresh).merged(
+            Samples(ends.table[:, np.isfinite(ends.u)])
+        )
+        samples = refinement.covering(graph.denoiser, samples, self._means_in_view(request.size[0]))
+        # From the survey alone, so that no view or probe can move the curve.
+        self.least_phi = graph.least_phi(graph.problem.survey.samples)
+        self.probe = {name: float(values[0]) for name, values in self._quantities(fresh).items()}
+
+        pairs = [CURVES[panel] for panel in request.scene.view.shown if panel in CURVES]
+        coarse = self._quantities(samples)
+        for _, axis in pairs:
+            ranges.settle(axis, partial(self._ideal_range, axis, coarse))
+        if pairs:
+            samples = refinement.refined(
+                graph.denoiser, samples, partial(self._on_screen, pairs), request.size
+            )
+        self.values = self._quantities(samples)
+        # A step fails when it starts at the low end of a failure, or inside one.
+        self.failing = np.searchsorted(ends.u, samples.u[:-1], side="right") % 2 == 1
+
+    def wall_height(self, edge: float) -> float:
+        """φ − min φ on an edge of the image. It is finite on an atom."""
+        with np.errstate(divide="ignore"):
+            mass = self.graph.problem.profile.mass_at(edge - self.graph.origin)
+            return float(np.log(np.sqrt(2 * np.pi) * self.graph.noise) - np.log(mass)) - self.least_phi
+
+    def misfit(self, z: Array) -> Array:
+        return ((self._probe_y - self.graph.a * z) / self.graph.noise) ** 2 / 2
+
+    def _means_in_view(self, pixels: float) -> Interval:
+        low, high = self._ranges["z"]
+        inset = (high - low) / pixels / 20
+        ends = np.array([max(low, self.image[0] + inset), min(high, self.image[1] - inset)])
+        first, last = self.graph.mean_of_z(ends)
+        return first, last
+
+    def _quantities(self, samples: Samples) -> dict[str, Array]:
+        values = self.graph.quantities(samples)
+        values["phi"] = values["phi"] - self.least_phi
+        values["objective"] = values["phi"] + self.misfit(values["z"])
+        return values
+
+    def _on_screen(self, pairs: list[tuple[str, str]], samples: Samples) -> Array:
+        values = self._quantities(samples)
+
+        def share(axis: str) -> Array:
+            low, high = self._ranges[axis]
+            return (values[axis] - low) / (high - low)
+
+        return np.array([[share(across) for across, _ in pairs], [share(up) for _, up in pairs]])
+
+    def _ideal_range(self, axis: str, values: dict[str, Array]) -> Interval:
+        """All that happens within the prior's bulk, without following a steep tail all the way."""
+        bulk = self.graph.problem.profile.landmarks[[0, -1]] + self.graph.origin
+        if axis == "log_evidence":
+            shown = _between(values["y"], values[axis], self._ranges["y"])
+            inner = _between(values["y"], values[axis], (self.graph.a * bulk).tolist())
+            depth = min(np.ptp(shown), max(9, 1.2 * (shown.max() - inner.min())))
+            return rounded_out(shown.max() - depth, shown.max(), margin=0.05)
+        if axis not in ("phi", "objective"):
+            return self._ideal_derivative_range(axis, values)
+        inset = np.ptp(self._ranges["z"]) / 400
+        view = np.clip(self._ranges["z"], self.image[0] + inset, self.image[1] - inset).tolist()
+        shown = _between(values["z"], values["phi"], view)
+        inner = _between(values["z"], values["phi"], np.clip(bulk, *view).tolist())
+        top = max(min(shown.max(), max(9, 1.1 * inner.max())), 1e-6)
+        if axis == "objective":
+            top = max(1.3 * top, 1.5 * self.probe["objective"], 6)
+        floor = shown.min() if shown.min() > top / 2 and axis == "phi" else 0
+        low, high = rounded_out(floor, max(top, shown.min()) * 1.08)
+        return low - (high - low) / 40, high
+
+    def _ideal_derivative_range(self, axis: str, values: dict[str, Array]) -> Interval:
+        """Derivatives of φ blow up at walls and cusps, so their extremes are left out."""
+        across = CURVES[axis][0]
+        if across == "y":
+            shown = _between(values["y"], values[axis], self._ranges["y"])
+        else:
+            low, high = np.clip(self._ranges["z"], *self.image)
+            even = np.interp(np.linspace(low, high, 200), values["z"], values[axis])
+            shown = np.array(
+                [np.quantile(even, 0.02 if axis == "phi_slope" else 0), 1.3 * np.quantile(even, 0.95)]
+            )
+        # A flat curve must look flat, and not be stretched until its rounding shows.
+        gain = abs(self.graph.a) / self.graph.noise
+        units = {"score": 1 / self.graph.noise, "phi_slope": gain, "phi_curvature": gain**2}
+        least = _FLAT * units.get(axis, 0)
+        low, high = np.clip([min(shown.min(), -least), max(shown.max(), least)], -1e40, 1e40)
+        return rounded_out(low, high, margin=0.08)
+
+
+def _between(x: Array, values: Array, span: Interval | list[float]) -> Array:
+    """The values where x lies in the span, its ends included."""
+    order = slice(None, None, 1 if x[0] <= x[-1] else -1)
+    x, values, (low, high) = x[order], values[order], sorted(span)
+    return np.append(values[(low <= x) & (x <= high)], np.interp([low, high], x, values))

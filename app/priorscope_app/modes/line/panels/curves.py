@@ -1,0 +1,197 @@
+"""The panels that are drawn from the graph of ψ."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope_app.marks.geometry import broken, segments, steps_in_view
+from priorscope_app.marks.labelling import direct_labels
+from priorscope_app.marks.marks import Axis, Bands, Curve, Dots, Label, Listed, Mark, Maths, Panel
+from priorscope_app.marks.numerals import digits_for, number
+from priorscope_app.modes.line.curves import CURVES, Curves
+from priorscope_app.modes.line.frame import LineFrame
+from priorscope_app.modes.line.panels.overlays import overlay_marks
+
+
+class Heading(NamedTuple):
+    title: str
+    caption: str
+    up: str
+    hint: str
+
+
+HEADINGS = {
+    "log_evidence": Heading(
+        r"$\log\,p_Y$",
+        "evidence",
+        r"$\log\,p_Y(y)$",
+        "The log density of the observation. φ fails to be convex where this curves upward.",
+    ),
+    "psi": Heading(
+        r"$\psi(y) = \mathrm{E}[Z\,|\,y]$",
+        "estimate",
+        r"$z = \psi(y)$",
+        "The MMSE estimator: the posterior mean. φ fails to be convex where it is steeper than 1/a.",
+    ),
+    "psi_inverse": Heading(
+        r"$\psi^{-1}$", "inverse", r"$y = \psi^{-1}(z)$", "The observation that gives each estimate."
+    ),
+    "phi": Heading(
+        r"$\varphi - \min\,\varphi$",
+        "penalty",
+        r"$\varphi(z) - \min\,\varphi$",
+        "The penalty that ψ minimises. It is not minus the log of the prior.",
+    ),
+    "objective": Heading(
+        r"$(y - az)^2/2\sigma^2 + \varphi(z)$",
+        "one minimum, at ψ(y)",
+        r"objective $-\ \min\,\varphi$",
+        "Misfit (dotted) plus φ − min φ (thin), at the probe's y. It is convex even where φ is not.",
+    ),
+    "psi_slope": Heading(
+        r"$\psi\prime$", "slope", r"$\psi\prime(y)$", "φ fails to be convex where this passes 1/a."
+    ),
+    "variance": Heading(
+        r"$\mathrm{Var}[Z\,|\,y]$",
+        "posterior variance",
+        "variance",
+        "φ fails to be convex where this passes σ²/a².",
+    ),
+    "score": Heading(
+        r"$(\log\,p_Y)\prime$", "score", "score", "(aψ(y) − y)/σ². φ fails to be convex where this rises."
+    ),
+    "phi_slope": Heading(
+        r"$\varphi\prime$",
+        "slope of the penalty",
+        r"$\varphi\prime(z)$",
+        "φ fails to be convex where this falls.",
+    ),
+    "phi_curvature": Heading(
+        r"$\varphi\prime\!\prime$",
+        "curvature",
+        r"$\varphi\prime\!\prime(z)$",
+        "Its least value is minus the weak-convexity constant.",
+    ),
+}
+
+
+def curve_panel(frame: LineFrame, key: str) -> Panel:
+    across, up = CURVES[key]
+    heading = HEADINGS[key]
+    x = Axis(across, frame.ranges[across], Maths(f"${across}$"))
+    y = Axis(up, frame.ranges.get(up, (0, 1)), Maths(heading.up))
+    marks = list(_marks(frame, frame.curves, key, x, y)) if frame.curves else []
+    marks += list(direct_labels(marks, x, y, frame.request))
+    return Panel(key, Maths(heading.title), heading.caption, x, y, marks, heading.hint)
+
+
+def _marks(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iterator[Mark]:
+    across, up = curves.values[x.name], curves.values[y.name]
+    seen = steps_in_view(across, up, x.span, y.span)
+    if x.name == "z":
+        yield from _walls(curves, x, y)
+    if key == "objective":
+        yield from _terms(frame, curves, x, y)
+        yield Curve(*broken(across, up, seen), "estimate", name=key)
+    else:
+        failures, overlays = curves.failures[x.name], list(overlay_marks(frame, key, x, y))
+        yield Bands(failures, "failure")
+        yield from _guide(frame, key, x)
+        yield from (each for each in overlays if each.role == "pin")
+        yield Curve(*broken(across, up, seen & ~curves.failing), "estimate", name=key)
+        yield Curve(*broken(across, up, seen & curves.failing), "failure", name=key)
+        yield from (each for each in overlays if each.role != "pin")
+        yield from arrows(frame, failures, x, y.at(0.5))
+    if x.name == "z":
+        yield from _edges(curves, key, x, y)
+    yield from _probe(frame, curves, key, x, y)
+
+
+def _guide(frame: LineFrame, key: str, x: Axis) -> Iterator[Mark]:
+    """The line of no shrinkage, or the level that decides convexity."""
+    ends, a = np.array(x.span), frame.a
+    levels = {
+        "psi_slope": 1 / a,
+        "variance": (frame.noise / a) ** 2,
+        "score": 0,
+        "phi_slope": 0,
+        "phi_curvature": 0,
+    }
+    lines = {"psi": ends / a, "psi_inverse": ends * a} | {
+        name: np.full(2, level, float) for name, level in levels.items()
+    }
+    if key in lines:
+        yield Curve(ends, lines[key], "guide", weight=0.35)
+
+
+def _walls(curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]:
+    low, high = curves.image
+    for start, end in ((x.span[0], min(low, x.span[1])), (max(high, x.span[0]), x.span[1])):
+        if start < end:
+            yield Bands(np.array([[start, end]]), "wall")
+            if y.name in ("phi", "objective") and end - start > x.size / 12:
+                yield Label((start + end) / 2, y.at(0.62), "+∞", "wall", (0.5, 0.5))
+
+
+def _edges(curves: Curves, key: str, x: Axis, y: Axis) -> Iterator[Mark]:
+    """The samples stop within a pixel of an edge of the image. These strokes finish the curve."""
+    for edge, last, outward in zip(curves.image, (0, -1), (-1, 1), strict=True):
+        if not x.span[0] <= edge <= x.span[1]:
+            continue
+        z, start = np.array([curves.values["z"][last], edge]), curves.values[y.name][last]
+        height = curves.wall_height(edge) + (curves.misfit(z)[1] if key == "objective" else 0)
+        if key in ("phi", "objective") and np.isfinite(height):
+            yield Curve(z, np.array([start, height]), "estimate")
+            yield Curve(np.full(2, edge), np.array([height, max(y.at(2), height)]), "estimate", 0.5, "dotted")
+            yield Dots(z[1:], np.array([height]), "estimate", size=0.8)
+        elif key in ("phi", "objective", "psi_inverse"):
+            upward = key != "psi_inverse" or outward * curves.graph.a > 0
+            end = max(y.at(2), start) if upward else min(y.at(-1), start)
+            yield Curve(z, np.array([start, end]), "estimate")
+
+
+def _terms(frame: LineFrame, curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]:
+    """The two parts of the objective."""
+    reach = np.sqrt(2 * max(y.at(1.1), 0)) * frame.noise / abs(frame.a)
+    low, high = np.clip(curves.probe["y"] / frame.a + np.array([-reach, reach]), *x.span)
+    z = np.linspace(low, high, 65)
+    misfit = curves.misfit(z)
+    yield Curve(z, misfit, "muted", 0.45, "dotted", name="misfit", listed=Listed("misfit", misfit))
+    z, phi = curves.values["z"], curves.values["phi"]
+    yield Curve(*broken(z, phi, steps_in_view(z, phi, x.span, y.span)), "muted", 0.35)
+
+
+def arrows(frame: LineFrame, failures: Array, x: Axis, height: float) -> Iterator[Mark]:
+    """Point to failures that lie wholly off screen, and say where the nearest starts."""
+    em = x.size * frame.request.em / frame.request.size[0]
+    before, beyond = failures[failures[:, 1] <= x.span[0], 1], failures[failures[:, 0] >= x.span[1], 0]
+    for nearest, side in ((before[-1:], 0), (beyond[:1], 1)):
+        if len(nearest):
+            edge, inward = x.span[side], em * (1 - 2 * side)
+            yield Dots(
+                np.array([edge + 0.7 * inward]), np.array([height]), "failure", ("left", "right")[side], 1.2
+            )
+            text = number(nearest[0], digits_for(nearest[0], max(x.size, abs(nearest[0] - edge)) / 10))
+            yield Label(edge + 1.4 * inward, height, text, "failure", (side, 0.5), backed=True)
+
+
+def _probe(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iterator[Mark]:
+    across, up = np.array([curves.probe[x.name]]), np.array([curves.probe[y.name]])
+    yield Curve(*segments(across, np.minimum(y.span[0], up), across, up), "guide", 0.35)
+    yield Dots(across, up, "ink")
+    if key == "objective":
+        yield from _readout(frame, curves, x, y)
+
+
+def _readout(frame: LineFrame, curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]:
+    """Along the top, wherever there is most room: left of the bowl, inside it or right of it."""
+    bowl = np.append(curves.values["z"][curves.values["objective"] < y.span[1]], curves.probe["z"])
+    left, right = np.clip([bowl.min(), bowl.max()], *x.span)
+    place = int(np.argmax([left - x.span[0], right - left, x.span[1] - right]))
+    across = (x.at(0.02), (left + right) / 2, x.at(0.98))[place]
+    line = y.size * 1.3 * frame.request.em / frame.request.size[1]
+    for row, (name, axis) in enumerate((("y", "y"), ("ψ(y)", "z"))):
+        value = number(curves.probe[axis], digits_for(curves.probe[axis], np.ptp(frame.ranges[axis]) / 10))
+        yield Label(across, y.at(0.99) - row * line, f"{name} = {value}", "ink", (place / 2, 1), backed=True)

@@ -1,0 +1,122 @@
+"""The panel of a 1-D prior, with the posterior at the probe over it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from priorscope.line.profile import Profile
+from priorscope_app.marks.geometry import segments
+from priorscope_app.marks.layout import text_width
+from priorscope_app.marks.marks import Area, Axis, Curve, Dots, Label, Listed, Mark, Maths, Panel, Shape
+from priorscope_app.marks.numerals import number
+from priorscope_app.modes.line.frame import LineFrame
+from priorscope_app.modes.line.gestures import handles
+from priorscope_app.modes.line.measures import Measure, ideal_density_range, ideal_z_range, sample_prior
+from priorscope_app.scene.scene import Scene
+
+_LEAST_TOLD = 0.001
+
+
+def prior_panel(frame: LineFrame) -> Panel:
+    ink = frame.request.ink
+    x = Axis("z", frame.ranges["z"], Maths("$z$"))
+    # Rounded, so that the axis is not repainted for the last digit of a product.
+    y = Axis("density", (0, float(f"{frame.ranges['density'][1] * ink:.12g}")), "density")
+    height_of_mass = y.size / frame.ranges["mass"][1]
+    if frame.profile and not frame.profile.densities:
+        y = y._replace(label="mass", unit=1 / height_of_mass)
+    marks = list(_prior_marks(frame.prior, y, height_of_mass, ink))
+    if frame.scene.view.samples:
+        rug = np.ravel(frame.scene.view.samples)
+        marks.append(Curve(*segments(rug, 0 * rug, rug, np.full_like(rug, y.at(0.03))), "contour", 0.3))
+    if frame.posterior:
+        marks += _posterior_marks(frame, frame.posterior, x, y, height_of_mass)
+        marks += _mass_labels(frame, frame.posterior, "posterior", x, y, height_of_mass)
+    marks += _mass_labels(frame, frame.prior, "estimate", x, y, height_of_mass)
+    peaks = [each.at for each in handles(frame.scene, "prior", frame.ranges) if each.is_drawn]
+    if peaks:
+        across, up = np.array(peaks).T
+        marks.append(Dots(across, up * ink, "estimate", "ring", is_handle=True))
+    hint = "The prior and the posterior, on one scale. The heights of spikes show their masses. Draw here."
+    return Panel("prior", Maths("$p_Z$"), "prior", x, y, marks, hint)
+
+
+def thumbnail(scene: Scene) -> Panel:
+    x = Axis("z", (-5, 5))
+    if scene.problem.prior is None:
+        return Panel(
+            "prior", "", "", x, Axis("", (0, 1)), [Curve(np.array(x.span), np.full(2, 0.05), "guide")]
+        )
+    profile = Profile.of(scene.problem.prior)
+    x = Axis("z", ideal_z_range(profile, 1))
+    prior = sample_prior(profile, x.span, 120)
+    y = Axis("", ideal_density_range(prior))
+    return Panel(
+        "prior", "", "", x, y, list(_prior_marks(prior, y, 0.85 * y.size / prior.masses.max(initial=0.1)))
+    )
+
+
+def _prior_marks(prior: Measure, y: Axis, height_of_mass: float, ink: float = 1.0) -> Iterator[Mark]:
+    if prior.density.any():
+        heights = np.minimum(prior.density * ink, 1e3 * y.size)
+        yield Area(prior.z, np.minimum(heights, 2 * y.size), "fill")
+        yield Curve(prior.z, heights, "estimate", name="density", listed=Listed("density", prior.density))
+    if len(prior.spikes):
+        heads = _heads(prior, height_of_mass, "estimate", "up", 1.3, "spikes")
+        yield Curve(*segments(heads.x, 0 * heads.y, heads.x, heads.y), "estimate")
+        yield heads
+
+
+def _heads(measure: Measure, height_of_mass: float, role: str, shape: Shape, size: float, name: str) -> Dots:
+    masses = measure.masses
+    heights, listed = masses * height_of_mass, Listed("mass", masses)
+    return Dots(measure.spikes, heights, role, shape, size, name=name, values=masses, listed=listed)
+
+
+def _posterior_marks(
+    frame: LineFrame, posterior: Measure, x: Axis, y: Axis, height_of_mass: float
+) -> Iterator[Mark]:
+    """On the prior's own scales. What runs off the top is told in numbers."""
+    assert frame.curves
+    heights = np.minimum(posterior.density * frame.request.ink, 1e3 * y.size)
+    shown = np.flatnonzero(heights > y.size / 1000)
+    if len(shown):
+        part = slice(max(shown[0] - 1, 0), shown[-1] + 2)
+        z, listed = posterior.z[part], Listed("density", posterior.density[part])
+        yield Area(z, np.minimum(heights[part], 2 * y.size), "posterior", opacity=0.13)
+        yield Curve(z, heights[part], "posterior", 0.55, name="posterior density", listed=listed)
+    if len(posterior.spikes):
+        yield _heads(posterior, height_of_mass, "posterior", "diamond", 0.9, "posterior spikes")
+    mean = frame.curves.probe["z"]
+    is_cut = bool(heights.max() > y.size)
+    text = f"posterior, peak {number(posterior.density.max(), 2)}" if is_cut else "posterior"
+    on_right = (mean > x.at(0.5)) != is_cut
+    yield Label(
+        x.at(0.98 if on_right else 0.02), y.at(0.995), text, "posterior", (float(on_right), 1), is_cut
+    )
+    yield Dots(np.array([mean]), np.zeros(1), "ink")
+
+
+def _mass_labels(
+    frame: LineFrame, measure: Measure, role: str, x: Axis, y: Axis, height_of_mass: float
+) -> Iterator[Label]:
+    """As many as there is room for: the prior's right of each head and the posterior's left, if they fit."""
+    em = x.size * frame.request.em / frame.request.size[0]
+    spikes, masses, is_posterior = measure.spikes, measure.masses, role == "posterior"
+    gaps = np.diff(spikes, prepend=x.span[0], append=x.span[1]) / em
+    rooms = {-1: gaps[:-1], 1: gaps[1:]}
+    # However close the spikes stand, the likeliest has its number.
+    is_likeliest = (masses == masses.max(initial=0)) & is_posterior
+    is_told = (np.maximum(*rooms.values()) > 3) | is_likeliest
+    if is_posterior and len(spikes) > 2:
+        is_told &= masses >= _LEAST_TOLD
+    for k in np.flatnonzero(is_told & (spikes > x.span[0]) & (spikes < x.span[1])):
+        text = f"< {_LEAST_TOLD}" if is_posterior and masses[k] < _LEAST_TOLD else number(masses[k], 2)
+        sides = [
+            side for side in ((-1, 1) if is_posterior else (1, -1)) if rooms[side][k] > text_width(text) + 0.8
+        ]
+        if sides or is_likeliest[k]:
+            side = sides[0] if sides else -1
+            text = f"mass {text}" if rooms[side][k] > text_width(f"mass {text}") + 1.5 else text
+            height = np.clip(masses[k] * height_of_mass, 0.04 * y.size, 0.87 * y.size)
+            yield Label(spikes[k] + side * 0.7 * em, height, text, role, (float(side < 0), 0.5), backed=True)

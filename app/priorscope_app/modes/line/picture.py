@@ -1,0 +1,100 @@
+"""All that is shown of a 1-D scene."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from priorscope import Laplace
+from priorscope_app.marks.marks import Panel, Picture
+from priorscope_app.marks.numerals import digits_for, number
+from priorscope_app.modes.line.frame import LineFrame
+from priorscope_app.modes.line.panels.curves import HEADINGS, curve_panel
+from priorscope_app.modes.line.panels.maps import errors_panel, noise_map_panel, phase_panel
+from priorscope_app.modes.line.panels.prior import prior_panel
+from priorscope_app.modes.line.verdict import verdict
+from priorscope_app.sampling.request import Request
+from priorscope_app.scene.comparing import RULE_NAMES, WEIGHTED
+
+_SHORT_NAMES = {"hard": "hard"}
+PANELS: dict[str, Callable[[LineFrame], Panel]] = {
+    "prior": prior_panel,
+    **{key: partial(curve_panel, key=key) for key in HEADINGS},
+    "errors": errors_panel,
+    "noise_map": noise_map_panel,
+    "phase": phase_panel,
+}
+
+
+def picture(request: Request) -> Picture:
+    frame = LineFrame(request)
+    panels = [PANELS[key](frame) for key in request.scene.view.shown]
+    readouts = {"probe.values": _probe_rows(frame), "errors.table": _error_rows(frame)} | _answer_rows(frame)
+    return Picture(panels, verdict(frame), frame.ranges, readouts, _slider_marks(frame))
+
+
+def _slider_marks(frame: LineFrame) -> dict[str, dict[str, float]]:
+    critical, prior = frame.critical_noise, frame.scene.problem.prior
+    marks = {"noise": {} if critical is None else {"σ*": critical}}
+    for name in WEIGHTED:
+        tuned = frame.table.comparison.rule(name, None).weight if frame.table else None
+        marks[f"weight.{name}"] = {} if tuned is None else {"tuned": tuned}
+    if isinstance(prior, Laplace) and prior.loc == 0:
+        marks["weight.soft"] = {"MAP": 1 / prior.scale} | marks["weight.soft"]
+    return marks
+
+
+def _error_rows(frame: LineFrame) -> list[tuple[str, ...]]:
+    rows: list[tuple[str, ...]] = [("", "error", "excess", "dB")]
+    table = frame.table
+    if table is None:
+        return [
+            *rows,
+            ("MMSE", "…", "", ""),
+            *((_SHORT_NAMES.get(name, text), "…", "", "") for name, text in RULE_NAMES.items()),
+        ]
+    mmse = max(table.comparison.mmse, 1e-200)
+    rows.append(("MMSE", number(mmse) if mmse > 1e-200 else "0", "", ""))
+    for name, text in RULE_NAMES.items():
+        rule, text = frame.rules.get(name), _SHORT_NAMES.get(name, text)
+        if rule is None or rule.risk == np.inf:
+            rows.append((text, "infinite" if rule else "not defined"))
+            continue
+        ratio = max(rule.risk / mmse, 1)
+        excess = f"{ratio - 1:.1%}" if ratio < 2 else f"{ratio - 1:.0%}" if ratio < 100 else ">10⁴%"
+        rows.append(
+            (
+                text,
+                number(rule.risk) if rule.risk > 1e-200 else "0",
+                excess,
+                f"{10 * np.log10(ratio):.{2 if ratio < 10 else 0}f}",
+            )
+        )
+    return [
+        *rows,
+        ("Lipschitz constant of ψ", number(table.lipschitz)),
+        ("Weak convexity of φ", number(table.weak_convexity)),
+    ]
+
+
+def _answer_rows(frame: LineFrame) -> dict[str, list[tuple[str, ...]]]:
+    if not (frame.question and (answer := frame.question.answer)):
+        return {"reverse.answer": [("…",)]}
+    sentence = f"{'Yes' if answer.is_mmse else 'No prior has this rule'}: {answer.reason}."
+    return {
+        "reverse.answer": [(sentence,)],
+        "reverse.gap": [("Gap to the nearest prior", number(answer.gap))],
+    }
+
+
+def _probe_rows(frame: LineFrame) -> list[tuple[str, ...]]:
+    if frame.curves is None:
+        return []
+    probe = frame.curves.probe
+    return [
+        ("Estimate ψ(y)", number(probe["z"], digits_for(probe["z"], np.ptp(frame.ranges["z"]) / 1000))),
+        ("Posterior std", number(np.sqrt(probe["variance"]))),
+        ("Slope ψ′(y)", number(probe["psi_slope"])),
+        ("Log evidence", number(probe["log_evidence"])),
+        ("φ − min φ", number(max(probe["phi"], 0))),
+    ]

@@ -1,0 +1,1 @@
+"""A 2-D prior under any measurement."""

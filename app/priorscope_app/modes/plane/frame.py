@@ -1,0 +1,246 @@
+"""A 2-D scene, sampled for its view. Each part is computed when a panel first asks for it."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from priorscope import InputError
+from priorscope.arrays import Array, Mask
+from priorscope.compare import plane
+from priorscope.space import measure
+from priorscope.space.chart import Backward, Chart, Forward
+from priorscope.space.problem import SpaceProblem
+from priorscope_app.modes.plane import edits as plane_edits
+from priorscope_app.modes.plane.floor import least_phi
+from priorscope_app.modes.plane.level_of_detail import FULL_SIDE, Pace
+from priorscope_app.modes.plane.psi_curve import Track
+from priorscope_app.modes.plane.ranges import plane_ranges
+from priorscope_app.sampling.deferred import extra
+from priorscope_app.sampling.grids import Grid, Polyline, failure_regions, inside, resampled
+from priorscope_app.sampling.request import Request, rounded_out
+from priorscope_app.scene.scene import ChoiceOfH
+
+Kept = TypeVar("Kept")
+
+
+class Penalty(NamedTuple):
+    """φ on the grid of z. Nodes outside the image hold the value at its edge."""
+
+    values: Array
+    failures: list[Polyline]
+    walls: Array
+    solved: Backward | None = None
+
+
+class PlaneFrame:
+    """`chart` is None, and `trouble` says why, when only the prior can be shown."""
+
+    def __init__(self, request: Request) -> None:
+        self.request, self.scene = request, request.scene
+        self._started = time.perf_counter()
+        self._has_worked = False
+        self._pace: Pace = request.memory.setdefault("pace", Pace())
+        self.count = self._pace.side(request)
+        self.chart: Chart | None = None
+        self.trouble = ""
+        try:
+            self.chart = _usable(Chart(self.scene.problem.estimator()))
+        except InputError as error:
+            self.trouble = str(error)
+        self.rank = self.chart.rank if self.chart else min(len(np.array(self.scene.problem.A)), 2)
+        self.ranges = plane_ranges(request, plane_edits.landmarks(self.scene), self.chart, self.rank)
+        self.z_grid = Grid(self.ranges["z1"], self.ranges["z2"], self.count)
+
+    def keep_pace(self) -> None:
+        """Choose the next live frame's resolution from what this one cost."""
+        if self._has_worked and not self.request.at_rest:
+            self._pace.learn(time.perf_counter() - self._started)
+
+    @property
+    def known(self) -> Chart:
+        assert self.chart
+        return self.chart
+
+    @property
+    def y_grid(self) -> Grid:
+        return Grid(self.ranges["y1"], self.ranges["y2"], self.count)
+
+    @cached_property
+    def density(self) -> Array:
+        prior = self.scene.problem.prior
+        count = 257 if self.request.at_rest else 96
+        density = measure.density_on_grid(prior, *self.z_grid.axes(count)) if prior else np.zeros((2, 2))
+        area = np.ptp(self.ranges["z1"]) * np.ptp(self.ranges["z2"])
+        # A pole must not bleach the rest.
+        self.ranges.settle("density", lambda: (0, rounded_out(0, _bulk_peak(density) or 8 / area)[1]))
+        return density
+
+    @cached_property
+    def probe_y(self) -> Array:
+        """In the chart's coordinates, as a column."""
+        observation = self.known.estimator.observation
+        u, _ = observation.reduce(plane_edits.probe_of(self.scene)[:, None])
+        return self.known.colour @ u
+
+    @cached_property
+    def probe(self) -> Forward:
+        return self.known.forward(self.probe_y)
+
+    @cached_property
+    def evidence(self) -> Forward:
+        """On the grid of y, when y has two coordinates."""
+
+        def compute() -> Forward:
+            grid = self.y_grid
+            return Forward(*map(grid.shaped, self.known.forward(grid.points())))
+
+        return self._kept("evidence", self.y_grid, compute)
+
+    @cached_property
+    def y_failures(self) -> list[Polyline]:
+        excess = self.evidence.excess.copy()
+        if self.request.at_rest:
+            # A band can pass between two nodes. ψ then rises faster than y between them, which proves it.
+            chart, grid = self.known, self.y_grid._replace(side=excess.shape[-1])
+            seen = np.einsum("ij,jyx->iyx", chart.problem.gain, self.evidence.psi)
+            for axis, (span, near, far) in enumerate(
+                ((grid.across, np.s_[:, :-1], np.s_[:, 1:]), (grid.up, np.s_[:-1], np.s_[1:]))
+            ):
+                step = chart.whiten[:, axis] * (span[1] - span[0]) / (grid.side - 1)
+                slope = np.einsum("i,iyx->yx", step, np.diff(seen, axis=2 - axis)) / (step @ step)
+                hidden = (slope > 1.001) & (excess[-1][near] <= 0) & (excess[-1][far] <= 0)
+                excess[-1][near][hidden] = excess[-1][far][hidden] = 1e-3 - excess[-1][near][hidden] / 20
+        return failure_regions(self.y_grid, excess)
+
+    @cached_property
+    def track(self) -> Track:
+        """The curve of ψ, when y has one coordinate."""
+        side = max(self.request.size) * (4 if self.request.at_rest else 1)
+        return Track(self.known, self.ranges, self.z_grid, (side, side))
+
+    @cached_property
+    def h(self) -> ChoiceOfH:
+        return self.scene.shown_h()
+
+    @cached_property
+    def solvable(self) -> SpaceProblem | None:
+        """The problem whose inversion gives φ, unless φ comes from the track and a distance."""
+        completion = self.known.estimator.completion
+        if completion is None:
+            return self.known.problem
+        return completion.convex if self.h == "convex" else None
+
+    @cached_property
+    def penalty(self) -> Penalty:
+        if (problem := self.solvable) is None:
+            grid = self.z_grid._replace(side=2 * max(self.count, 49) - 1)
+            values = grid.shaped(self.track.phi(grid.points(), self.h))
+            return Penalty(values, [self.track.failure_region(self.h)], self.known.walls(self.known.problem))
+        solved = self._kept("penalty", self.z_grid, lambda: self._solve(problem, self.z_grid))
+        return Penalty(
+            solved.phi, failure_regions(self.z_grid, solved.excess), self.known.walls(problem), solved
+        )
+
+    @cached_property
+    def least_phi(self) -> float:
+        """Over the whole plane. While the problem is being dragged, the least in view stands in."""
+        chart, scene = self.known, self.scene
+        found = extra(
+            self.request, ("least φ", scene.problem), lambda: least_phi(chart, plane_edits.landmarks(scene))
+        )
+        return float(self.penalty.values.min()) if found is None else found
+
+    @cached_property
+    def section(self) -> tuple[Array, Array, Mask]:
+        """Distances along the line, φ, and whether it bends downward there."""
+        ends = plane_edits.section_of(self.scene)
+        shares, step = np.linspace(0, 1, 3 * self.count), ends[1] - ends[0]
+        z, chart = (ends[0] + shares[:, None] * step).T, self.known
+        finite = inside(self.penalty.walls, z)
+        if problem := self.solvable:
+            solved = chart.backward(problem, chart.pulled_inside(problem, z, 1e-6), 0 * z, 1e-8, 80)
+            bend = np.einsum("i,ijn,j->n", step, solved.hessian, step)
+            phi, dented = solved.phi, (bend < 0) & (solved.excess[-1] > 0)
+        else:
+            phi, dented = self.track.phi(z, self.h), self.track.is_dented(z, step, self.h)
+        return shares * np.linalg.norm(step), np.where(finite, phi, np.nan), dented & finite
+
+    @cached_property
+    def matched_weights(self) -> tuple[Array, dict[str, float]] | None:
+        if not {"ridge", "soft"} & set(self.scene.view.overlays):
+            return None
+        return extra(
+            self.request,
+            ("matched", self.scene.problem.prior),
+            lambda: plane.matched_weights(self.known.problem.prior),
+        )
+
+    @cached_property
+    def rivals(self) -> dict[str, Array | None]:
+        """The other estimates that are switched on and known. None where one is not defined."""
+        chart, view = self.known, self.scene.view
+        gain, origin, u = chart.problem.gain, chart.origin[:, 0], chart.whiten @ self.probe_y[:, 0]
+        found: dict[str, Array | None] = {"least_squares": plane.least_squares(gain, u)}
+        if self.matched_weights:
+            mean, weights = self.matched_weights[0] + origin, self.matched_weights[1] | dict(view.weights)
+            found |= {
+                "ridge": plane.ridge(gain, u, weights["ridge"], mean),
+                "soft": plane.lasso(gain, u, weights["soft"]),
+            }
+        if "map" in view.overlays:
+            prior, mean = chart.estimator.prior, self.probe.psi[:, 0]
+            mode = extra(
+                self.request,
+                ("mode", self.scene.problem, view.probe),
+                lambda: [plane.posterior_mode(prior, gain, u, mean)],
+            )
+            found |= {"map": mode[0]} if mode else {}
+        return {name: estimate for name, estimate in found.items() if name in view.overlays}
+
+    def _solve(self, problem: SpaceProblem, grid: Grid) -> Backward:
+        chart, memory = self.known, self.request.memory
+        guess = memory.get("gradient") if self.request.holding and not self.request.at_rest else None
+        if grid.side == FULL_SIDE:
+            guess = self._solve(problem, grid._replace(side=33)).gradient
+        gradient = (
+            np.zeros((2, grid.side**2))
+            if guess is None
+            else resampled(guess, grid.side, False).reshape(2, -1)
+        )
+        nodes = grid.points()
+        z = chart.pulled_inside(problem, nodes, inset=0.5 / grid.side)
+        # Nodes outside the image are hidden. They copy the node nearest to where they were pulled.
+        low, high = np.array([grid.across, grid.up]).T[:, :, None]
+        shares = np.clip((z - low) / (high - low), 0, 1)
+        column, row = np.round(shares * (grid.side - 1)).astype(int)
+        needed, source = np.unique(row * grid.side + column, return_inverse=True)
+        tolerance, most_steps = (1e-3, 200) if self.request.at_rest else (2e-2, 60)
+        found = chart.backward(problem, z[:, needed], gradient[:, needed], tolerance, most_steps)
+        solved = Backward(*(grid.shaped(each.take(source, axis=-1)) for each in found))
+        memory["gradient"] = solved.gradient
+        return solved
+
+    def _kept(self, name: str, grid: Grid, compute: Callable[[], Kept]) -> Kept:
+        """Moving the probe leaves the fields as they are, so the last ones are kept."""
+        memory, key = self.request.memory, (self.scene.problem, grid.across, grid.up)
+        if name not in memory or memory[name][0] != key or memory[name][1] < grid.side:
+            memory[name] = (key, grid.side, compute())
+            self._has_worked = True
+        result: Kept = memory[name][2]
+        return result
+
+
+def _usable(chart: Chart) -> Chart:
+    hull = chart.problem.hull
+    if hull.dimension == 0:
+        raise InputError("A sees the prior as a single point, so ψ is constant and φ is finite only there")
+    if hull.is_degenerate:
+        raise InputError("the prior lies on one line, so φ is finite only on that line; add mass beside it")
+    return chart
+
+
+def _bulk_peak(density: Array) -> float:
+    return float(min(density.max(), 3 * np.quantile(density, 0.99) or np.inf))

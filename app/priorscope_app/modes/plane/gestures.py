@@ -1,0 +1,158 @@
+"""What can be grabbed and dragged in a 2-D scene."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+
+import numpy as np
+
+from priorscope import Atoms, InputError, Mixture, MultivariateGaussian, Prior
+from priorscope.arrays import Array, Interval
+from priorscope.space.chart import Chart, range_basis
+from priorscope_app.modes.plane import edits, painting
+from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Step
+from priorscope_app.scene.prior_edits import Path, with_component, without_component
+from priorscope_app.scene.scene import Scene, as_matrix
+
+COMPONENT_REACH = 2.0
+"""A component's handles lie this many standard deviations from its mean."""
+_MOST_COMPONENTS = 24
+_TOOLS = {
+    "pen": painting.brush,
+    "spike": painting.place_atom,
+    "smooth": painting.smooth,
+    "erase": painting.erase,
+}
+
+
+def begin(stage: Stage, at: Pointer) -> Gesture | None:
+    if stage.panel == "prior":
+        return _TOOLS[stage.toolbox.tool](stage, at)
+    if stage.axes[0] in ("y", "y1"):
+        return Gesture("Move the probe", partial(_probe_at_y, stage))
+    if stage.axes[0] == "z1":
+        return Gesture("Move the probe", partial(_probe_at_z, stage))
+    return None
+
+
+def _probe_at_y(stage: Stage, to: Pointer) -> Step:
+    rank = 2 if stage.axes[0] == "y1" else 1
+    A = np.array(stage.scene.problem.A)
+    y = range_basis(A, rank) @ to[:rank] if rank <= len(A) else edits.probe_of(stage.scene)
+    return Step(stage.scene.with_view(probe=tuple(y.tolist())))
+
+
+def _probe_at_z(stage: Stage, to: Pointer) -> Step:
+    chart = Chart(stage.scene.problem.estimator())
+    y = chart.estimator.psi_inverse(chart.pulled_inside(chart.problem, np.array(to)[:, None], 1e-3)[:, 0])
+    return Step(stage.scene.with_view(probe=tuple(y.tolist())) if np.isfinite(y).all() else stage.scene)
+
+
+def handles(scene: Scene, panel: str, ranges: Mapping[str, Interval]) -> list[Handle]:
+    if panel == "prior" and scene.problem.prior:
+        return list(_prior_handles(scene.problem.prior, ()))
+    if panel == "log_evidence":
+        return list(_noise_handles(scene))
+    if panel == "psi":
+        rows = enumerate(np.array(scene.problem.A))
+        return [_handle(row, "Move a row of A", partial(_with_row, index=k)) for k, row in rows]
+    if panel == "phi" and "section" in scene.view.panels:
+        ends = edits.section_of(scene)
+        pulls = np.array([[[1], [0]], [[0], [1]], [[1], [1]]])
+        places = [*ends, ends.mean(axis=0)]
+        return [
+            _handle(at, "Move the line", partial(_with_section, ends=ends, pull=pull, start=at))
+            for at, pull in zip(places, pulls, strict=True)
+        ]
+    return []
+
+
+def _handle(
+    at: Array,
+    label: str,
+    edit: Callable[[Scene, Array], Scene],
+    removed: Callable[[Scene], Scene] | None = None,
+    is_drawn: bool = True,
+) -> Handle:
+    def grab(stage: Stage) -> Gesture:
+        return Gesture(label, lambda to: Step(edit(stage.scene, np.array(to))))
+
+    return Handle(
+        Pointer(*at.tolist()), grab, (lambda stage: removed(stage.scene)) if removed else None, is_drawn
+    )
+
+
+def _with_row(scene: Scene, to: Array, index: int) -> Scene:
+    """Rows snap to twentieths, so that exact zeros and ones are easy to hit."""
+    size = np.abs(scene.problem.A).max()
+    step = 0.05 if 0.2 < size < 20 or not size else size / 100
+    return edits.with_entries_of_A(scene, (index,), np.round(np.round(to / step) * step, 14) + 0.0)
+
+
+def _with_section(scene: Scene, to: Array, ends: Array, pull: Array, start: Array) -> Scene:
+    return scene.with_view(section=as_matrix(ends + pull * (to - start)))
+
+
+def _noise_handles(scene: Scene) -> Iterator[Handle]:
+    cov, probe = np.array(scene.problem.noise), edits.probe_of(scene)
+    if len(cov) != 2 or np.linalg.matrix_rank(scene.problem.A) < 2:
+        return
+
+    def stretch(scene: Scene, to: Array, index: int) -> Scene:
+        return edits.with_noise_cov(scene, edits.with_axis(cov, index, to - probe))
+
+    for index, axis in enumerate(edits.principal_axes(cov).T):
+        yield _handle(probe + axis, "Shape the noise", partial(stretch, index=index))
+
+
+def _prior_handles(prior: Prior, path: Path) -> Iterator[Handle]:
+    def remove(scene: Scene) -> Scene:
+        return without_component(scene, path) if path else scene.with_problem(prior=None)
+
+    if isinstance(prior, Mixture) and len(prior.components) <= _MOST_COMPONENTS:
+        for k, component in enumerate(prior.components):
+            yield from _prior_handles(component, (*path, k))
+    elif isinstance(prior, MultivariateGaussian):
+        yield from _gaussian_handles(prior, path, remove)
+    elif isinstance(prior, Atoms):
+        for k, point in enumerate(prior.points):
+            removed = (
+                partial(_without_atom, atoms=prior, path=path, index=k) if len(prior.points) > 1 else remove
+            )
+            yield _handle(
+                point, "Move an atom", partial(_with_atom, atoms=prior, path=path, index=k), removed, False
+            )
+
+
+def _gaussian_handles(
+    gaussian: MultivariateGaussian, path: Path, remove: Callable[[Scene], Scene]
+) -> Iterator[Handle]:
+    def move(scene: Scene, to: Array) -> Scene:
+        return with_component(scene, path, gaussian.replace(mean=to))
+
+    def stretch(scene: Scene, to: Array, index: int) -> Scene:
+        cov = edits.with_axis(gaussian.cov, index, (to - gaussian.mean) / COMPONENT_REACH)
+        return with_component(scene, path, gaussian.replace(cov=cov))
+
+    yield _handle(gaussian.mean, "Move a component", move, remove)
+    for index, axis in enumerate(edits.principal_axes(gaussian.cov).T):
+        yield _handle(
+            gaussian.mean + COMPONENT_REACH * axis, "Shape a component", partial(stretch, index=index)
+        )
+
+
+def _with_atom(scene: Scene, to: Array, atoms: Atoms, path: Path, index: int) -> Scene:
+    points = atoms.points.copy()
+    points[index] = to
+    return with_component(scene, path, atoms.replace(points=points))
+
+
+def _without_atom(scene: Scene, atoms: Atoms, path: Path, index: int) -> Scene:
+    rest = Atoms(points=np.delete(atoms.points, index, axis=0), weights=np.delete(atoms.weights, index))
+    return with_component(scene, path, rest)
+
+
+def check(scene: Scene) -> None:
+    if scene.problem.dimension != 2:
+        raise InputError(
+            f"panels show 1-D and 2-D priors, and this one has dimension {scene.problem.dimension}"
+        )

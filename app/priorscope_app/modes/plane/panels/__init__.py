@@ -1,0 +1,1 @@
+"""The panels of a 2-D scene."""

@@ -1,0 +1,86 @@
+"""The panel of a 2-D prior, and what the other maps share with it."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from priorscope import Prior
+from priorscope.arrays import Array
+from priorscope.space import measure
+from priorscope_app.marks.marks import Axis, Curve, Dots, Mark, Maths, Panel, Shade
+from priorscope_app.modes.plane.edits import principal_axes
+from priorscope_app.modes.plane.frame import PlaneFrame
+from priorscope_app.modes.plane.gestures import handles
+from priorscope_app.sampling.grids import Grid, ellipse
+from priorscope_app.scene.scene import Scene
+
+_DOT_SIZES = 4
+
+
+def plane_axes(frame: PlaneFrame, letter: str) -> tuple[Axis, Axis]:
+    note = ", in the range of A" if letter == "y" and len(np.array(frame.scene.problem.A)) > 2 else ""
+    first, second = (
+        Axis(f"{letter}{k}", frame.ranges[f"{letter}{k}"], Maths(f"${letter}_{k}${note}")) for k in (1, 2)
+    )
+    return first, second
+
+
+def handle_marks(frame: PlaneFrame, key: str, role: str = "ink") -> Iterator[Mark]:
+    if places := [each.at for each in handles(frame.scene, key, frame.ranges) if each.is_drawn]:
+        across, up = np.array(places).T
+        yield Dots(across, up, role, "ring", 0.7, is_handle=True)
+
+
+def estimate_marks(frame: PlaneFrame, with_ellipse: bool = False) -> Iterator[Mark]:
+    mean = frame.probe.psi
+    if with_ellipse:
+        yield Curve(*ellipse(mean[:, 0], principal_axes(frame.probe.cov[..., 0])), "posterior", 0.7)
+    yield Dots(mean[0], mean[1], "ink")
+
+
+def prior_panel(frame: PlaneFrame) -> Panel:
+    density = frame.density * frame.request.ink
+    bar = Axis("density", frame.ranges["density"])
+    marks: list[Mark] = (
+        [Shade(density, frame.density)] if density.any() or not frame.scene.problem.prior else []
+    )
+    if prior := frame.scene.problem.prior:
+        marks += _singular_marks(prior, frame.z_grid)
+    if frame.scene.view.samples:
+        across, up = np.array(frame.scene.view.samples).T
+        marks.append(Dots(across, up, "ink", size=0.16))
+    marks += handle_marks(frame, "prior", "estimate")
+    if frame.chart:
+        marks += estimate_marks(frame, with_ellipse=True)
+    hint = "The prior. Paint here. The purple ellipse is one standard deviation of the posterior."
+    return Panel("prior", Maths("$p_Z$"), "prior", *plane_axes(frame, "z"), marks, hint, bar, is_square=True)
+
+
+def thumbnail(scene: Scene) -> Panel:
+    grid = Grid((-4.4, 4.4), (-3.3, 3.3), 64)
+    x, y = Axis("z1", grid.across), Axis("z2", grid.up)
+    if (prior := scene.problem.prior) is None:
+        return Panel("prior", "", "", x, y, [])
+    density = np.sqrt(measure.density_on_grid(prior, *grid.axes()))
+    marks = [Shade(density, density), *_singular_marks(prior, grid)]
+    return Panel("prior", "", "", x, y, marks, bar=Axis("density", (0, 0.8 * density.max() or 1)))
+
+
+def _singular_marks(prior: Prior, grid: Grid) -> Iterator[Mark]:
+    """Lines and atoms, the larger the more mass they have."""
+    reach = 2 * float(np.abs(grid.corners()).max())
+    for ridge in measure.ridges(prior, (-reach, reach)):
+        across, up = np.array([ridge.start, ridge.end]).T
+        yield Curve(across, up, "estimate", 0.5 + ridge.mass)
+    points, masses = measure.atoms(prior)
+    sizes: Array = np.ceil(_DOT_SIZES * np.sqrt(masses / masses.max(initial=1e-300)))
+    for size in np.unique(sizes):
+        across, up = points[sizes == size].T
+        yield Dots(
+            across,
+            up,
+            "estimate",
+            size=0.4 + 0.8 * size / _DOT_SIZES,
+            name=f"atoms of size {size:.0f}",
+            values=masses[sizes == size],
+        )

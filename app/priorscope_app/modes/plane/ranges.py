@@ -1,0 +1,57 @@
+"""The ranges that a 2-D scene is shown in."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from priorscope.arrays import Array, Interval
+from priorscope.space.chart import Chart
+from priorscope_app.sampling.request import Ranges, Request, rounded_out
+
+
+def plane_ranges(request: Request, landmarks: Array, chart: Chart | None, rank: int) -> Ranges:
+    """For z1 and z2, and for y or else y1 and y2."""
+    ranges = Ranges(request)
+
+    def settle_pair(first: str, second: str, ideal: Callable[[], list[Interval]]) -> None:
+        """Two axes of one plane are refitted together, which keeps circles round."""
+        before = [request.previous.get(axis) for axis in (first, second)]
+        best = ideal()
+        after = [ranges.settle(first, lambda: best[0]), ranges.settle(second, lambda: best[1])]
+        if after != before:
+            ranges.update({first: best[0], second: best[1]} | dict(request.scene.view.ranges))
+
+    settle_pair("z1", "z2", lambda: _square_about(landmarks, margin=0.16))
+    of_z = [ranges["z1"], ranges["z2"]]
+    if rank == 2:
+        settle_pair("y1", "y2", lambda: _ideal_for_y(chart, landmarks, of_z))
+    else:
+        ranges.settle("y", lambda: _ideal_for_y(chart, landmarks, of_z)[0])
+    return ranges
+
+
+def _ideal_for_y(chart: Chart | None, landmarks: Array, of_z: list[Interval]) -> list[Interval]:
+    """In denoising these are the ranges of z, while the noise fits them."""
+    if chart is None:
+        return of_z
+    seen = landmarks @ chart.A.T
+    reach = np.hypot(np.ptp(seen, axis=0) / 2, 3 * np.linalg.norm(chart.colour, axis=1))
+    if np.array_equal(chart.A, np.eye(2)) and (reach < 0.58 * np.ptp(of_z, axis=1).min()).all():
+        return of_z
+    middle = (seen.min(axis=0) + seen.max(axis=0)) / 2
+    return _square_about(np.array([middle - reach, middle + reach]), margin=0.05)
+
+
+def _square_about(points: Array, margin: float) -> list[Interval]:
+    """Ranges of one size, unless the coordinates clearly have different units."""
+    sizes, middles = np.ptp(points, axis=0), (points.min(axis=0) + points.max(axis=0)) / 2
+    if sizes.min() > sizes.max() / 12 or not sizes.all():
+        sizes = np.full_like(sizes, sizes.max() or 4)
+    sizes = np.maximum(sizes, 1e-11 * np.abs(middles))
+    ranges = []
+    for size, middle in zip(sizes, middles, strict=True):
+        half = rounded_out(0, size * (0.5 + margin))[1]
+        step = 10.0 ** np.floor(np.log10(half / 2))
+        centre = float(np.round(middle / step / 2.5) * step * 2.5) if abs(middle) > half / 8 else 0.0
+        ranges.append((centre - half, centre + half))
+    return ranges

@@ -1,0 +1,94 @@
+"""The sentence above a 2-D scene."""
+
+import numpy as np
+
+import priorscope as ps
+from priorscope_app.marks.marks import Verdict
+from priorscope_app.marks.numerals import number
+from priorscope_app.modes.line.verdict import describe, notice
+from priorscope_app.modes.plane.frame import PlaneFrame
+from priorscope_app.sampling.deferred import extra
+
+_PENDING = Verdict("notice", "No failure in view", "The rest of the plane is searched when you pause.")
+
+
+def verdict(frame: PlaneFrame, critical: float | None) -> Verdict:
+    if frame.scene.problem.prior is None:
+        return Verdict("notice", "The canvas is blank", "Paint in the first panel, or choose a prior.")
+    if frame.chart is None:
+        return notice("There is no map of φ", frame.trouble)
+    return _with_one_measurement(frame, critical) if frame.rank == 1 else _with_two(frame, critical)
+
+
+def _with_one_measurement(frame: PlaneFrame, critical: float | None) -> Verdict:
+    """Of the φʰ that is shown. σ* is that of the log evidence, without which no h is convex."""
+    h, estimator = frame.h, frame.known.estimator
+    ending = ""
+    if h != frame.scene.view.h:
+        ending = " These tails are too heavy for the convex choice of h, so the squared distance is shown."
+    if len(failures := frame.track.failures):
+        where = f"because the log evidence curves upward {describe('y', failures)}."
+        return _failure(where + _remedy(critical, "That ends at") + ending)
+    if h == "convex" and frame.known.problem.outline.is_log_concave:
+        return _told(estimator.convexity(h), ending)
+    found = extra(frame.request, ("convex", frame.scene.problem, h), lambda: estimator.convexity(h))
+    ending = " The log evidence curves downward." + ending
+    if found is not None and not found.holds:
+        return _told(found, ending)
+    # A map that is not on screen is not worth solving for.
+    is_at_hand = h != "convex" or {"phi", "objective", "section"} & set(frame.scene.view.shown)
+    if is_at_hand and len(frame.penalty.failures[0][0]):
+        return _failure(f"because it bends down away from the curve of ψ.{ending}")
+    return _PENDING if found is None else _told(found, ending)
+
+
+def _with_two(frame: PlaneFrame, critical: float | None) -> Verdict:
+    chart, key = frame.known, frame.scene.problem
+    ending = _separability(extra(frame.request, ("separable", key), chart.estimator.separability))
+    if chart.problem.outline.is_log_concave:
+        return Verdict(
+            "convex", "φ is convex", f"at every noise level, because the prior is log-concave.{ending}"
+        )
+    evidence, remedy = frame.evidence, _remedy(critical, "Convex from")
+    if (failing := evidence.excess[-1] > 0).any():
+        mass = np.exp(evidence.log_evidence - evidence.log_evidence.max())
+        share = mass[failing].sum() / mass.sum()
+        amount = f"{share:.0%}" if share > 0.01 else "under 1%"
+        both = ", in places in both directions" if (evidence.excess[0] > 0).any() else ""
+        return _failure(f"on {amount} of the evidence in view{both}.{ending}{remedy}")
+    if reason := chart.convexity.lasting_failure:
+        return _failure(f"far out, because {reason}.{ending}{remedy}")
+    found = extra(frame.request, ("convex", key), lambda: chart.convexity.verdict)
+    if found is None:
+        return _PENDING
+    if found.witness is not None:
+        place = ", ".join(map(number, chart.y_of(found.witness[:, None])[:, 0]))
+        return _failure(f"because the log evidence curves upward at y = ({place}).{ending}{remedy}")
+    return _told(found, ending if found.holds else ending + remedy)
+
+
+def _told(found: ps.Verdict, ending: str) -> Verdict:
+    if not found.holds:
+        return _failure(f"because {found.reason}.{ending}")
+    if found.is_proven:
+        return Verdict("convex", "φ is convex", f"because {found.reason}.{ending}")
+    searched = f"as far as was searched: no failure found within {number(found.reach, 1)} noise widths."
+    return Verdict("convex", "φ is convex", searched + ending)
+
+
+def _failure(detail: str) -> Verdict:
+    return Verdict("failure", "φ is not convex", detail)
+
+
+def _remedy(critical: float | None, opening: str) -> str:
+    if not critical:
+        return ""
+    return f" {opening} σ* = {number(critical)}." if critical < np.inf else " No noise makes it convex."
+
+
+def _separability(found: ps.Verdict | None) -> str:
+    if found is None:
+        return ""
+    if found.is_proven:
+        return " It is separable." if found.holds else " It is not separable."
+    return " It is separable as far as was searched." if found.holds else " It seems not separable."

@@ -1,0 +1,1 @@
+"""Bayesian ridge beside least squares."""

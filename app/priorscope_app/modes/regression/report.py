@@ -1,0 +1,61 @@
+"""A regression's estimates, as data and as a table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from priorscope.learn.regression import Estimate
+from priorscope_app.modes.regression.picture import BOUNDARIES
+from priorscope_app.scene.dataset import Study
+
+
+def facts(study: Study, notes: Sequence[str]) -> dict[str, Any]:
+    model, fit, names = study.design.model(), study.fit(refine=True), study.design.features
+
+    def described(estimate: Estimate) -> dict[str, Any]:
+        return estimate._asdict() | {
+            "coefficients": dict(zip(names, estimate.coefficients.tolist(), strict=True))
+        }
+
+    remarks = [BOUNDARIES[fit.boundary]] if fit.boundary else []
+    if model.rank < model.features:
+        remarks.append("Least squares is not unique; the solution of least norm is shown.")
+    return {
+        "rows": model.rows,
+        "noise_std": fit.noise_std,
+        "noise_variance": fit.noise_std**2,
+        "prior_std": fit.prior_std,
+        "weight": fit.weight,
+        "degrees_of_freedom": fit.degrees_of_freedom,
+        "log_evidence": fit.log_evidence,
+        "leave_one_out": model.leave_one_out(fit.weight).item(),
+        "bayes": described(fit.bayes) | {"std": dict(zip(names, fit.std.tolist(), strict=True))},
+        "ols": described(fit.ols),
+        "remarks": remarks,
+        "left_out": list(notes or study.notes),
+    }
+
+
+def as_text(facts: dict[str, Any]) -> str:
+    bayes, ols = facts["bayes"], facts["ols"]
+    rows = [
+        ("", "Bayes", "posterior std", "least squares"),
+        ("(intercept)", f"{bayes['intercept']:.6g}", "", f"{ols['intercept']:.6g}"),
+    ]
+    rows += [
+        (name, f"{value:.6g}", f"{bayes['std'][name]:.3g}", f"{ols['coefficients'][name]:.6g}")
+        for name, value in bayes["coefficients"].items()
+    ]
+    rows += [
+        (f"({key})", f"{bayes[key]:.6g}", "", f"{ols[key]:.6g}") for key in ("misfit", "penalty", "objective")
+    ]
+    width = max(len(row[0]) for row in rows)
+    summary = [
+        f"{key.replace('_', ' '):20}{value:.6g}"
+        for key, value in facts.items()
+        if isinstance(value, int | float)
+    ]
+    table = [f"{name:{width}}{a:>15}{b:>15}{c:>15}" for name, a, b, c in rows]
+    formula = (
+        f"objective = misfit + noise variance * penalty = misfit + {facts['noise_variance']:.6g} * penalty"
+    )
+    return "\n".join([*summary, "", *table, "", formula, *facts["remarks"]])

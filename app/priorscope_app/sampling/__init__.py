@@ -1,0 +1,1 @@
+"""What frames share: requests, cached and deferred results, grids."""

@@ -1,0 +1,73 @@
+"""What a frame is asked to show."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from typing import Any
+
+import numpy as np
+
+from priorscope.arrays import Interval
+from priorscope_app.scene.scene import Scene
+
+
+class Effort(IntEnum):
+    LIVE = auto()  # as fast as can be
+    FULL = auto()  # full resolution, and the quick extras
+    COMPLETE = auto()  # the slow extras too
+
+
+@dataclass(frozen=True)
+class Request:
+    scene: Scene
+    size: tuple[float, float] = (480, 380)
+    """Of one plot, in pixels."""
+    em: float = 14
+    """The height of text, in pixels."""
+    effort: Effort = Effort.COMPLETE
+    previous: Mapping[str, Interval] = field(default_factory=dict)
+    """The ranges on screen. They are kept while they still fit."""
+    holding: bool = False
+    """A drag is under way, so the ranges on screen are kept in any case."""
+    ink: float = 1.0
+    memory: dict[str, Any] = field(default_factory=dict)
+    """What one frame leaves for the next: starting guesses, and its pace."""
+    postponed: list[object] = field(default_factory=list)
+    """Filled with what the frame left out for lack of effort."""
+
+    @property
+    def at_rest(self) -> bool:
+        return self.effort > Effort.LIVE
+
+
+class Ranges(dict[str, Interval]):
+    """The range of each axis: the user's, else the one on screen, else a fitted one."""
+
+    def __init__(self, request: Request) -> None:
+        super().__init__(request.scene.view.ranges)
+        self._request = request
+
+    def settle(self, axis: str, ideal: Callable[[], Interval]) -> Interval:
+        if axis not in self:
+            previous = self._request.previous.get(axis)
+            if previous and self._request.holding:
+                self[axis] = previous
+            else:
+                best = ideal()
+                self[axis] = previous if previous and _still_fits(previous, best) else best
+        return self[axis]
+
+
+def _still_fits(shown: Interval, ideal: Interval) -> bool:
+    size = ideal[1] - ideal[0]
+    covers = shown[0] <= ideal[0] + size / 30 and ideal[1] - size / 30 <= shown[1]
+    return covers and shown[1] - shown[0] < 1.7 * size
+
+
+def rounded_out(low: float, high: float, margin: float = 0.0) -> Interval:
+    """A slightly wider range with round ends."""
+    size = max(high - low, 1e-9 * max(abs(low), abs(high))) or 1.0
+    size = max(size, 1e-100)
+    step = 10.0 ** np.floor(np.log10(size / 4)) / 2
+    low, high = low - margin * size, max(high, low + size) + margin * size
+    return float(np.floor(low / step + 1e-9) * step), float(np.ceil(high / step - 1e-9) * step)

@@ -1,0 +1,130 @@
+"""The sidebar as data. The window builds widgets from it, and sweeps drive the same sliders."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from priorscope.arrays import Interval
+from priorscope_app.scene.scene import DERIVATION, Scene
+
+Edit = Callable[[Scene], Scene]
+
+
+@dataclass(frozen=True)
+class Control:
+    key: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Heading(Control):
+    """Starts a section."""
+
+
+@dataclass(frozen=True)
+class Component(Control):
+    """Names one part of a mixture."""
+
+    remove: Edit
+
+
+@dataclass(frozen=True)
+class Slider(Control):
+    value: float
+    span: Interval
+    apply: Callable[[Scene, float], Scene]
+    scale: Literal["linear", "log", "whole"] = "linear"
+    hint: str = ""
+    is_compact: bool = False
+    """On one line, for a short label."""
+    follows: str | None = None
+    """While set, the slider shows the frame's mark of this name in place of `value`."""
+
+    @property
+    def reach(self) -> Interval:
+        """The span, widened to hold a value that was typed."""
+        if self.scale == "log" and self.value <= 0:
+            return self.span
+        return min(self.span[0], self.value), max(self.span[1], self.value)
+
+    @property
+    def digits(self) -> int:
+        """Enough to show the value, also far from zero."""
+        return 4 + int(math.log10(max(abs(self.value) / (self.span[1] - self.span[0]), 1)))
+
+    def at(self, fraction: float) -> float:
+        """The value at a place along the slider, rounded to what the field beside it shows."""
+        low, high = self.reach
+        if self.scale == "log":
+            return float(f"{low * (high / low) ** fraction:.3g}")
+        digits = 0 if self.scale == "whole" else 2 - math.floor(math.log10((high - low) / 2))
+        return round(low + (high - low) * fraction, digits) + 0.0
+
+    def fraction(self, value: float) -> float:
+        low, high = self.reach
+        if self.scale == "log":
+            return math.log(max(value, 1e-250) / low) / math.log(high / low)
+        return (value - low) / (high - low)
+
+
+@dataclass(frozen=True)
+class Menu(Control):
+    """A button that offers edits by name."""
+
+    entries: Mapping[str, Edit]
+
+
+@dataclass(frozen=True)
+class Choice(Control):
+    selected: str
+    entries: Mapping[str, Edit]
+
+
+@dataclass(frozen=True)
+class Toggle(Control):
+    checked: bool
+    apply: Callable[[Scene, bool], Scene]
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class Button(Control):
+    edit: Edit
+
+
+@dataclass(frozen=True)
+class Ask(Control):
+    """A button for one of the window's commands."""
+
+    command: str
+
+
+@dataclass(frozen=True)
+class Text(Control):
+    value: str
+    apply: Callable[[Scene, str], Scene]
+    remove: Edit
+
+
+@dataclass(frozen=True)
+class Note(Control):
+    """A sentence. If the label is empty, the frame reports it under this key."""
+
+
+@dataclass(frozen=True)
+class Gallery(Control):
+    """The thumbnails of the mode named by `label`."""
+
+
+@dataclass(frozen=True)
+class Readout(Control):
+    """The place for the numbers that a frame reports under this key."""
+
+
+def panel_toggle(scene: Scene, panel: str, label: str) -> Toggle:
+    def apply(scene: Scene, shown: bool) -> Scene:
+        others = tuple(each for each in scene.view.panels if each != panel)
+        return scene.with_view(panels=(*others, panel) if shown else others or DERIVATION, maximised=None)
+
+    return Toggle(f"show.{panel}", label, panel in scene.view.panels, apply)

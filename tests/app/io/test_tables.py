@@ -1,0 +1,170 @@
+"""Tables as people save them."""
+
+import json
+
+import numpy as np
+import pytest
+from openpyxl import Workbook
+from PIL import Image, ImageDraw
+
+import priorscope as ps
+from priorscope_app.cli import main
+from priorscope_app.io.files import open_scene
+from priorscope_app.io.tables.table import read_table
+
+CLEAN = "größe,x,y\n1.5,2,-0.25\n2.25,1000,3\n-4,7,0.001\n"
+VALUES = [[1.5, 2, -0.25], [2.25, 1000, 3], [-4, 7, 0.001]]
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+
+
+@pytest.fixture
+def written(tmp_path):
+    def write(content, name="table.csv"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", "   "),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace("\n", ",\n"),
+        CLEAN.replace("\n", "\n\n,,\n"),
+        CLEAN.replace("-", "−"),
+        CLEAN.replace("1000", '"1,000"'),
+        CLEAN.upper().replace("SS", "ß"),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.encode("utf-16"),
+        SEMICOLONS.encode("cp1252"),
+        "sep=;\n" + SEMICOLONS.replace("1000", "1.000"),
+        "Results of 2024,,\n,,\n" + CLEAN,
+        "Results of 2024\n\n" + CLEAN.replace(",", " "),
+        "# " + CLEAN.replace(",", " "),
+        CLEAN + "Source: our lab\n",
+        ",größe,x,y\n0,1.5,2,-0.25\n1,2.25,1000,3\n2,-4,7,0.001\n",
+        '"größe" "x" "y"\n"1" 1.5 2 -0.25\n"2" 2.25 1000 3\n"3" -4 7 0.001\n',
+    ],
+    ids=lambda content: ascii(content[:30]),
+)
+def test_a_table_reads_the_same_however_it_is_saved(written, content):
+    table = read_table(written(content))
+    assert table.complete_rows(["Größe", " x", "y"])[0].tolist() == VALUES
+    assert len(table.numeric) == 3
+
+
+def test_a_workbook_reads_like_its_text(tmp_path):
+    book = Workbook()
+    for row in (["A title"], [], ["größe", "x", "y"], *VALUES):
+        book.active.append(row)
+    book.save(tmp_path / "table.xlsx")
+    assert read_table(tmp_path / "table.xlsx").complete_rows(["größe", "x", "y"])[0].tolist() == VALUES
+
+
+@pytest.mark.parametrize(
+    ("content", "values"),
+    [
+        (CLEAN.partition("\n")[2], VALUES),
+        ("z\n1,5\n2,25\n", [[1.5], [2.25]]),
+        ("1.5\n\n2\n", [[1.5], [2]]),
+        ("a,b\n1,5\n2,25\n", [[1, 5], [2, 25]]),
+        (",0,1\n0,1.5,2\n1,3,4\n", [[1.5, 2], [3, 4]]),
+    ],
+)
+def test_tables_with_one_column_or_no_names(written, content, values):
+    table = read_table(written(content))
+    assert table.complete_rows(table.numeric)[0].tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "no rows of numbers"),
+        ("1,5\n2,25\n", "two whole numbers or one with a decimal comma"),
+        ("x\ty\n1,500\t2\n2,250\t3\n", "'1,500' on line 2 could have"),
+        ("x,y\n1,2\n3,4 kg\n5,6\n", "line 3 holds '4 kg'"),
+        ("x,y\n1,2\n3,inf\n5,6\n", "line 3 holds 'inf'"),
+        ("x,y\n1,2\n3,4,5\n6,7\n", "line 3 has 3 values"),
+        ("x,x\n1,2\n3,4\n", "2 columns are named"),
+        ("name,x\na,1\nb,2\nTotal,3\n", "totals"),
+        (b"\x00\x01\x02\xff" * 9, "not a table"),
+        (b"PK\x03\x04 broken", "not a readable"),
+    ],
+    ids=lambda each: ascii(each[:24]),
+)
+def test_what_is_ambiguous_or_broken_gets_a_message(written, content, cause):
+    with pytest.raises(ps.InputError, match=cause):
+        table = read_table(written(content))
+        table.complete_rows(table.numeric)
+
+
+def test_regress_says_what_it_left_out(written, capsys):
+    path = written("x,who,y\n0,a,1\n1,b,NA\n2,c,5\n,d,4\n3,e,7\n")
+    assert (
+        main(["regress", str(path), "--target", "Y", "--noise-std", "1", "--prior-std", "1", "--json"]) == 0
+    )
+    out, err = capsys.readouterr()
+    facts = json.loads(out)
+
+    assert "1 column without numbers: who" in err
+    assert "2 rows with missing values, on line 3, 5" in err
+    assert facts["rows"] == 3
+    assert (facts["ols"]["intercept"], facts["ols"]["coefficients"]["x"]) == pytest.approx((1, 2))
+    assert facts["bayes"]["coefficients"]["x"] == pytest.approx(28 / 17)
+
+
+def test_a_prior_covariance_is_matched_to_the_features_by_name(written, capsys):
+    data, cov = written("a,b,y\n1,0,1\n0,1,2\n"), written(",b,a\nb,4,1\na,1,2\n", "cov.csv")
+    assert (
+        main(
+            [
+                "regress",
+                str(data),
+                "--target",
+                "y",
+                "--prior-cov",
+                str(cov),
+                "--noise-std",
+                "1",
+                "--no-intercept",
+                "--json",
+            ]
+        )
+        == 0
+    )
+    prior = np.array([[2, 1], [1, 4]])
+    found = json.loads(capsys.readouterr().out)["bayes"]["coefficients"]
+    assert [found["a"], found["b"]] == pytest.approx(prior @ np.linalg.solve(prior + np.eye(2), [1, 2]))
+
+
+def test_fit_makes_a_scene_of_each_kind_of_source(written, tmp_path):
+    def fitted(*words):
+        assert main(["fit", *map(str, words), "-o", str(tmp_path / "scene.json")]) == 0
+        return open_scene(tmp_path / "scene.json")
+
+    samples = written(
+        "u,v\n" + "\n".join(f"{u},{v}" for u, v in np.random.default_rng(0).normal(3, 2, (400, 2)))
+    )
+    line = written("z,p\n" + "\n".join(f"{z},{z / 2}" for z in range(9, 0, -1)), "line.csv")
+    image = Image.new("RGB", (200, 100), "white")
+    ImageDraw.Draw(image).ellipse((150, 10, 180, 40), fill="black")
+    image.save(tmp_path / "blot.png")
+
+    assert fitted(samples).problem.prior.mean == pytest.approx([3, 3], abs=0.3)
+    assert len(fitted(samples, "--column", "v").view.samples) == 400
+    assert fitted(samples, "--column", "u", "--noise-std", 1.9).problem.estimator().psi(7) < 4.5
+    assert fitted(line, "--as", "density").problem.prior.support == (1, 9)
+    swapped = written("Density,size\n3,1\n1,2\n2,9", "swapped.csv")
+    assert fitted(swapped, "--as", "density").problem.prior.support == (1, 9)
+    assert fitted(line, "--as", "rule", "--noise-std", 2).problem.prior.std == pytest.approx(2)
+    assert fitted("z^2", "--as", "formula", "--low", 0, "--high", 1).problem.prior.support == (0, 1)
+    assert fitted(tmp_path / "blot.png").problem.estimator().psi([2.3, 0.9]) == pytest.approx(
+        [2.3, 0.9], abs=0.05
+    )
+    assert main(["fit", str(line), "-o", str(line)]) == 1

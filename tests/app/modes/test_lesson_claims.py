@@ -1,0 +1,96 @@
+"""Every number in a bundled caption is recomputed here, in the order in which it is written."""
+
+import re
+
+import numpy as np
+import pytest
+
+import priorscope as ps
+from priorscope_app.export.typeset import words
+from priorscope_app.io.lesson import open_lesson
+from priorscope_app.marks.marks import Maths
+from priorscope_resources import named
+
+STEPS = {
+    (name, k + 1): step
+    for name, path in named("lessons").items()
+    for k, step in enumerate(open_lesson(path).steps)
+}
+
+
+def noise(est):
+    return np.sqrt(est.observation.noise_cov.item())
+
+
+def ends(est):
+    return est.nonconvex_intervals()[-1]
+
+
+def excess(est, rule):
+    return 100 * (est.risks()[rule] / est.risks()["mmse"] - 1)
+
+
+def correlation(est):
+    cov = est.observation.noise_cov
+    return cov[0, 1] / np.sqrt(cov[0, 0] * cov[1, 1])
+
+
+def widest_zero(rule):
+    y = np.linspace(0, 3, 3001)
+    return y[rule.estimate(y) == 0].max()
+
+
+CLAIMS = {
+    ("gaussian-gives-ridge", 1): lambda est, y: [est.prior.std, noise(est)],
+    ("gaussian-gives-ridge", 2): lambda est, y: [est.psi(1), y, est.psi(y)],
+    ("gaussian-gives-ridge", 3): lambda est, y: [est.hess_phi(0.7)],
+    ("lasso-is-map-not-mmse", 1): lambda est, y: [widest_zero(est.comparison.rule("map"))],
+    ("lasso-is-map-not-mmse", 2): lambda est, y: [
+        est.risks()["map"],
+        est.comparison.rule("soft").weight,
+        est.risks()["soft"],
+        est.risks()["mmse"],
+    ],
+    ("lasso-is-map-not-mmse", 3): lambda est, y: [ps.prior_for_penalty("lasso", noise(est)).gap],
+    ("nonconvex-with-one-minimum", 1): lambda est, y: [est.prior.low, est.prior.high, noise(est)],
+    ("nonconvex-with-one-minimum", 2): lambda est, y: [ends(est)[1]],
+    ("nonconvex-with-one-minimum", 3): lambda est, y: [est.psi(y)],
+    ("noise-restores-convexity", 1): lambda est, y: [noise(est), ends(est)[1]],
+    ("noise-restores-convexity", 2): lambda est, y: [est.critical_noise()],
+    ("noise-restores-convexity", 3): lambda est, y: [est.critical_noise()],
+    ("price-of-convexity", 1): lambda est, y: [est.prior.share, *ends(est)],
+    ("price-of-convexity", 2): lambda est, y: [
+        est.risks()["mmse"],
+        est.risks()["convex"],
+        excess(est, "convex"),
+        est.risks()["soft"],
+    ],
+    ("price-of-convexity", 3): lambda est, y: [noise(est), excess(est, "convex"), excess(est, "hard")],
+    ("heavy-tails", 1): lambda est, y: [ends(est)[0]],
+    ("heavy-tails", 2): lambda est, y: [noise(est), ends(est)[0]],
+    ("heavy-tails", 3): lambda est, y: [ends(est)[0]],
+    ("coloured-noise", 2): lambda est, y: [correlation(est)],
+    ("fewer-measurements", 1): lambda est, y: [y, *est.psi([y])],
+}
+
+
+@pytest.mark.parametrize("key", STEPS, ids=str)
+def test_the_numbers_in_a_caption_are_the_engines(key):
+    step = STEPS[key]
+    written = re.findall(r"(?<![\^/\d.])-?\d+(?:\.\d+)?", step.text)
+    computed = CLAIMS.get(key, lambda *_: [])(step.scene.problem.estimator(), step.scene.view.probe[0])
+
+    assert [
+        f"{value:.{len(text.partition('.')[2])}f}" for value, text in zip(computed, written, strict=True)
+    ] == written
+    assert all(isinstance(word.text, Maths) for word in words(step.text) if "$" in word.text)
+
+
+def test_the_verdicts_in_the_captions_hold():
+    def estimator(*key):
+        return STEPS[key].scene.problem.estimator()
+
+    assert [estimator("coloured-noise", k).is_separable() for k in (1, 2, 3)] == [True, False, True]
+    assert [estimator("noise-restores-convexity", k).is_convex() for k in (1, 2)] == [False, True]
+    assert estimator("heavy-tails", 2).critical_noise() == np.inf
+    assert ends(estimator("heavy-tails", 3))[0] > STEPS["heavy-tails", 3].scene.view.ranges["y"][1]
