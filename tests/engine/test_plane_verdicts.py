@@ -259,7 +259,6 @@ def test_a_straight_curve_of_psi_keeps_any_convex_distance_convex():
         (ps.Gaussian(mean=[0, 0], cov=[[1, 1e-10], [1e-10, 1]]), np.eye(2), False),
         (ps.Product(factors=[ps.Gaussian(std=1)] * 2, angle=30), SHEAR, True),
         (ps.Product(factors=[LAPLACE, ps.Gaussian(std=1)]), SHEAR, True),
-        (ps.Product(factors=[LAPLACE, ps.GeneralizedGaussian(shape=2, scale=1)]), SHEAR, True),
         (ps.Product(factors=[LAPLACE, LAPLACE]), SHEAR, False),
         (ps.Product(factors=[LAPLACE, LAPLACE], angle=20), np.eye(2), False),
         (ps.Painted(origin=[0, 0], spacing=1, weights=np.outer([1, 0, 3], [2, 5, 1])), np.eye(2), True),

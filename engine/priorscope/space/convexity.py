@@ -16,7 +16,7 @@ from priorscope.priors.product import Product
 from priorscope.space.gaussians import Widths, gaussians_of, is_narrow, widths_of
 from priorscope.space.marginals import Marginal, marginals, sole_part
 from priorscope.space.problem import SpaceProblem
-from priorscope.space.projection import line_verdict, projected_denoiser
+from priorscope.space.projection import ProjectedDenoiser, line_verdict
 from priorscope.space.search import Search, search
 from priorscope.space.sum_tails import sum_tails
 from priorscope.space.ties import Ties
@@ -79,7 +79,7 @@ class Convexity:
     @cached_property
     def denoiser(self) -> Denoiser:
         """The 1-D problem that a gain of one row poses."""
-        return self._measured.denoiser if self._measured else projected_denoiser(self._problem)
+        return self._measured.denoiser if self._measured else ProjectedDenoiser.of(self._problem)
 
     @cached_property
     def survey(self) -> Survey:

@@ -1,17 +1,19 @@
 """One measurement of a prior in more dimensions, as a problem on the line."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from priorscope.arrays import Array, Interval
-from priorscope.kernels.moments import Moments
 from priorscope.line.convexity import Survey
-from priorscope.line.denoiser import Denoiser
+from priorscope.line.denoiser import Denoiser, Samples, variance_rounding
 from priorscope.matrices import sandwich
 from priorscope.priors.outline import Outline
 from priorscope.priors.product import Product
+from priorscope.progress import checkpoint
 from priorscope.space.problem import SpaceProblem
+from priorscope.space.rounding import QUADRATURE
 from priorscope.verdict import DOWNWARD, LOG_CONCAVE, UPWARD, Verdict
 
 _DROWNING = 1e5
@@ -36,27 +38,45 @@ class Projection(NamedTuple):
         return cls(np.unique(marks), float(np.ptp(marks)), (low, high), tails, is_log_concave or low == high)
 
 
-def projected_denoiser(problem: SpaceProblem) -> Denoiser:
-    gain, kernel = problem.gain, problem.kernel
-    projection = Projection.of(problem.outline.mapped(gain))
+@dataclass(frozen=True, eq=False)
+class _ProjectedSamples(Samples):
+    unseen: Array
+    """The variance of which the seen one is what cancellation leaves, over 1 + the seen one."""
 
-    def seen(u: Array) -> Moments:
-        penalty, mean, cov = kernel(u)
-        variance = sandwich(gain, cov)
+    @property
+    def rounding(self) -> Array:
+        return variance_rounding(self.penalty) + QUADRATURE * self.unseen
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ProjectedDenoiser(Denoiser):
+    """Its kernel is that of the whole prior, and x = row·z."""
+
+    row: Array
+
+    @classmethod
+    def of(cls, problem: SpaceProblem) -> "ProjectedDenoiser":
+        projection = Projection.of(problem.outline.mapped(problem.gain))
+        # The integral behind a product has lost the variance's last digits by a million noise widths.
+        has_product = any(isinstance(part, Product) for _, part in problem.prior.parts())
+        farthest = 2e4 + 30 * projection.span if has_product else np.inf
+        return cls(projection, 1.0, problem.kernel, farthest, row=problem.gain)
+
+    def at(self, u: Array) -> Samples:
+        if not len(u):
+            return _ProjectedSamples(np.empty((4, 0)), u)
+        checkpoint()
+        penalty, mean, cov = self.kernel(u[None])
+        variance = sandwich(self.row, cov)[0, 0]
+        unseen = sandwich(np.abs(self.row), np.abs(cov))[0, 0] / (1 + np.abs(variance))
         # Far out, a vast unseen variance can drown the seen one. That is also the slope of the mean.
-        distance = np.abs(u[0] - projection.landmarks.mean())
-        unseen = sandwich(np.abs(gain), np.abs(cov)) / (1 + np.abs(variance))
-        drowned = (unseen[0, 0] > _DROWNING) & (distance > 4 * projection.span)
-        if drowned.any():
+        distance = np.abs(u - self.profile.landmarks.mean())
+        if (drowned := (unseen > _DROWNING) & (distance > 4 * self.profile.span)).any():
             step = _SLOPE_STEP * distance[drowned]
-            ends = gain @ kernel(np.hstack([u[:, drowned] - step, u[:, drowned] + step])).mean
-            variance[0, 0, drowned] = np.diff(ends.reshape(2, -1), axis=0)[0] / (2 * step)
-        return Moments(penalty, gain @ mean, variance)
-
-    # The integral behind a product has lost the variance's last digits by a million noise widths.
-    has_product = any(isinstance(part, Product) for _, part in problem.prior.parts())
-    farthest = 2e4 + 30 * projection.span if has_product else np.inf
-    return Denoiser(projection, 1.0, seen, farthest)
+            ends = self.row @ self.kernel(np.hstack([u[drowned] - step, u[drowned] + step])[None]).mean
+            variance[drowned] = np.diff(ends.reshape(2, -1), axis=0)[0] / (2 * step)
+        table = np.array([u, self.row[0] @ mean, variance, penalty])
+        return _ProjectedSamples(table, np.minimum(unseen, _DROWNING))
 
 
 def line_verdict(denoiser: Denoiser, survey: Survey) -> Verdict:

@@ -6,12 +6,12 @@ from priorscope.arrays import Array, floats
 from priorscope.kernels.moments import Moments
 
 EPSILON = float(np.finfo(float).eps)
-_QUADRATURE = 1e-9
+QUADRATURE = 1e-9
 
 
 def covariance_rounding(u: Array, gain: Array, moments: Moments) -> Array:
     """A bound on the error of a small excess: that of quadrature, and what cancels."""
-    return _QUADRATURE + cancellation(u, gain, moments)
+    return QUADRATURE + cancellation(u, gain, moments)
 
 
 def cancellation(u: Array, gain: Array, moments: Moments) -> Array:

@@ -19,7 +19,7 @@ from priorscope.space.rounding import EPSILON
 
 _CHUNK_ELEMENTS = 200_000
 _CLIMBERS = 12
-_FARTHEST = 1e6
+_FARTHEST = 1e7
 _MOST_PAIRS = 120
 _LOG_ODDS = np.array([-12, -6, -3, -1.5, 0, 1.5, 3, 6, 12])
 _BELOW_PEAK = np.array([0.5, 1.2, 3])
