@@ -59,6 +59,7 @@ class Estimator:
 
     def __setstate__(self, state: tuple[Prior, Observation]) -> None:
         self.prior, self.observation = state
+        self._horizons = self.prior.horizons()
         marks = _landmarks(self.prior)
         if np.ptp(marks @ self.observation.gain.T, axis=0).max() > _WIDEST[self.prior.dimension > 1]:
             raise InputError(
@@ -93,6 +94,8 @@ class Estimator:
         log_evidence -= penalty
         mean = self.problem.confine(mean)
         mean += self.origin[:, None]
+        for horizon in self._horizons:
+            horizon.refuse_beyond(mean, cov)
         return Posterior(*(self._shaped(each, shape) for each in (log_evidence, mean, cov)))
 
     def psi(self, y: ArrayLike) -> Array:
@@ -235,6 +238,8 @@ class Estimator:
 
     def _centred(self, z: ArrayLike) -> tuple[Array, tuple[int, ...]]:
         columns, shape = self._columns("z", z, self.prior.dimension)
+        for horizon in self._horizons:
+            horizon.refuse_beyond(columns)
         return columns - self.origin[:, None], shape
 
     def _nothing(self) -> Moments:

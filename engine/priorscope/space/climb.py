@@ -8,11 +8,11 @@ from priorscope.arrays import Array, floats
 
 Height = Callable[[Array], Array]
 
-_MOST_ROUNDS = 40
+_MOST_ROUNDS = 80
 _STEP = 1e-3
 _STRIDES = np.array([1 / 256, 1 / 32, 1 / 8, 1 / 2, 1, 2, 6, 24, 128])
 # A climber stops once, twice running, it would need this many more such steps to reach zero.
-_HOPELESS = 300
+_HOPELESS = 3000
 
 
 def summits(x: Array, heights: Array, count: int) -> Array:

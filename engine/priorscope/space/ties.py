@@ -18,7 +18,7 @@ from priorscope.space.climb import climb, summits
 from priorscope.space.rounding import EPSILON
 
 _CHUNK_ELEMENTS = 200_000
-_CLIMBERS = 12
+_CLIMBERS = 24
 _FARTHEST = 1e7
 _MOST_PAIRS = 120
 _LOG_ODDS = np.array([-12, -6, -3, -1.5, 0, 1.5, 3, 6, 12])
@@ -134,6 +134,8 @@ class Ties:
         middle = np.clip(middle, -1e15, 1e15)
         axes = np.linalg.eigh(bend)[1]
         lines = [(start, self._centres[one] - start), (middle, axes[..., 0]), (middle, axes[..., -1])]
+        # Where neither is the wider, the quadric runs off between its first axis and its last.
+        lines += [(middle + far * axes[..., 0], axes[..., -1]) for far in np.geomspace(1e5, _FARTHEST, 3)]
         found = []
         for origin, direction in lines:
             odds, jump = log_odds(origin)
