@@ -7,8 +7,8 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.errors import InputError
 from priorscope.kernels.gaussians import GaussianSet
-from priorscope.kernels.pairs.coupling import Factor
-from priorscope.kernels.pairs.pair import Pair
+from priorscope.kernels.products.hubbard_stratonovich import Factor
+from priorscope.kernels.products.pair import Pair
 from priorscope.line.profile import Profile
 from priorscope.matrices import rotation
 from priorscope.priors.base import Prior

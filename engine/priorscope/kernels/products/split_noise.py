@@ -12,10 +12,10 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.kernels.moments import Kernel, Moments
 from priorscope.kernels.node_grid import LOG_LOST_SHARE, LocalSum, Nodes
-from priorscope.kernels.pairs.coupling import Factor
-from priorscope.kernels.pairs.diagonals import NodeDiagonals
-from priorscope.kernels.pairs.whole import NodeWhole
-from priorscope.kernels.pairs.windows import WINDOW_STDS, NodeWindows
+from priorscope.kernels.products.diagonal_sum import DiagonalSum
+from priorscope.kernels.products.full_sum import FullSum
+from priorscope.kernels.products.hubbard_stratonovich import Factor
+from priorscope.kernels.products.windowed_sum import WINDOW_STDS, WindowedSum
 
 _STEP = 0.88 / np.sqrt(2)
 _MARGIN = 15.0
@@ -39,7 +39,7 @@ def accelerated(factors: tuple[Factor, Factor], gain: Array, exact: Kernel) -> K
         # Along the direction that is not seen, the posterior reaches far into the prior's tails.
         counts += 4 * bulk
         is_small = counts.prod() <= _MOST_CONVOLVED
-        return _Lattice(factors, gain, gains, counts).summed(NodeDiagonals, exact) if is_small else exact
+        return _Lattice(factors, gain, gains, counts).summed(DiagonalSum, exact) if is_small else exact
     if correlation > _HIGHEST_CORRELATION:
         return exact
     window = 2 * WINDOW_STDS * np.sqrt(2 / (1 - correlation) - 1) / _STEP
@@ -52,10 +52,10 @@ def accelerated(factors: tuple[Factor, Factor], gain: Array, exact: Kernel) -> K
             kernel = _once_worth_it(lattice, count, kernel)
     if is_small:
         near = lattice(counts)
-        whole = near.summed(NodeWhole, kernel)
-        return near.summed(NodeWindows, whole) if 1.6 * window < counts.min() else whole
+        whole = near.summed(FullSum, kernel)
+        return near.summed(WindowedSum, whole) if 1.6 * window < counts.min() else whole
     if has_windows and counts.max() <= max(_WIDER_COUNTS):
-        return lattice(counts).summed(NodeWindows, kernel)
+        return lattice(counts).summed(WindowedSum, kernel)
     return exact
 
 
@@ -65,7 +65,7 @@ def _once_worth_it(lattice: Callable[[Array], "_Lattice"], count: int, slower: K
 
     def kernel(u: Array) -> Moments:
         if not built and u.shape[1] * _NODES_AN_OBSERVATION > count:
-            built.append(lattice(np.full(2, count)).summed(NodeWindows, slower))
+            built.append(lattice(np.full(2, count)).summed(WindowedSum, slower))
         return built[0](u) if built else slower(u)
 
     return kernel
@@ -87,7 +87,7 @@ class _Lattice:
         self._least_penalty = np.linalg.slogdet(rest)[1] / 2
         self._reach = 3 * max(counts)
 
-    def summed(self, method: type[NodeWhole | NodeWindows | NodeDiagonals], slower: Kernel) -> Kernel:
+    def summed(self, method: type[FullSum | WindowedSum | DiagonalSum], slower: Kernel) -> Kernel:
         sums = method(self._logs, self._nodes, self._to_theta @ self._gain)
         return partial(self._posterior, sums.at, slower)
 

@@ -11,7 +11,7 @@ from priorscope.kernels.node_grid import LOG_LOST_SHARE, LocalSum, NodeGrid, Nod
 _LOG_PEAK_NODES = np.log(100)
 
 
-class NodeWhole:
+class FullSum:
     def __init__(self, log_weights: Sequence[Array], nodes: Sequence[Nodes], precision: Array) -> None:
         self._logs, self._at = log_weights, [each.at for each in nodes]
         self._precision, self._cov = precision, np.linalg.inv(precision)

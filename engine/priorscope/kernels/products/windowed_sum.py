@@ -71,7 +71,7 @@ class _Axis:
         return top, terms
 
 
-class NodeWindows:
+class WindowedSum:
     """The weight at a node is the product of one from each axis."""
 
     def __init__(self, log_weights: Sequence[Array], nodes: Sequence[Nodes], precision: Array) -> None:

@@ -16,7 +16,7 @@ _LOG_FLOOR = -300.0
 _CHUNK_ELEMENTS = 40_000
 
 
-class NodeDiagonals:
+class DiagonalSum:
     """The precision is row·rowᵀ, and both axes step row·x by the same amount."""
 
     def __init__(self, log_weights: Sequence[Array], nodes: Sequence[Nodes], precision: Array) -> None:
@@ -25,7 +25,7 @@ class NodeDiagonals:
         sums = np.zeros((7, first.shape[1] + second.shape[1] - 1))
         for index, (i, j) in POWERS.items():
             sums[index] = np.convolve(first[i], second[j])
-        sums[SPARE] = _doubt(first[0], second[0]) + _doubt(second[0], first[0])
+        sums[SPARE] = _truncation_bound(first[0], second[0]) + _truncation_bound(second[0], first[0])
         self._row = row
         self._logs = np.log(sums[0]) + sum(each.max() for each in log_weights)
         self._sums = sums / sums[0]
@@ -51,7 +51,7 @@ def _terms(log_weights: Array, nodes: Nodes, slope: float) -> Array:
     return terms if slope > 0 else terms[:, ::-1]
 
 
-def _doubt(own: Array, other: Array) -> Array:
+def _truncation_bound(own: Array, other: Array) -> Array:
     """The most that one axis's floor, and its falling tails beyond the grid, add to each diagonal."""
     tails = len(other) * other[[0, -1]]
     below, above = tails[0] + np.cumsum(other), tails[1] + np.cumsum(other[::-1])[::-1]

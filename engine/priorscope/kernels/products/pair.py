@@ -8,9 +8,9 @@ from priorscope.arrays import Array
 from priorscope.errors import InputError
 from priorscope.kernels.gaussians import GaussianSet
 from priorscope.kernels.moments import Kernel, Moments, Source, in_chunks
-from priorscope.kernels.pairs.conditioned import conditioned
-from priorscope.kernels.pairs.coupling import Coupled, Factor
-from priorscope.kernels.pairs.lattice import accelerated
+from priorscope.kernels.products.conditioned import conditioned
+from priorscope.kernels.products.hubbard_stratonovich import Factor, HubbardStratonovich
+from priorscope.kernels.products.split_noise import accelerated
 from priorscope.matrices import sandwich
 
 _UNCOUPLED = 1e-13
@@ -44,7 +44,7 @@ class Pair(NamedTuple):
             return conditioned(first, second, gain)
         if _is_few_gaussians(first):
             return _mapped(conditioned(second, first, gain[:, ::-1]), np.eye(2)[::-1])
-        return accelerated(self.factors, gain, in_chunks(Coupled(self.factors, gain), 192))
+        return accelerated(self.factors, gain, in_chunks(HubbardStratonovich(self.factors, gain), 192))
 
 
 def _is_few_gaussians(source: Source) -> TypeGuard[GaussianSet]:

@@ -42,7 +42,7 @@ class _Values(NamedTuple):
     variance: Array
 
 
-class Coupled:
+class HubbardStratonovich:
     def __init__(self, factors: tuple[Factor, Factor], gain: Array) -> None:
         self._gain = gain
         precision = gain.T @ gain
