@@ -178,3 +178,5 @@ class Picture:
     """Rows of text, by the key of their place in the sidebar."""
     slider_marks: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     """Named values, by the key of their slider."""
+    is_complete: bool = True
+    """False if something was deferred for lack of effort."""
