@@ -9,7 +9,7 @@ import numpy as np
 from priorscope.arrays import Array, floats
 from priorscope.errors import InputError
 from priorscope.kernels.moments import Moments
-from priorscope.matrices import sandwich, solve
+from priorscope.matrices import inverses, sandwich, solve
 from priorscope.priors.product import Product
 from priorscope.space.bends import Bends
 from priorscope.space.convexity import MOST_TIED, Convexity
@@ -32,6 +32,7 @@ DISTANCES: dict[str, Distance] = {
 # The convex choice is the limit of a measurement that also sees the null space, ever more faintly.
 # Its error is the square of this.
 _FAINT = 1e-5
+_STEP = 1e-4  # in posterior standard deviations
 _VALUE_ROUNDING = 1e-7  # the accuracy of φ behind a product
 _BEYOND = np.geomspace(0.1, 1e3, 120)
 
@@ -62,8 +63,33 @@ class Completion:
         return penalty
 
     def gradient(self, z: Array, h: Choice, origin: Array) -> Array:
-        gain, null = self._problem.gain, self._null
-        u, (_, mean, cov) = self._problem.invert(z)
+        gain = self._problem.gain
+        u, moments = self._problem.invert(z)
+        return gain.T @ (u - gain @ z) + self._distance_gradient(z, moments, h, origin)
+
+    def hessian(self, z: Array, h: Choice, origin: Array) -> Array:
+        """The term in h needs third moments, so it is differenced: in u, where no step can cross a wall."""
+        problem, gain, null = self._problem, self._problem.gain, self._null
+        u, moments = problem.invert(z)
+        inside, hessian = np.isfinite(u).all(axis=0), np.full((len(z), *z.shape), np.nan)
+        if not inside.any():
+            return hessian
+        z, u, moments = z[:, inside], u[:, inside], Moments(*(each[..., inside] for each in moments))
+        variance = sandwich(gain, moments.cov)
+        step = _STEP / np.maximum(np.sqrt(np.abs(np.trace(variance))), min(problem.span, 1) / 10)
+        by_u = self._differences(
+            lambda at: self._distance_gradient(z, problem.kernel(at), h, origin), u, np.eye(len(u)), step
+        )
+        by_unseen = self._differences(lambda at: self._distance_gradient(at, moments, h, origin), z, null)
+        # u follows gain·z at the inverse of the seen variance.
+        rate = inverses(variance)
+        whole = sandwich(gain.T, rate - np.eye(len(u))[:, :, None])
+        whole += np.einsum("ri,rsn,sjn->ijn", gain, rate, by_u) + np.einsum("ai,ajn->ijn", null, by_unseen)
+        hessian[..., inside] = (whole + whole.transpose(1, 0, 2)) / 2
+        return hessian
+
+    def _distance_gradient(self, z: Array, moments: Moments, h: Choice, origin: Array) -> Array:
+        gain, null, (_, mean, cov) = self._problem.gain, self._null, moments
         offset = null @ (z - mean)
         if h == "squared":
             by_z, by_psi = offset, -offset
@@ -76,12 +102,7 @@ class Completion:
             by_psi = self._differences(lambda point: self._distance(h, here, point), there, null)
         # ψ₂ follows gain·z along the regression of the unseen coordinates on the seen.
         carried = solve(sandwich(gain, cov), gain @ np.einsum("ijn,jn->in", cov, null.T @ by_psi))
-        return gain.T @ (u - gain @ z + carried) + null.T @ by_z
-
-    def hessian(self, z: Array, h: Choice, origin: Array) -> Array:
-        """By differences of the gradient: the exact form needs third moments."""
-        hessian = self._differences(lambda point: self.gradient(point, h, origin), z, np.eye(len(z)))
-        return (hessian + hessian.transpose(1, 0, 2)) / 2
+        return gain.T @ carried + null.T @ by_z
 
     def convexity(self, h: Choice, origin: Array) -> Verdict:
         """Of φʰ. A witness is a u: the failure lies at some z with gain·z = gain·ψ(u).
@@ -168,10 +189,12 @@ class Completion:
             return Verdict(False, "it rises above one of its chords").at(u[:, inside][:, margins.argmax()])
         return Verdict.searched(self._problem.span)
 
-    def _differences(self, function: Callable[[Array], Array], z: Array, directions: Array) -> Array:
-        step = 1e-6 * self._extent
+    def _differences(
+        self, function: Callable[[Array], Array], at: Array, directions: Array, step: Array | None = None
+    ) -> Array:
+        size = 1e-6 * self._extent if step is None else step
         return np.array(
-            [(function(z + d) - function(z - d)) / (2 * step) for d in step * directions[:, :, None]]
+            [(function(at + d) - function(at - d)) / (2 * size) for d in size * directions[:, :, None]]
         )
 
     def _distance(self, h: Choice, z: Array, psi: Array) -> Array:

@@ -67,6 +67,14 @@ class Convexity:
             highest *= 16
         return critical_level(fails, min((1e-8 if self.ties else 1e-4) * span, 0.1), highest, precision)
 
+    def is_proven(self, critical_factor: float) -> bool:
+        """Whether that factor rests on no search: just above it, an argument shows log-concavity."""
+        if self._is_log_concave or np.isinf(critical_factor):
+            return self._is_log_concave or bool(self.lasting_failure)
+        if len(self._gain) == 1 and np.isinf(self.denoiser.farthest):
+            return True
+        return self._at(1.003 * critical_factor or 1e-6)._by_argument is not None
+
     @cached_property
     def lasting_failure(self) -> str | None:
         """Why no noise makes p_Y log-concave, where that is known."""
