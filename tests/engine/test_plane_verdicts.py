@@ -242,6 +242,17 @@ def test_each_h_has_a_verdict_of_its_own(prior, holds):
         assert estimator.is_convex(h) == (middle <= (left + right) / 2 + 1e-8).all() == expected
 
 
+@pytest.mark.parametrize("width", [1e-3, 1, 1e3])
+def test_the_hessian_for_a_wide_A_holds_in_mixed_units(width):
+    """On the curve of ψ it is f″ + m′² along z₁, for f the 1-D penalty and m the regression line."""
+    atoms = ps.Atoms(points=[[-width, -3 / width], [width, 3 / width]], weights=[1, 2])
+    line = ps.Estimator(ps.Binary(low=-width, high=width, share=2 / 3), width)
+    z, slope = width * np.array([0.3, 1 - 1e-7]), 3 / width**2
+    found = ps.Estimator(atoms, width, A=[[1, 0]]).hess_phi(np.outer(z, [1, slope]))
+    assert found[:, 0, 0] == pytest.approx(line.hess_phi(z) + slope**2, rel=1e-5)
+    assert found[:, 0, 1] == pytest.approx([-slope] * 2, rel=1e-3)
+
+
 def test_a_straight_curve_of_psi_keeps_any_convex_distance_convex():
     estimator = ps.Estimator(ps.Product(factors=[LAPLACE, LAPLACE]), 0.5, A=[[1, 1]])
     assert estimator.is_convex("squared")

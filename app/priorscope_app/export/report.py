@@ -8,6 +8,7 @@ import numpy as np
 
 from priorscope import Verdict
 from priorscope.line.graph import Graph
+from priorscope.space.convexity import Convexity
 from priorscope.space.problem import SpaceProblem
 from priorscope_app.modes.line.controls import scalars
 from priorscope_app.modes.regression import report as regression_report
@@ -44,6 +45,8 @@ def _facts(scene: Scene) -> dict[str, Any]:
             facts["separable"] = (separable := estimator.separability()).holds
             facts |= _grounds(separable, "separable_reason", "separable_searched_to")
     facts["critical_noise"] = estimator.critical_noise()
+    if isinstance(estimator.judge, Convexity):
+        facts["critical_noise_is_proven"] = estimator.judge.is_proven(facts["critical_noise"])
     if estimator.observation.is_scalar:
         facts |= _comparisons(scene)
     return facts
@@ -102,6 +105,7 @@ _LABELS = {
     "separable_searched_to": "No coupling found within, in noise widths",
     "separable": "Separable penalty",
     "critical_noise": "Critical noise",
+    "critical_noise_is_proven": "That factor is proven",
     "lipschitz_constant": "Lipschitz constant of psi",
     "weak_convexity": "Weak convexity of phi",
     "risks": "Mean squared error",

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from matplotlib.path import Path
 
-from priorscope_app.analysis.plane_frame import PlaneFrame
-from priorscope_app.analysis.request import Request
-from priorscope_app.document.files import scene_from_json, scene_to_json
-from priorscope_app.document.gallery import bundled, gallery
 from priorscope_app.export.report import written
-from priorscope_app.figures.plane_picture import picture
+from priorscope_app.io.files import scene_from_json, scene_to_json
+from priorscope_app.io.gallery import bundled, gallery
+from priorscope_app.modes.plane.frame import PlaneFrame
+from priorscope_app.modes.plane.picture import picture
+from priorscope_app.sampling.request import Request
 
 
 def measured_once(name, h):
