@@ -166,3 +166,34 @@ def test_a_straight_tail_goes_on_past_underflow_but_is_not_vouched_for():
     near, far = estimator.prior.log_density_error(np.array([3.0, 5000]))
     assert near < 1e-13
     assert far == np.inf
+
+
+@pytest.mark.parametrize(
+    ("distribution", "near", "far"),
+    [(stats.poisson(2), 100, 400), (stats.geom(0.5), 900, 2000), (stats.binom(3000, 0.5), 700, 0)],
+)
+def test_past_the_atoms_held_the_mean_is_refused(distribution, near, far):
+    estimator, k = ps.Estimator(distribution, 0.5), np.arange(3000.0)
+    assert estimator.psi(near + 0.3) == pytest.approx(mean_of(k, distribution.logpmf(k), near + 0.3, 0.5))
+    with pytest.raises(ps.InputError, match="too small for floats"):
+        estimator.psi(far)
+    with pytest.raises(ps.InputError, match="too small for floats"):
+        estimator.phi(far + 0.5)
+    assert estimator.phi(-1) == np.inf
+
+
+def test_past_underflow_a_curved_tail_is_refused_wherever_it_is_used():
+    rice, z = stats.rice(2), np.linspace(20, 40, 4001)
+    logs = np.log(z * special.i0e(2 * z)) - (z - 2) ** 2 / 2
+    assert ps.Estimator(rice, 1).psi(60.0) == pytest.approx(mean_of(z, logs, 60, 1))
+    mixed = ps.Mixture(weights=[1, 1], components=[rice, ps.Gaussian(std=0.5)])
+    turned = ps.Product(factors=[rice, ps.Gaussian(std=1)], angle=90)
+    for prior, y in [(rice, 200), (mixed, 200), (mixed.mirrored(), -200), (turned, [0, 200])]:
+        with pytest.raises(ps.InputError, match="logpdf underflows"):
+            ps.Estimator(prior, 1).psi(y)
+
+
+@pytest.mark.parametrize("distribution", [stats.moyal(), stats.levy(), stats.invgamma(3), stats.kstwobign()])
+def test_a_steep_side_is_not_refused_needlessly(distribution):
+    mean = ps.Estimator(distribution, 0.5).psi(-3.0)
+    assert mean == pytest.approx(mean_by_panels(distribution, -3, 0.5), abs=1e-7)

@@ -97,7 +97,7 @@ def _checked_logs(formula: Arithmetic, z: Array) -> tuple[Array, Array, Array]:
             raise InputError(
                 f"the formula is {what} at z = {z[wrong][np.argmin(np.abs(np.abs(z[wrong]) - 1))]:.4g}"
             )
-    if (logs > 1e200).sum() > len(z) / 10:
+    if np.isposinf(logs).sum() > len(z) / 10 or ((logs > 1e15) & (logs < np.inf)).any():
         raise InputError("the formula has no finite integral")
     sound = (logs < np.inf) & (error < 0.1 + 1e-13 * np.abs(logs))
     return z[sound], logs[sound], error[sound]
@@ -116,7 +116,7 @@ def _marks(z: Array, logs: Array) -> Array:
     marks = np.union1d(marks, z[peaks[np.argsort(-logs[peaks])[:40]]])
     if np.abs(marks).max() > 1e10:
         raise InputError("the formula has no finite integral, or its mass lies beyond 1e10")
-    if len(marks) < 3:
+    if len(marks) < 3 or np.ptp(marks) < 1e-24:
         raise InputError("the formula has no finite integral, or a peak too narrow for floats to follow")
     return marks
 

@@ -157,7 +157,11 @@ class Tail:
         if np.isinf(self.end) and not self._log(t)[first] > -np.inf and self._error(t)[first - 1] > 1e-3:
             # A log so deep that its last digit is large cancels on and off, long before it does for good.
             return float(t[max(int(np.argmax(self._error(t) > 1e-3)) - 1, 0)])
-        return _boundary(holds, t[first - 1], t[first], 3)[0] if first else self._start
+        if not first:
+            return self._start
+        # Noise sets in a little before it shows.
+        last = _boundary(holds, t[first - 1], t[first], 3)[0]
+        return max(last - 0.02 * float(self.room(floats(last))), self._start)
 
     def _coordinate(self, t: Array) -> Array:
         """One in which a tail of this kind is about straight."""
