@@ -17,7 +17,7 @@ _FAR_APART = 3.0
 _MOST_SKEW = 4.0
 _BEYOND = np.arange(1, 7)
 _NEIGHBOURS = 41
-_MOST_STEPS = 150
+_MOST_STEPS = 80
 _STALL_STEPS = 15
 # In nats: an atom that leads by this much has a sample to itself.
 _LEAD = 40.0
@@ -26,12 +26,23 @@ _LEAD = 40.0
 def atom_chain(u: Array, target: Array, tolerance: float, *, gaps: bool) -> tuple[Array, float]:
     """Rows of log weights, points and zero variances; and the largest miss.
 
-    With `gaps`, no atom starts where the rule seems to cross a gap in the prior.
+    With `gaps`, no atom starts where the rule seems to cross a gap in the prior. Without, they lie closer.
     """
-    from scipy import sparse
-    from scipy.sparse.linalg import spsolve
-
     homes, stds, state = _start(u, target, gaps)
+    # In a gap the least change moves the rule a long way, which would stall the first steps at full weight.
+    for trust in (np.maximum(np.gradient(target, u), 1) ** -2, np.ones(len(u))):
+        state, miss = _fitted(u, target, trust, homes, stds, state, tolerance)
+    levels, points = state
+    return np.array([levels + (points - homes) ** 2 / 2, points, 0 * points]), miss
+
+
+def _fitted(
+    u: Array, target: Array, trust: Array, homes: Array, stds: Array, state: Array, tolerance: float
+) -> tuple[Array, float]:
+    """By Levenberg and Marquardt's method."""
+    from scipy import sparse
+    from scipy.linalg import solve_banded
+
     count, width = len(homes), min(_NEIGHBOURS, len(homes))
     near = np.clip(np.searchsorted(homes, u) - width // 2, 0, count - width) + np.arange(width)[:, None]
     away = u - homes[near]
@@ -42,31 +53,34 @@ def atom_chain(u: Array, target: Array, tolerance: float, *, gaps: bool) -> tupl
         levels, points = state[:, near]
         shares = levels + (points - homes[near] - away / 2) * away
         exponentiate(shares)
+        # Products of such shares would be denormal, which is slow.
+        shares[shares < 1e-30] = 0
         shares /= shares.sum(axis=0)
         misses = (shares * (points - target)).sum(axis=0)
         ahead = shares * (points - target - misses)
-        return misses, np.vstack([ahead, (shares + ahead * away) * stds[near]])
+        return trust * misses, trust * np.vstack([ahead, (shares + ahead * away) * stds[near]])
 
-    # Levenberg and Marquardt's method.
     (misses, slopes), damping, costs = missed(state), 1e-2, []
     for _ in range(_MOST_STEPS):
         checkpoint()
         costs.append(misses @ misses)
         has_stalled = len(costs) > _STALL_STEPS and costs[-1] > 0.95 * costs[-_STALL_STEPS]
-        if has_stalled or np.abs(misses).max() < tolerance:
+        if has_stalled or np.abs(misses / trust).max() < tolerance:
             break
         starts = 2 * width * np.arange(len(u) + 1)
         jacobian = sparse.csr_array((slopes.T.ravel(), columns, starts), shape=(len(u), 2 * count))
-        normal = jacobian.T @ jacobian + sparse.diags_array(damping * np.repeat(stds**2, 2))
-        step = floats(spsolve(normal.tocsc(), jacobian.T @ misses, "NATURAL")).reshape(-1, 2).T
+        normal, reach = sparse.coo_array(jacobian.T @ jacobian), 2 * width - 1
+        bands = np.zeros((2 * reach + 1, 2 * count))
+        bands[reach + normal.row - normal.col, normal.col] = normal.data
+        bands[reach] += damping * np.repeat(stds**2, 2)
+        step = floats(solve_banded((reach, reach), bands, jacobian.T @ misses)).reshape(-1, 2).T
         trial = state - step * [np.ones(count), stds]
         found = missed(trial)
         if found[0] @ found[0] < costs[-1]:
             state, (misses, slopes), damping = trial, found, max(damping / 5, 1e-12)
         else:
             damping *= 8
-    levels, points = state
-    return np.array([levels + (points - homes) ** 2 / 2, points, 0 * points]), float(np.abs(misses).max())
+    return state, float(np.abs(misses / trust).max())
 
 
 def _start(u: Array, target: Array, gaps: bool) -> tuple[Array, Array, Array]:
