@@ -1,11 +1,6 @@
 """Starting, idling, presenting, overlays, regression sliders, export, and the command line."""
 
-import dataclasses
 import io
-import os
-import subprocess
-import sys
-import tempfile
 import time
 from functools import partial
 from pathlib import Path
@@ -16,19 +11,18 @@ from matplotlib.figure import Figure
 from PySide6.QtCore import QEventLoop, QPoint, QTimer
 
 import priorscope as ps
+from priorscope_app import cli
 from priorscope_app.export.files import export
 from priorscope_app.export.options import Options, Page
 from priorscope_app.gui.tasks import Task
 from priorscope_app.io.gallery import bundled, gallery
 from priorscope_app.marks.marks import Curve
-from priorscope_app.modes.registry import picture
 from priorscope_app.modes.regression.edits import carried
-from priorscope_app.sampling.request import Effort, Request
 from priorscope_app.scene.comparing import compared, pinned
 from priorscope_app.scene.dataset import Dataset, Design, Study
 from priorscope_app.scene.scene import Problem, Scene, regression_scene
 from regression import data
-from timing import side_by_side, table
+from timing import HOME, python, side_by_side, table
 from window_timing import drag_times, driver, show, slider_drag
 
 BARE = """
@@ -54,17 +48,11 @@ def first_frame(self, *arguments):
 window.Window._present = first_frame
 cli.main([])
 """
-HOME = tempfile.mkdtemp()
 
 
-def python(*words):
-    environment = os.environ | {"XDG_DATA_HOME": HOME, "XDG_CONFIG_HOME": HOME}
-    return subprocess.run([sys.executable, *words], check=True, capture_output=True, env=environment).stdout
-
-
-def noise_drag(scene):
+def noise_drag(scene, steps=50):
     show(scene)
-    return np.median(slider_drag("noise", 0.3, 0.7))
+    return np.median(slider_drag("noise", 0.3, 0.7, steps))
 
 
 def presented_drag(scene):
@@ -112,7 +100,7 @@ def comparisons():
     page = Page(scene, Options())
     for kind in ("pdf", "svg", "png"):
         ours, plain = side_by_side(
-            partial(export, scene, Path(HOME, f"f.{kind}"), Options()),
+            partial(cli.main, ["export", "bernoulli-gaussian", "-o", f"{HOME}/f.{kind}"]),
             partial(plain_save, page.panels(), page, kind),
         )
         yield f"Six panels as {kind.upper()}", ours, "plain matplotlib", plain, ours / plain
@@ -158,9 +146,10 @@ def interfaces():
     rng = np.random.default_rng()
     for entry in (*gallery("1-D")[:-1], *gallery("2-D")[:-1]):
         problem = entry.scene.problem
+        noise = {"noise_cov" if problem.dimension == 2 else "noise_std": problem.noise}
 
-        def posterior(count, problem=problem):
-            return problem.fresh_estimator().posterior(
+        def posterior(count, problem=problem, noise=noise):
+            return ps.Estimator(problem.prior, A=problem.A, **noise).posterior(
                 rng.normal(0, 3, (count, 2) if problem.dimension == 2 else count)
             )
 
@@ -192,28 +181,17 @@ def growth():
         ),
     }
 
-    def frame(problem):
-        picture(
-            Request(
-                Scene(
-                    dataclasses.replace(
-                        problem,
-                        prior=problem.prior.mirrored().shifted(rng.normal(size=problem.dimension) / 99),
-                    )
-                ),
-                effort=Effort.LIVE,
-            )
-        )
-
     for name, make in makers.items():
-        usual, tenfold = side_by_side(partial(frame, make(1)), partial(frame, make(10)))
+        usual, tenfold = (noise_drag(Scene(make(n)), 10) for n in (1, 10))
         yield name, usual, tenfold, tenfold / usual
 
 
 def main():
     table("Costs beside a baseline", ["What", "ms", "Baseline", "ms", "Cost ratio"], comparisons())
     table("Other measures", ["What", "Value"], others())
-    table("Computing a frame at ten times the size", ["Usual size", "ms", "Tenfold ms", "Ratio"], growth())
+    table(
+        "A frame of a noise drag at ten times the size", ["Usual size", "ms", "Tenfold ms", "Ratio"], growth()
+    )
     table(
         "Python and the command line, ms",
         ["Prior", "100 points", "100,000 points", "`report`", "`export`"],

@@ -1,6 +1,5 @@
 """Painting, and dragging Σ and A, in the 2-D window."""
 
-import time
 from functools import partial
 
 import numpy as np
@@ -8,10 +7,16 @@ import numpy as np
 from posterior_2d import fft_moments, grid, scipy_mixture
 from priorscope.kernels.gaussians import GaussianSet
 from priorscope_app.io.gallery import gallery
-from priorscope_app.modes.registry import picture
-from priorscope_app.sampling.request import Effort, Request
 from timing import side_by_side, table
-from window_timing import driver, matplotlib_rivals, panel_drag, peak_megabytes, show, slider_drag
+from window_timing import (
+    driver,
+    full_quality_ms,
+    matplotlib_rivals,
+    panel_drag,
+    peak_megabytes,
+    show,
+    slider_drag,
+)
 
 ANGLES = np.linspace(0, 5, 30)
 DRAGS = {
@@ -38,17 +43,6 @@ def scipy_rival(scene):
     return partial(fft_moments, np.ones((128, 128)), noise)
 
 
-def full_quality_ms(scene):
-    start = time.perf_counter()
-    picture(
-        Request(
-            scene.with_problem(noise=tuple(tuple(1.001 * v for v in row) for row in scene.problem.noise)),
-            effort=Effort.FULL,
-        )
-    )
-    return 1e3 * (time.perf_counter() - start)
-
-
 def rows():
     for entry in gallery("2-D")[:-1]:
         for action, drag in DRAGS.items():
@@ -56,12 +50,19 @@ def rows():
             median, slow = np.percentile(drag(), [50, 95])
             scene = driver().scene
             redraw, numerics = side_by_side(matplotlib_rivals()[0], scipy_rival(scene), seconds=0, least=3)
-            yield entry.title, action, median, slow, (redraw + numerics) / median, full_quality_ms(scene)
+            yield entry.title, action, median, slow, (redraw + numerics) / median
+
+
+def full_quality():
+    for entry in gallery("2-D")[:-1]:
+        show(entry.scene)
+        yield entry.title, full_quality_ms("noise.12", 0.6)
 
 
 def main():
-    header = ["Prior", "Drag", "Median ms", "95th ms", "× redraw", "Full quality ms"]
+    header = ["Prior", "Drag", "Median ms", "95th ms", "× redraw"]
     table("2-D frames at 1920 × 1080, against matplotlib + SciPy", header, rows())
+    table("Full quality, after a click on a slider of Σ", ["Prior", "ms"], full_quality())
     print(f"\nPeak memory, rivals included: {peak_megabytes():.0f} MB")
 
 

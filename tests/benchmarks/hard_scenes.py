@@ -1,16 +1,12 @@
-"""The 2-D scenes that cost most to compute."""
-
-import dataclasses
-import time
+"""The 2-D scenes that cost the window most."""
 
 import numpy as np
 
 import priorscope as ps
 from priorscope_app.io.gallery import bundled
-from priorscope_app.modes.registry import picture
-from priorscope_app.sampling.request import Effort, Request
 from priorscope_app.scene.scene import as_matrix
 from timing import table
+from window_timing import driver, full_quality_ms, show, slider_drag
 
 TILTED, ONE_ROW = np.array([[1, 0.8], [0.8, 1]]), ((1.0, 0.6),)
 STUDENT = ps.StudentT(df=3, scale=0.6)
@@ -36,20 +32,16 @@ def scenes():
 
 
 def frame_times(scene):
-    """Of the last frame of a short drag of the noise, and of all the frames at rest after it."""
-    request, times = Request(scene, effort=Effort.LIVE, holding=True), []
-    for step, effort in (*((k, Effort.LIVE) for k in range(4)), (3, Effort.FULL), (3, Effort.COMPLETE)):
-        noise = as_matrix(np.multiply(scene.problem.noise, 1 + step / 50))
-        request = dataclasses.replace(request, scene=scene.with_problem(noise=noise), effort=effort)
-        start = time.perf_counter()
-        request = dataclasses.replace(request, previous=picture(request).ranges)
-        times.append(1e3 * (time.perf_counter() - start))
-    return times[3], sum(times[4:])
+    """Of a frame in a short drag of the noise, and of the full picture after a click beside it."""
+    show(scene)
+    slider = driver().row("noise").control
+    start = max(slider.fraction(slider.value), 0.06)
+    return np.median(slider_drag("noise", start, start + 0.04, 7)), full_quality_ms("noise", start - 0.05)
 
 
 def main():
     rows = ((name, *frame_times(scene)) for name, scene in scenes())
-    table("Computing the hardest 2-D scenes", ["Scene", "Live frame ms", "Full quality ms"], rows)
+    table("The hardest 2-D scenes", ["Scene", "Live frame ms", "Full quality ms"], rows)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ import numpy as np
 from scipy import signal, special, stats
 
 import priorscope as ps
-from priorscope.kernels.moments import over_box
 from timing import side_by_side, table
 
 
@@ -70,9 +69,7 @@ def rows():
     for scale in (1, 0.05):
 
         def ours(scale=scale):
-            estimator = ps.Estimator(painting, A=[[1, 0.4], [-0.2, 1]], noise_cov=scale**2 * noise)
-            corners, _ = estimator.observation.reduce(y[::255, ::255].reshape(-1, 2).T)
-            return over_box(estimator.problem.kernel, corners.min(axis=1), corners.max(axis=1), 256)
+            return ps.Estimator(painting, noise_cov=scale**2 * noise).posterior(y)
 
         rival, own = side_by_side(partial(fft_moments, rng.random((256, 256)), scale**2 * noise), ours)
         yield f"96² painting, noise × {scale}", "six fftconvolve", rival, own, rival / own

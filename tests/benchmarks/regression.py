@@ -9,8 +9,7 @@ import numpy as np
 from sklearn.linear_model import RidgeCV
 
 import priorscope as ps
-from priorscope_app.io.tables.table import read_table
-from timing import side_by_side, table
+from timing import python, side_by_side, table
 
 WEIGHTS = np.geomspace(1e-2, 1e5, 100)
 
@@ -30,21 +29,23 @@ def rows():
     for shape in ((1000, 10), (10_000, 50), (100_000, 50)):
         X, y = data(*shape)
         with tempfile.TemporaryDirectory() as folder:
-            np.savetxt(file := Path(folder, "table.csv"), np.column_stack([X, y]), "%.8g", ",")
-            rival, ours, reading = side_by_side(
-                partial(RidgeCV(WEIGHTS).fit, X, y), partial(path, X, y), partial(read_table, file), least=2
+            file, names = Path(folder, "table.csv"), [*(f"x{k}" for k in range(shape[1])), "y"]
+            np.savetxt(file, np.column_stack([X, y]), "%.8g", ",", header=",".join(names), comments="")
+            command = partial(python, "-m", "priorscope_app", "regress", file, "--target", "y")
+            rival, ours, whole = side_by_side(
+                partial(RidgeCV(WEIGHTS).fit, X, y), partial(path, X, y), command, least=2
             )
         tracemalloc.start()
         path(X, y)
         peak = tracemalloc.get_traced_memory()[1] / 2**20
         tracemalloc.stop()
-        yield f"{shape[0]:,} × {shape[1]}", rival, ours, rival / ours, peak, reading
+        yield f"{shape[0]:,} × {shape[1]}", rival, ours, rival / ours, peak, whole
 
 
 def main():
     table(
         "Ridge path",
-        ["Rows × features", "RidgeCV ms", "Ours ms", "Ratio", "Peak MB", "Reading the CSV ms"],
+        ["Rows × features", "RidgeCV ms", "Ours ms", "Ratio", "Peak MB", "`regress` on the CSV ms"],
         rows(),
     )
 

@@ -2,16 +2,14 @@
 
 import warnings
 from functools import partial
-from itertools import count
 
 import numpy as np
 from scipy import integrate
 
 import priorscope as ps
 from priorscope_app.io.gallery import gallery
-from priorscope_app.modes.registry import picture
-from priorscope_app.sampling.request import Request
 from timing import side_by_side, table
+from window_timing import full_quality_ms, show
 
 
 def by_quad(estimator, rules):
@@ -27,24 +25,24 @@ def by_quad(estimator, rules):
         ]
 
 
+def panel_ms(scene, key):
+    """A new gain defeats the caches."""
+    show(scene.with_view(panels=(key,)))
+    return full_quality_ms("gain", 0.7)
+
+
 def rows():
-    nudges = count(1)
     for entry in gallery("1-D")[:-1]:
         prior, noise = entry.scene.problem.prior, entry.scene.problem.noise
         estimator = ps.Estimator(prior, noise)
         rules = [estimator.comparison.rule(name).estimate for name in estimator.risks() if name != "mmse"]
-
-        def panel(key, scene=entry.scene):
-            """A fresh gain each time defeats the caches."""
-            picture(Request(scene.with_view(panels=(key,)).with_problem(A=1 + 1e-6 * next(nudges))))
-
-        rival, ours, *maps = side_by_side(
+        rival, ours = side_by_side(
             partial(by_quad, estimator, rules),
             lambda prior=prior, noise=noise: ps.Estimator(prior, noise).risks(),
-            *(partial(panel, key) for key in ("noise_map", "phase", "errors")),
             seconds=0,
-            least=1,
+            least=3,
         )
+        maps = [panel_ms(entry.scene, key) for key in ("noise_map", "phase", "errors")]
         yield entry.title, ours, rival / ours, *maps
 
 

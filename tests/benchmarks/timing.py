@@ -1,8 +1,29 @@
 """Side-by-side timing."""
 
+import os
+import resource
+import subprocess
+import sys
+import tempfile
 import time
 
 import numpy as np
+
+HOME = tempfile.mkdtemp()
+
+
+def _cpu_seconds():
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+# CPU time leaves out waiting, so it is only for a machine that cannot be kept idle.
+now = _cpu_seconds if os.environ.get("CLOCK") == "cpu" else time.perf_counter
+
+
+def python(*words):
+    environment = os.environ | {"XDG_DATA_HOME": HOME, "XDG_CONFIG_HOME": HOME}
+    return subprocess.run([sys.executable, *words], check=True, capture_output=True, env=environment).stdout
 
 
 def side_by_side(*functions, seconds=0.5, least=5):
@@ -11,9 +32,9 @@ def side_by_side(*functions, seconds=0.5, least=5):
     deadline = time.perf_counter() + seconds
     while len(times[0]) < least or time.perf_counter() < deadline:
         for function, record in zip(functions, times, strict=True):
-            start = time.perf_counter()
+            start = now()
             function()
-            record.append(time.perf_counter() - start)
+            record.append(now() - start)
     return [1e3 * float(np.median(record)) for record in times]
 
 

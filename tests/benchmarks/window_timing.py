@@ -4,7 +4,6 @@ import os
 import resource
 import sys
 import tempfile
-import time
 from functools import cache
 from pathlib import Path
 
@@ -21,6 +20,7 @@ from priorscope_app.export.matplotlib_figure import build_figure
 from priorscope_app.export.options import Options, Page
 from priorscope_app.gui.application import create_application
 from priorscope_app.gui.window import Window
+from timing import now
 
 
 @cache
@@ -45,7 +45,7 @@ def drag_times(widget, points):
     driver().settle()
     for point in points[2:]:
         before = window.session.scene
-        start = time.perf_counter()
+        start = now()
         QTest.mouseMove(widget, point)
         if window.session.scene is before:
             continue
@@ -54,10 +54,22 @@ def drag_times(widget, points):
         # One pass marks the items dirty, and the next paints them.
         QApplication.processEvents()
         QApplication.processEvents()
-        times.append(1e3 * (time.perf_counter() - start))
+        times.append(1e3 * (now() - start))
     QTest.mouseRelease(widget, LEFT, PLAIN, points[-1])
     driver().settle()
     return times
+
+
+def full_quality_ms(key, share):
+    """From a click on a slider until the last picture is painted, the window's pause before it included."""
+    track, frames = driver().row(key).track, driver().window.frames
+    start = now()
+    QTest.mouseClick(track, LEFT, PLAIN, QPoint(round(track.x_of(share)), track.height() // 2))
+    while not frames.is_settled:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    QApplication.processEvents()
+    QApplication.processEvents()
+    return 1e3 * (now() - start)
 
 
 def panel_drag(key, shares):
