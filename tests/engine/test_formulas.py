@@ -102,6 +102,7 @@ def test_the_variance_keeps_its_digits_deep_in_a_tail(y):
     ("expression", "cause"),
     [
         ("exp(-z^2)+1e20*exp(-(z-pi)^2*1e40)", "too narrow"),
+        ("exp(-abs(z))*log(cosh(cosh(z)))^2", "no finite integral"),
         ("sin(z)^2/z^2", "give it an interval"),
         ("exp(-z^2)*(1-2*exp(-(z-pi)^2*1e8))", "negative"),
     ],
@@ -115,3 +116,12 @@ def test_a_used_cut_of_a_formula_pickles():
     cut = ps.Cut(prior=ps.Formula(expression="1-tanh(z)^2"), gaps=[[0, 1]])
     mean = ps.Estimator(cut, 1).psi(0.3)
     assert ps.Estimator(pickle.loads(pickle.dumps(cut)), 1).psi(0.3) == mean
+
+
+def test_beyond_the_ripples_that_are_followed_the_mean_is_refused():
+    estimator = ps.Estimator(ps.Formula(expression="max(0,cos(z))*exp(-z^2/4)"), 0.3)
+    z = np.linspace(11.5 * np.pi, 12.5 * np.pi, 20_001)[1:-1]
+    mean = mean_by_sum(lambda z: np.log(np.cos(z)) - z**2 / 4, z, 39, 0.3)
+    assert estimator.psi(39.0) == pytest.approx(mean)
+    with pytest.raises(ps.InputError, match="ripples"):
+        estimator.psi(100.0)

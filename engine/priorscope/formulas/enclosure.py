@@ -38,7 +38,8 @@ def partition(tree: ast.expr, support: Interval) -> Partition:
             ceiling = np.broadcast_to(enclosure.of(tree), pieces.shape)[1]
         width, faint = pieces[1] - pieces[0], ceiling < _FAINT
         finest = width < np.maximum(1e-13 * np.abs(pieces[0]), 1 / REACH)
-        unresolved_mass += (width * ceiling)[enclosure.coarse & finest & np.isfinite(ceiling)].sum()
+        unresolved = enclosure.coarse & finest & (ceiling < 1 / _FAINT)
+        unresolved_mass += width[unresolved] @ ceiling[unresolved]
         cut = enclosure.coarse & ~finest
         bright.append(pieces[:, ~cut & ~faint].ravel())
         count = sum(map(len, done)) + _BRANCHES * cut.sum()

@@ -191,7 +191,8 @@ def _log_over_anchor(x: Anchored) -> Wide:
 def _log(x: Anchored) -> Anchored:
     whole = x.whole
     log = np.where(whole.mantissa < 0, np.nan, whole.log)
-    far = Anchored.of(0, Wide.of(log, 0, whole.log_error + _ULP * np.abs(log)))
+    share = np.where(np.abs(log) == _LAST_EXPONENT, 1, _ULP)  # such an exponent has overflowed
+    far = Anchored.of(0, Wide.of(log, 0, whole.log_error + share * np.abs(log)))
     return far.unless(x.anchor > 0, Anchored.of(np.log(x.anchor), _log_over_anchor(x)))
 
 

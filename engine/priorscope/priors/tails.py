@@ -12,6 +12,8 @@ from priorscope.kernels.mesh import REACH, LogDensity
 from priorscope.priors.horizon import Horizon
 
 _DEEPEST = -1e80
+# Ripples have no course to keep. Past them the log falls by this much in half their distance.
+_ABANDONED_FALL = 700.0
 _DISTANCES = np.geomspace(1e-3, REACH, 300)
 
 
@@ -33,6 +35,7 @@ class Tail:
     """Positions t count outward, so z = side·t. The bulk has a `centre` and a `width`, and ends at `start`.
 
     The support stops at `end`. Values hold as far as `trusted`, which is `end` if they never give out.
+    A tail that ripples for ever is abandoned at `limit`.
     """
 
     def __init__(
@@ -64,11 +67,15 @@ class Tail:
         level, slope, bend = self._course
         with np.errstate(all="ignore"):
             step = np.minimum(self._coordinate(t) - self._coordinate(floats(self.trusted)), 1e100)
-        return floats(level + step * (slope + step * bend))
+            return floats(level + step * (slope + step * bend))
 
     @cached_property
     def horizons(self) -> list[Horizon]:
         """None where the tail is straight before it gives out, for then its continuation is exact."""
+        if self._is_abandoned:
+            # Among ripples, a posterior can stall at the last crest that was followed.
+            end = self.trusted - (self.trusted - self._centre) / 10
+            return [Horizon(floats([self.side]), end, end, self.end, 0, self._values.cause)]
         if not self.is_continued or self._is_straight:
             return []
         t = self._ladder()
@@ -190,11 +197,11 @@ class Tail:
     def _course(self) -> tuple[float, float, float]:
         """Level, slope and bend at `trusted`."""
         steps, logs, _ = self._last_three(0.25)
+        if self._is_abandoned:
+            return logs[2], _ABANDONED_FALL / steps[0], 0.0
         chord = (logs[0] - logs[2]) / steps[0]
         if np.isinf(self.end) and not chord < 0:
-            if not self._is_abandoned:
-                raise InputError("the density has no finite integral")
-            chord = -1 / self._width
+            raise InputError("the density has no finite integral")
         if self._is_straight:
             return logs[2], chord, 0.0
         steps, logs, _ = self._last_three(0.01)
