@@ -155,7 +155,8 @@ class Tail:
         sound = np.flatnonzero(holds(t))
         lost = ~self._values.hold(self.side * t, self.room(t))
         beyond = sound[-1] + 1 if sound.size else 0
-        lost[:beyond] &= not self._values.error_is_proven
+        if self._values.error_is_proven:
+            lost[:beyond] &= self._error(t[:beyond]) > 0.1
         lost[beyond:] = True
         lasting = lost & np.append(lost[1:], True) & np.append(lost[2:], [True, True])[: len(t)]
         if not lasting.any():
