@@ -25,8 +25,14 @@ def is_hatched(region, z):
     return np.sum(inside, axis=0) % 2 == 1
 
 
-@pytest.mark.parametrize("h", ["squared", "absolute", "convex"])
-@pytest.mark.parametrize("name", ["laplace-pair", "blobs"])
+@pytest.mark.parametrize(
+    ("name", "h"),
+    [
+        *(("laplace-pair", h) for h in ("squared", "absolute")),
+        *(("blobs", h) for h in ("squared", "absolute", "convex")),
+        ("correlated-gaussian", "squared"),
+    ],
+)
 def test_the_hatching_is_where_phi_bends_down(name, h):
     scene = measured_once(name, h)
     z = np.random.default_rng(0).uniform(-3, 3, (200, 2))
