@@ -125,6 +125,22 @@ def test_widths_that_tie_out_to_infinity_fail_at_every_noise(parts):
     assert curvature(parts, estimator.observation.A, 20, verdict.witness) > 0
 
 
+def test_a_bounded_part_does_not_mend_a_cross():
+    cross = mixture(*upright(([0, 0], [4, 1]), ([0, 0], [1, 4])))
+    prior = ps.Mixture.of(
+        [(1, cross), (1, PRIORS["laplace box"].replace(factors=[ps.Uniform(low=0, high=1)] * 2))]
+    )
+    assert ps.Estimator(prior, 1).critical_noise() == np.inf
+
+
+def test_a_few_atoms_in_many_dimensions_are_judged_in_their_own_plane():
+    parts = upright(([1, 1], [0, 0]), ([5, 1], [0, 0]), ([3, 2], [0, 0]))
+    lift = np.linalg.qr(np.random.default_rng(0).normal(size=(200, 2)))[0]
+    estimator = ps.Estimator(ps.Atoms(points=parts[1] @ lift.T + 1, weights=parts[0]), 1.9)
+    assert 1.9 * estimator.critical_noise() == pytest.approx(2, rel=1e-5)
+    assert curvature(parts, np.eye(2), 1.9, (estimator.convexity().witness - 1) @ lift) > 0
+
+
 def test_a_narrow_component_between_two_wide_ones_can_be_hidden():
     parts = upright(([-1, 0], [1, 4]), ([1, 0], [1, 4]), ([0.5, 0], [1, 1]))
     assert ps.Estimator(mixture(*parts), 1).critical_noise() < 5

@@ -128,7 +128,7 @@ class Completion:
                 return True
         mixture = gaussians_of(problem.prior)
         is_one_gaussian = mixture is not None and len(mixture.means) == 1
-        return is_one_gaussian or Hull(problem.outline).dimension == problem.hull.dimension
+        return is_one_gaussian or problem.hull.dimension in (0, Hull(problem.outline).dimension)
 
     def _of_convex_choice(self, whole: SpaceProblem) -> Verdict:
         """Its Hessian is C⁻¹ − Λ, under every exponential tilt of the unseen coordinates."""
@@ -168,7 +168,7 @@ class Completion:
         """Values of u along lines through the prior's bulk, and far beyond it."""
         marks = self._problem.gain @ self._problem.outline.landmarks.T
         rank, half = len(marks), self._problem.span / 2 + 3
-        beyond = half + _BEYOND * max(1, 1 / self._problem.span, half / 30)
+        beyond = half + _BEYOND * max(1, 1 / (self._problem.span or 1), half / 30)
         along = np.concatenate([-beyond[::-1], np.linspace(-half, half, 400), beyond])
         directions = np.random.default_rng(0).normal(size=(rank, 6 * rank - 5))
         lines = (directions / np.linalg.norm(directions, axis=0))[:, :, None] * along

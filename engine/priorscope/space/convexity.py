@@ -17,6 +17,7 @@ from priorscope.space.gaussians import Widths, gaussians_of, is_narrow, widths_o
 from priorscope.space.marginals import Marginal, marginals, sole_part
 from priorscope.space.problem import SpaceProblem
 from priorscope.space.projection import ProjectedDenoiser, line_verdict
+from priorscope.space.rounding import EPSILON
 from priorscope.space.search import Search, search
 from priorscope.space.sum_tails import sum_tails
 from priorscope.space.ties import Ties
@@ -50,6 +51,8 @@ class Convexity:
         """By how much the noise must be multiplied for p_Y to be just log-concave."""
         if self._is_log_concave or self.lasting_failure:
             return 0.0 if self._is_log_concave else np.inf
+        if self._flat:
+            return self._flat[1].critical_factor(precision)
         if self._measured:
             return self._measured.critical_factor()
         fails_here, span = not self.is_convex(), self._problem.span
@@ -71,6 +74,8 @@ class Convexity:
         """Whether that factor rests on no search: just above it, an argument shows log-concavity."""
         if self._is_log_concave or np.isinf(critical_factor):
             return self._is_log_concave or bool(self.lasting_failure)
+        if self._flat:
+            return self._flat[1].is_proven(critical_factor)
         if len(self._gain) == 1 and np.isinf(self.denoiser.farthest):
             return True
         return self._at(1.003 * critical_factor or 1e-6)._by_argument is not None
@@ -102,6 +107,18 @@ class Convexity:
         return Convexity(SpaceProblem(self._problem.prior, self._gain / factor))
 
     @cached_property
+    def _flat(self) -> tuple[Array, "Convexity"] | None:
+        """Rows that span a flat, bounded prior, and the problem along them. Across, p_Y is Gaussian."""
+        outline = self._problem.outline
+        if len(outline.rays):
+            return None
+        _, sizes, axes = np.linalg.svd((outline.corners - outline.corners[0]) @ self._gain.T, False)
+        basis = axes[sizes > 32 * EPSILON * sizes[0]]
+        if len(basis) == len(self._gain):
+            return None
+        return basis, Convexity(SpaceProblem(self._problem.prior, basis @ self._gain))
+
+    @cached_property
     def _marginals(self) -> list[Marginal]:
         return marginals(self._problem.prior, self._gain)
 
@@ -122,20 +139,22 @@ class Convexity:
     def _widths(self) -> Widths | None:
         if not self._problem.is_wide:
             return widths_of(self._problem.prior)
-        mixture = gaussians_of(self._problem.prior)
+        mixture = gaussians_of(self._problem.prior, from_afar=True)
         return mixture and Widths(mixture, self._gain)
 
     @cached_property
     def _by_argument(self) -> Verdict | None:
         if self._is_log_concave:
             return LOG_CONCAVE
+        if self._flat:
+            return self._flat[1]._by_argument
         if self.lasting_failure:
             return Verdict(False, self.lasting_failure)
         if not all(each.line.is_convex() for each in self._marginals):
             return UPWARD if len(self._gain) == 1 else Verdict(False, "one coordinate fails by itself")
         if any(each.is_exact for each in self._marginals):
             return DOWNWARD
-        if self._widths:
+        if self._widths and gaussians_of(self._problem.prior):
             return self._widths.verdict(self._gain)
         seen = self._problem.outline.mapped(self._gain)
         if not len(seen.rays) and is_narrow(seen.corners):
@@ -156,6 +175,10 @@ class Convexity:
         if len(self._gain) == 1:
             found = line_verdict(self.denoiser, self.survey)
             return Search(found.witness, found.reach)
+        if self._flat:
+            basis, (witness, reach) = self._flat[0], self._flat[1]._search
+            point = self._gain @ self._problem.outline.corners[0]
+            return Search(None if witness is None else point + basis.T @ (witness - basis @ point), reach)
         if self.ties:
             return Search(self.ties.failure(), self.ties.reach)
         return search(self._problem.kernel, self._gain, self._problem.outline.landmarks, self._hints())

@@ -6,6 +6,7 @@ import numpy as np
 
 from priorscope.arrays import Array, floats
 from priorscope.kernels.gaussians import GaussianSet
+from priorscope.priors.atoms import Atoms
 from priorscope.priors.base import Prior
 from priorscope.priors.painted import Painted
 from priorscope.space.rounding import EPSILON
@@ -16,13 +17,18 @@ _MOST_PAIRED = 2000
 
 
 @lru_cache(maxsize=8)
-def gaussians_of(prior: Prior) -> GaussianSet | None:
-    """The prior as Gaussians and atoms, if it is made of nothing else."""
+def gaussians_of(prior: Prior, from_afar: bool = False) -> GaussianSet | None:
+    """The prior as Gaussians and atoms, if it is made of nothing else.
+
+    From afar, any bounded part acts as atoms at its corners.
+    """
     sets = []
     for weight, part in prior.parts():
         source = part.cells() if isinstance(part, Painted) else part.source()
         if not isinstance(source, GaussianSet):
-            return None
+            if not from_afar or len((outline := part.outline()).rays):
+                return None
+            source = Atoms(points=outline.corners, weights=np.ones(len(outline.corners))).source()
         sets.append((float(np.log(weight)), source))
     return GaussianSet.join(sets)
 
@@ -161,6 +167,6 @@ def _whitener(factors: Array) -> Array:
 
 @lru_cache(maxsize=8)
 def widths_of(prior: Prior) -> Widths | None:
-    """As any gain of full rank sees them."""
-    mixture = gaussians_of(prior)
+    """As any gain of full rank sees them, from afar."""
+    mixture = gaussians_of(prior, from_afar=True)
     return mixture and Widths(mixture, np.eye(prior.dimension))
