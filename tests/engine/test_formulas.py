@@ -125,3 +125,18 @@ def test_beyond_the_ripples_that_are_followed_the_mean_is_refused():
     assert estimator.psi(39.0) == pytest.approx(mean)
     with pytest.raises(ps.InputError, match="ripples"):
         estimator.psi(100.0)
+
+
+@pytest.mark.parametrize(
+    ("roundabout", "plain"),
+    [
+        ("exp(-max(abs(z),z))", ps.Laplace(scale=1)),
+        ("exp(-sqrt(z^2-2*z+1))", ps.Laplace(loc=1, scale=1)),
+        ("exp(-abs(z))*max(1,z-(z-1))", ps.Laplace(scale=1)),
+        ("sign(z+1)-sign(z-1)", ps.Uniform(low=-1, high=1)),
+    ],
+)
+def test_a_formula_in_which_z_cancels_is_its_plain_form(roundabout, plain):
+    y = np.array([-3, 0.8, 5])
+    found = ps.Estimator(ps.Formula(expression=roundabout), 0.7).psi(y)
+    assert found == pytest.approx(ps.Estimator(plain, 0.7).psi(y), abs=1e-7)

@@ -18,6 +18,8 @@ _BRANCHES = 4
 _MOST_WITH_FAINT = 20_000
 _MOST_PIECES = 150_000
 _FAINT = 1e-300
+# Between bounds this close, as a share of the log, no peak can hide.
+_TIGHT = 1e-2
 # An exponent past this is resolved no further.
 _SATURATED = 1e9
 
@@ -35,7 +37,8 @@ def partition(tree: ast.expr, support: Interval) -> Partition:
     while pieces.size:
         with np.errstate(all="ignore"):
             enclosure = _Enclosure(pieces)
-            ceiling = np.broadcast_to(enclosure.of(tree), pieces.shape)[1]
+            floor, ceiling = np.broadcast_to(enclosure.of(tree), pieces.shape)
+            is_tight = np.log(ceiling / floor) < _TIGHT * (1 + np.abs(np.log(ceiling)))
         width, faint = pieces[1] - pieces[0], ceiling < _FAINT
         finest = width < np.maximum(1e-13 * np.abs(pieces[0]), 1 / REACH)
         unresolved = enclosure.coarse & finest & (ceiling < 1 / _FAINT)
@@ -45,7 +48,9 @@ def partition(tree: ast.expr, support: Interval) -> Partition:
         count = sum(map(len, done)) + _BRANCHES * cut.sum()
         if count > _MOST_WITH_FAINT:
             abandoned.append(pieces[:, cut & faint].ravel())
-            cut &= ~faint
+            # An argument in which z cancels never looks resolved. The bound on the whole still holds.
+            bright.append(pieces[:, cut & is_tight & ~faint].ravel())
+            cut &= ~faint & ~is_tight
         if count > _MOST_PIECES:
             raise InputError(
                 "the formula ripples or cancels too often to rule out a hidden peak; give it an interval"
