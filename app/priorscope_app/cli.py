@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from priorscope import InputError
 from priorscope_app import commands
 from priorscope_app.export.options import PRESETS
+from priorscope_app.io.numerals import typed_number
 from priorscope_app.marks.theme import THEMES
 
 _SCENE_HELP = "a scene file, an exported figure, or the name of a bundled scene"
@@ -72,11 +73,11 @@ def _export(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--panel", dest="panels", metavar="NAME", **_MANY)
     add("--preset", choices=list(PRESETS), help="other options override it")
-    add("--columns", type=int)
+    add("--columns", type=_count)
     add("--width", dest="width_mm", type=_length, metavar="LENGTH", help="such as 85mm or 3.3in")
     add("--height", dest="height_mm", type=_length, metavar="LENGTH")
-    add("--dpi", type=float)
-    add("--font-size", type=float, metavar="PT")
+    add("--dpi", type=_number)
+    add("--font-size", type=_number, metavar="PT")
     add("--theme", choices=THEMES)
     add("--transparent", action="store_true", default=None)
     add("--title")
@@ -87,16 +88,29 @@ def _export(command: argparse.ArgumentParser) -> None:
         help="keep your rows and samples in the figure's scene",
     )
     add("--sweep", metavar="SLIDER", help="what a GIF sweeps, such as noise or prior.scale")
-    add("--between", dest="sweep_between", type=float, nargs=2, metavar=("FROM", "TO"))
-    add("--frames", type=int)
+    add("--between", dest="sweep_between", type=_number, nargs=2, metavar=("FROM", "TO"))
+    add("--frames", type=_count)
+
+
+def _number(text: str) -> float:
+    try:
+        return typed_number(text)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(error) from None
+
+
+def _count(text: str) -> int:
+    if not (number := _number(text)).is_integer():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
+    return int(number)
 
 
 def _length(text: str) -> float:
     """In millimetres, which a bare number is taken to be."""
-    found = re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)\s*(mm|cm|in|pt)?\s*", text.lower())
+    found = re.fullmatch(r"([^a-z]+)(mm|cm|in|pt)?", text.lower().strip())
     if not found:
         raise argparse.ArgumentTypeError(f"{text!r} is no length such as 85mm or 3.3in")
-    return float(found[1]) * {"mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72}[found[2] or "mm"]
+    return _number(found[1]) * {"mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72}[found[2] or "mm"]
 
 
 def _report(command: argparse.ArgumentParser) -> None:
@@ -109,10 +123,10 @@ def _fit(command: argparse.ArgumentParser) -> None:
     add("table", help="a table or an image; with --as formula, the formula itself")
     add("-o", "--output", required=True, type=Path, metavar="SCENE")
     add("--column", metavar="C", **_MANY)
-    add("--noise-std", type=float, metavar="S", help="the samples carry this much noise")
+    add("--noise-std", type=_number, metavar="S", help="the samples carry this much noise")
     add("--as", dest="kind", choices=["samples", "density", "rule", "formula"], default="samples")
-    add("--low", type=float, help="where a formula's interval starts")
-    add("--high", type=float, help="where it ends")
+    add("--low", type=_number, help="where a formula's interval starts")
+    add("--high", type=_number, help="where it ends")
 
 
 def _regress(command: argparse.ArgumentParser) -> None:
@@ -120,9 +134,12 @@ def _regress(command: argparse.ArgumentParser) -> None:
     add("table", type=Path)
     add("--target", required=True, metavar="C")
     add("--features", metavar="C", help="default: all other columns of numbers", **_MANY)
-    add("--noise-std", type=float, metavar="NU", help="default: by the largest evidence")
+    add("--noise-std", type=_number, metavar="NU", help="default: by the largest evidence")
     add(
-        "--prior-std", type=float, metavar="S", help="default: by the largest evidence, or 1 with --prior-cov"
+        "--prior-std",
+        type=_number,
+        metavar="S",
+        help="default: by the largest evidence, or 1 with --prior-cov",
     )
     add(
         "--prior-cov",

@@ -59,6 +59,14 @@ def test_a_table_reads_the_same_however_it_is_saved(written, content):
     assert len(table.numeric) == 3
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("name", ["x", "é", "°C", "€", "±x", "½", "‰", "µ", "größe", "“q”"])
+def test_the_shortest_tables_keep_their_names_in_each_encoding(written, encoding, name):
+    mark = "\ufeff" if "16" in encoding else ""
+    for text, names in ((f"{name}\n1", [name]), (f"y;{name}\r\n1;2\r\n", ["y", name])):
+        assert read_table(written((mark + text).encode(encoding))).numeric == names
+
+
 def test_a_workbook_reads_like_its_text(tmp_path):
     book = Workbook()
     for row in (["A title"], [], ["größe", "x", "y"], *VALUES):

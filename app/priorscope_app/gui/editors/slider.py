@@ -8,13 +8,12 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QToolButton
 
-from priorscope import InputError
-from priorscope.arrays import numbers
 from priorscope_app.gui.editors.rows import Row
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.widgets import configured, plain_label
+from priorscope_app.io.numerals import typed_number as typed_number
 from priorscope_app.scene.controls import Slider
 from priorscope_app.scene.scene import Scene
 
@@ -22,20 +21,6 @@ _STEPS = 1000
 _HANDLE = 14
 _MARK_ROOM = 13
 _OUT_OF_REACH = {0: " = 0", math.inf: " = ∞"}
-
-
-def typed_number(text: str) -> float:
-    cleaned = text.strip().replace("−", "-")
-    whole, _, rest = cleaned.lstrip("+-").partition(",")
-    if len(rest) == 3 and rest.isdigit() and whole.strip("0"):
-        raise InputError(
-            f"{text!r} could have a decimal comma or a thousands separator; use a point, or neither"
-        )
-    try:
-        value = float(cleaned.replace(",", "."))
-    except ValueError:
-        raise InputError(f"{text!r} is not a number") from None
-    return float(numbers("the value", value))
 
 
 @guarded

@@ -11,7 +11,7 @@ from pathlib import Path
 from priorscope import InputError
 from priorscope.progress import Cancelled, checkpoint
 from priorscope.scene_file import read_bounded
-from priorscope_app.io.tables.numerals import looks_numeric
+from priorscope_app.io.numerals import looks_numeric
 
 LARGEST_FILE = 256 * 2**20
 Row = tuple[int, list[str]]
@@ -26,14 +26,13 @@ def read_rows(path: Path) -> tuple[Iterator[Row], str]:
     content = read_bounded(path, LARGEST_FILE)
     if content.startswith(b"PK\x03\x04"):
         return _filled(_workbook_rows(content)), ""
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    readings = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
-    # Nearly any bytes are valid cp1252, so it is the least likely of the readings that fit.
-    text = min(readings, key=lambda each: "utf_8" not in each.could_be_from_charset, default=None)
-    if text is None or "\0" in str(text):
+    # By its byte-order mark, or else the first of these that fits. Statistical detectors misread short files.
+    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup
+    if text is None or "\0" in text:
         raise InputError("not a table: expected text, or an .xlsx workbook")
-    return text_rows(str(text))
+    return text_rows(text)
 
 
 def text_rows(text: str) -> tuple[Iterator[Row], str]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from priorscope import InputError
-from priorscope_app.io.tables import numerals
+from priorscope_app.io import numerals
 from priorscope_app.io.tables.cells import Row
 from priorscope_app.scene.phrases import counted, listed
 

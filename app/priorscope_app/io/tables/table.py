@@ -11,7 +11,8 @@ import numpy as np
 
 from priorscope import InputError
 from priorscope.arrays import LARGEST, Array
-from priorscope_app.io.tables import numerals, structure
+from priorscope_app.io import numerals
+from priorscope_app.io.tables import structure
 from priorscope_app.io.tables.cells import Row, read_rows, text_rows
 from priorscope_app.scene.phrases import counted, listed
 
@@ -151,8 +152,5 @@ def _extend(
         else:
             values[k] = found
         if found is not None and not is_sure and "," in cell:
-            column.flaw = column.flaw or (
-                f"{cell.strip()!r} on line {line} could have a decimal comma or a thousands "
-                "separator; write it with a point, or with neither"
-            )
+            column.flaw = column.flaw or f"{cell.strip()!r} on line {line} {numerals.TWO_READINGS}"
     column.chunks.append(values)

@@ -1,4 +1,4 @@
-"""Numbers as they are written in tables."""
+"""Numbers as people write them: in tables, in the window's fields and on the command line."""
 
 import re
 from collections.abc import Iterable
@@ -6,11 +6,15 @@ from typing import Literal
 
 import numpy as np
 
+from priorscope import InputError
+from priorscope.arrays import LARGEST
+
 Mark = Literal[".", ","]
 
 MISSING = frozenset(
     {"", "na", "n/a", "nan", "null", "none", "?", ".", "-", "--", "–", "—", "#n/a", "<na>", "missing"}
 )
+TWO_READINGS = "could have a decimal comma or a thousands separator; write it with a point, or with neither"
 _PLAIN = str.maketrans({"−": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
 _WRITTEN: dict[Mark, re.Pattern[str]] = {
@@ -31,6 +35,18 @@ def value(cell: str, mark: Mark) -> float | None:
     if _WRITTEN[mark].fullmatch(cell):
         return float(cell.translate(_TO_FLOAT[mark]))
     return np.nan if cell.lower() in MISSING else None
+
+
+def typed_number(text: str) -> float:
+    """A number that stands alone, so that no other shows its decimal mark. A single point is one."""
+    readings = [each for mark in _WRITTEN if (each := value(text, mark)) is not None and not np.isnan(each)]
+    if not readings:
+        raise InputError(f"{text!r} is not a number")
+    if len(readings) > 1 and "," in text:
+        raise InputError(f"{text!r} {TWO_READINGS}")
+    if abs(readings[0]) > LARGEST:
+        raise InputError(f"{text!r} is too large: a number may be at most {LARGEST:g} in size")
+    return readings[0]
 
 
 def looks_numeric(cell: str) -> bool:
