@@ -14,6 +14,15 @@ def figure(estimator: "Estimator", panels: str | Sequence[str] = (), **options: 
 
     `options` are those of an export: columns, width_mm, height_mm, font_size, theme and title.
     """
-    from priorscope_app.export.matplotlib_figure import figure_of
+    from priorscope_app.export.matplotlib_figure import build_figure
+    from priorscope_app.export.options import Options, Page
+    from priorscope_app.scene.scene import Problem, Scene, as_matrix
 
-    return figure_of(estimator, (panels,) if isinstance(panels, str) else tuple(panels), **options)
+    A, cov = estimator.observation.A, estimator.observation.noise_cov
+    if A.size == 1:
+        problem = Problem(estimator.prior, cov.item() ** 0.5, A.item())
+    else:
+        problem = Problem(estimator.prior, as_matrix(cov), as_matrix(A))
+    keys = (panels,) if isinstance(panels, str) else tuple(panels)
+    page = Page(Scene(problem).with_view(h="convex"), Options(keys, **options))
+    return build_figure(page, page.panels())

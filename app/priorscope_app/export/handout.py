@@ -8,16 +8,18 @@ from matplotlib.figure import Figure
 
 from priorscope import InputError
 from priorscope.progress import checkpoint, tracked, watched_without_progress
-from priorscope_app.export.matplotlib_figure import build_figure, settings, shrink_to, width_of, write
+from priorscope_app.export.matplotlib_figure import build_figure, settings, write
 from priorscope_app.export.options import Options, Page
-from priorscope_app.export.typeset import Word, flowed, words
+from priorscope_app.export.typeset import Word, flowed, measure, words
 from priorscope_app.io.atomic import write_atomically
 from priorscope_app.io.lesson import Lesson, LessonStep
+from priorscope_app.marks.lettering import Text
 from priorscope_app.marks.marks import is_maths
 
 _A4_LANDSCAPE = Options(width_mm=297, height_mm=210, font_size=10, dpi=200)
-_MARGIN = 36.0
-_LINE = 16.5
+# In units of the text's height.
+_MARGIN = 3.6
+_LINE = 1.65
 _TEXT = 1.1
 _MATHS = 1.3
 
@@ -40,24 +42,24 @@ def write_handout(lesson: Lesson, path: Path) -> None:
 
 def _page(step: LessonStep, footer: str) -> Figure:
     page = Page(step.scene.with_view(hidden=()), _A4_LANDSCAPE)
-    scratch, room = Figure(), page.width - 2 * _MARGIN
+    em, room = page.em, page.width / page.em - 2 * _MARGIN
 
     def size(word: Word) -> float:
         return _MATHS if is_maths(word.text) else _TEXT
 
-    with settings():
-        lines = flowed(
-            words(step.text),
-            lambda word: width_of(write(scratch, page, word.text, 0, 0, size(word), "k")),
-            space=3.6,
-            room=room,
-        )
-    page.reserve(top=_MARGIN + 24 + _LINE * len(lines), bottom=_MARGIN, sides=_MARGIN / 2)
+    lines = flowed(words(step.text), lambda word: measure(word.text, size(word)), space=0.36, room=room)
+    page.reserve(top=(_MARGIN + 2.4 + _LINE * len(lines)) * em, bottom=_MARGIN * em, sides=_MARGIN * em / 2)
+    texts = [
+        Text(step.title, _MARGIN, _MARGIN + 0.6, 1.7).fitted(room, measure),
+        *(
+            Text(word.text, _MARGIN + left, _MARGIN + 2.8 + row * _LINE, size(word))
+            for row, line in enumerate(lines)
+            for left, word in line
+        ),
+        Text(footer, _MARGIN, page.height / em - _MARGIN / 2, 0.9, "muted").fitted(room, measure),
+    ]
     figure = build_figure(page, page.picture().panels)
     with settings():
-        shrink_to(write(figure, page, step.title, _MARGIN, _MARGIN + 6, 1.7, "k"), room)
-        for row, line in enumerate(lines):
-            for left, word in line:
-                write(figure, page, word.text, _MARGIN + left, _MARGIN + 28 + row * _LINE, size(word), "k")
-        shrink_to(write(figure, page, footer, _MARGIN, page.height - _MARGIN / 2, 0.9, "0.4"), room)
+        for text in texts:
+            write(figure, page, text)
     return figure

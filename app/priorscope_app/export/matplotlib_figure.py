@@ -7,30 +7,29 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.patheffects import Normal
-from matplotlib.text import Text
 from PIL import Image
 
-from priorscope import Estimator, InputError
+from priorscope import InputError
 from priorscope.progress import checkpoint
 from priorscope_app.export.matplotlib_marks import MarkDrawer, draw_shades
-from priorscope_app.export.options import Options, Page
-from priorscope_app.export.typeset import MATHS_FONT, SERIF_FONT, matplotlib_lock, printable
-from priorscope_app.marks import layout
+from priorscope_app.export.options import Page
+from priorscope_app.export.typeset import MATHS_FONT, TEXT_FONT, font_of, matplotlib_lock, measure, printable
+from priorscope_app.marks.layout import AXIS_WIDTH, SMALL_SIZE, TICK_GAP, TICK_LENGTH, Box
+from priorscope_app.marks.lettering import BACKING_OPACITY, Text, labels, lettering, page_title
 from priorscope_app.marks.marks import Panel, is_maths
 from priorscope_app.marks.theme import Theme, load_theme
-from priorscope_app.scene.scene import Problem, Scene, as_matrix
 
 _MOST_PIXELS = 250_000_000
 _SHADE_DPI = 200
+_ALIGNMENTS = {0: "left", 0.5: "center", 1: "right"}
 _SETTINGS: Any = {
     "pdf.fonttype": 42,
     "mathtext.fontset": MATHS_FONT,
-    "font.family": "DejaVu Sans",
+    "font.family": TEXT_FONT,
     "hatch.linewidth": 0.6,
     "svg.fonttype": "none",
     "svg.hashsalt": "priorscope",
@@ -56,23 +55,11 @@ def build_figure(page: Page, panels: Sequence[Panel]) -> Figure:
         figure = Figure((page.width / 72, page.height / 72), facecolor=theme["paper"])
         FigureCanvasAgg(figure)
         if page.options.title:
-            title = write(figure, page, page.options.title, page.width / 2, 1.5 * page.em, 1.2, theme["ink"])
-            title.set(horizontalalignment="center")
-            shrink_to(title, page.width - page.em)
+            write(figure, page, page_title(page.options.title, page.width / page.em, measure))
         for index, panel in enumerate(panels):
             checkpoint()
             _add_panel(figure, page, panel, theme, page.box(index, panel))
     return figure
-
-
-def figure_of(estimator: Estimator, panels: tuple[str, ...], **options: Any) -> Figure:
-    A, cov = estimator.observation.A, estimator.observation.noise_cov
-    if A.size == 1:
-        problem = Problem(estimator.prior, float(np.sqrt(cov.item())), A.item())
-    else:
-        problem = Problem(estimator.prior, as_matrix(cov), as_matrix(A))
-    page = Page(Scene(problem).with_view(h="convex"), Options(panels, **options))
-    return build_figure(page, page.panels())
 
 
 def render(page: Page, panels: Sequence[Panel], kind: str, stamp: str = "") -> bytes:
@@ -110,90 +97,53 @@ def rasterised(page: Page, panels: Sequence[Panel]) -> Image.Image:
     return Image.frombuffer("RGBA", size, pixels)
 
 
-def _add_panel(figure: Figure, page: Page, panel: Panel, theme: Theme, box: layout.Box) -> None:
-    em = page.em
-    left, top, width, height = (each * em for each in box)
+def write(figure: Figure, page: Page, text: Text) -> None:
+    figure.text(text.x * page.em / page.width, 1 - text.y * page.em / page.height, **_lettered(text, page))
+
+
+def _lettered(text: Text, page: Page) -> dict[str, Any]:
+    theme = load_theme(page.options.theme)
+    backing = {"facecolor": theme["paper"], "alpha": BACKING_OPACITY, "linewidth": 0, "pad": 1}
+    return {
+        "s": printable(text.text),
+        "color": theme[text.role],
+        "fontproperties": font_of(text.text, text.size * page.em),
+        "parse_math": is_maths(text.text),
+        "horizontalalignment": _ALIGNMENTS[text.anchor],
+        "rotation": text.angle,
+        "rotation_mode": "anchor",
+        "bbox": backing if text.backed else None,
+    }
+
+
+def _add_panel(figure: Figure, page: Page, panel: Panel, theme: Theme, box: Box) -> None:
+    em, around = page.em, lettering(panel, box, measure)
     axes = _add_axes(figure, page, box, label=panel.key, xlim=panel.x.span, ylim=panel.y.span)
-    _add_bar(figure, page, panel, theme, box)
-    across, up = layout.axis_ticks(panel, box)
-    axes.set_xticks(across.values, across.labels, parse_math=False)
-    axes.set_yticks(up.values, up.labels, parse_math=False)
-    _style(axes, theme, em)
-    drawer = MarkDrawer(axes, panel, theme, em)
-    for mark in panel.marks:
-        drawer.draw(mark)
-
-    baseline = top - layout.TITLE_GAP * em
-    title = write(figure, page, panel.title, left, baseline, layout.TITLE_SIZE, theme["ink"])
-    room = width - shrink_to(title, width)
-    if room > (layout.text_width(panel.caption) + 0.5) * em:
-        caption = write(
-            figure, page, panel.caption, left + width, baseline, layout.SMALL_SIZE, theme["muted"]
-        )
-        caption.set(horizontalalignment="right")
-    for axis, axis_ticks, x, y, length, angle in (
-        (panel.x, across, left + width / 2, top + height + layout.X_LABEL_GAP * em, width, 0),
-        (panel.y, up, left - layout.y_label_gap(up) * em, top + height / 2, height, 90),
-    ):
-        text = layout.axis_label(axis, axis_ticks)
-        label = write(figure, page, text, x, y, layout.label_size(text), theme["ink"])
-        shrink_to(label, length + em)
-        label.set(horizontalalignment="center", rotation=angle, rotation_mode="anchor")
+    for axis, ticks in zip((axes.xaxis, axes.yaxis), around.ticks, strict=True):
+        axis.set_ticks(ticks.values, ticks.labels, parse_math=False)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.spines[["left", "bottom"]].set(color=theme["muted"], linewidth=AXIS_WIDTH * em)
+    axes.tick_params(
+        colors=theme["muted"],
+        labelsize=SMALL_SIZE * em,
+        length=TICK_LENGTH * em,
+        width=AXIS_WIDTH * em,
+        pad=TICK_GAP * em,
+    )
+    MarkDrawer(axes, panel, theme, em).draw()
+    # In the data's coordinates, so that a label follows its curve when a user sets other limits.
+    for label in labels(panel, box):
+        x, y = panel.x.at((label.x - box.left) / box.width), panel.y.at((box.bottom - label.y) / box.height)
+        axes.text(x, y, clip_on=True, zorder=4, **_lettered(label, page))
+    for text in around.texts:
+        write(figure, page, text)
+    if around.bar:
+        bar = _add_axes(figure, page, around.bar.box, label=f"{panel.key} bar", xticks=[], yticks=[])
+        bar.spines[:].set(color=theme["guide"], linewidth=AXIS_WIDTH * em)
+        draw_shades(bar, around.bar.shares()[:, None], (0, 1, 0, 1), theme)
 
 
-def _add_axes(figure: Figure, page: Page, box: layout.Box, **properties: Any) -> Axes:
+def _add_axes(figure: Figure, page: Page, box: Box, **properties: Any) -> Axes:
     left, top, width, height = (each * page.em for each in box)
     place = (left / page.width, 1 - (top + height) / page.height, width / page.width, height / page.height)
     return figure.add_axes(place, facecolor="none", **properties)
-
-
-def _add_bar(figure: Figure, page: Page, panel: Panel, theme: Theme, plot: layout.Box) -> None:
-    if not (panel.bar and panel.shade):
-        return
-    box, em = layout.bar_box(plot), page.em
-    axes = _add_axes(figure, page, box, label=f"{panel.key} bar", xticks=[], yticks=[])
-    axes.spines[:].set(color=theme["guide"], linewidth=0.05 * em)
-    ramp = np.linspace(0, 1, 64)[:, None]
-    draw_shades(axes, 1 - ramp if panel.shade.dark_is_low else ramp, (0, 1, 0, 1), theme)
-    for text, x, y, anchor in layout.bar_labels(panel.bar, plot):
-        label = write(figure, page, text, x * em, y * em, layout.BAR_SIZE, theme["muted"])
-        label.set(horizontalalignment="right" if anchor else "left")
-
-
-def _style(axes: Axes, theme: Theme, em: float) -> None:
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.spines[["left", "bottom"]].set(color=theme["muted"], linewidth=0.06 * em)
-    axes.tick_params(
-        colors=theme["muted"],
-        labelsize=layout.SMALL_SIZE * em,
-        length=0.3 * em,
-        width=0.06 * em,
-        pad=0.2 * em,
-    )
-
-
-def write(figure: Figure, page: Page, text: str, x: float, y: float, size: float, colour: str) -> Text:
-    return figure.text(
-        x / page.width,
-        1 - y / page.height,
-        printable(text),
-        color=colour,
-        fontsize=size * page.em,
-        fontfamily=SERIF_FONT if is_maths(text) else None,
-        parse_math=is_maths(text),
-    )
-
-
-def width_of(text: Text) -> float:
-    """In points."""
-    figure = text.get_figure(root=True)
-    assert figure
-    return float(text.get_window_extent().width * 72 / figure.dpi)
-
-
-def shrink_to(text: Text, room: float) -> float:
-    """Make the text fit, and return its width."""
-    width = width_of(text)
-    if width > room:
-        text.set_fontsize(float(text.get_fontsize()) * room / width)
-    return min(width, room)

@@ -1,19 +1,22 @@
 """Setting text and maths through matplotlib, so that the screen matches the export."""
 
 import re
+import warnings
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import accumulate
 from threading import RLock
 from typing import TYPE_CHECKING, NamedTuple
 
-from priorscope_app.marks.marks import Maths
+from priorscope_app.marks.marks import Maths, is_maths
 
 if TYPE_CHECKING:
+    from matplotlib.font_manager import FontProperties
     from matplotlib.path import Path
 
 MATHS_FONT = "stix"
-SERIF_FONT = "STIXGeneral"
+_SERIF_FONT = "STIXGeneral"
+TEXT_FONT = "DejaVu Sans"
 _DEEPEST_MATHS = 3
 # As in pandoc, a formula has no space just inside its dollar signs, so that prices stay prices.
 _TOKEN = re.compile(r"(\s*)(?:(\$(?!\s)[^$\n]{1,200}(?<!\s)\$(?!\d))|((?:\\\$|[^\s$])+|\$))")
@@ -22,15 +25,28 @@ matplotlib_lock = RLock()
 """matplotlib's maths parser and settings are shared by all threads."""
 
 
+def font_of(text: str, points: float) -> "FontProperties":
+    from matplotlib.font_manager import FontProperties
+
+    family = _SERIF_FONT if is_maths(text) else TEXT_FONT
+    return FontProperties(family=[family], size=points, math_fontfamily=MATHS_FONT)
+
+
 def outline(text: Maths) -> "Path":
     """The glyphs at a size of 1, with the origin on the baseline."""
-    from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import TextPath
 
     with matplotlib_lock:
-        return TextPath(
-            (0, 0), text, size=1, prop=FontProperties(family=[SERIF_FONT], math_fontfamily=MATHS_FONT)
-        )
+        return TextPath((0, 0), text, prop=font_of(text, 1))
+
+
+def measure(text: str, size: float) -> float:
+    """The text's width, in the units of `size`. A letter that the font lacks counts as a box."""
+    from matplotlib.textpath import text_to_path
+
+    with matplotlib_lock, warnings.catch_warnings(action="ignore"):
+        font = font_of(text, 1)
+        return size * text_to_path.get_text_width_height_descent(printable(text), font, is_maths(text))[0]
 
 
 def printable(text: str) -> str:

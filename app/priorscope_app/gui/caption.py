@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from priorscope_app.export.typeset import Word, flowed, words
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
-from priorscope_app.gui.plots.text import draw_text, text_width
+from priorscope_app.gui.plots.text import text_width, write
+from priorscope_app.marks.lettering import Text
 from priorscope_app.marks.marks import is_maths
 
 # In units of the text's height.
@@ -53,15 +54,7 @@ class Caption(QWidget):
         look, em = self._look, self._look.em
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), look.colour("paper"))
-            draw_text(
-                painter,
-                self._place,
-                QPointF(self.width() - _MARGIN * em, 2 * em),
-                look,
-                0.9,
-                look.colour("muted"),
-                1,
-            )
+            write(painter, Text(self._place, self.width() / em - _MARGIN, 2, 0.9, "muted", anchor=1), look)
             painter.setFont(look.font(1.35, bold=True))
             painter.setPen(look.colour("estimate"))
             room = int(self.width() - 3 * _MARGIN * em - text_width(self._place, look, 0.9))
@@ -71,8 +64,8 @@ class Caption(QWidget):
             )
             for row, line in enumerate(self._lines):
                 for left, word in line:
-                    at = QPointF(_MARGIN * em + left, (_FIRST_LINE + row * _LINE) * em)
-                    draw_text(painter, word.text, at, look, _size(word), look.colour("ink"))
+                    text = Text(word.text, _MARGIN + left / em, _FIRST_LINE + row * _LINE, _size(word))
+                    write(painter, text, look)
 
 
 def _size(word: Word) -> float:

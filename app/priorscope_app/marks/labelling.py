@@ -39,9 +39,7 @@ def direct_labels(marks: Sequence[Mark], x: Axis, y: Axis, request: Request) -> 
     size = complex(*request.size) / request.em
 
     def place(across: Array | float, up: Array | float) -> Array:
-        return np.asarray(
-            (across - x.span[0]) / x.size * size.real + 1j * (up - y.span[0]) / y.size * size.imag
-        )
+        return np.asarray(x.share(floats(across)) * size.real + 1j * y.share(floats(up)) * size.imag)
 
     def box(label: Label) -> _Box:
         width = text_width(label.text)
@@ -101,8 +99,8 @@ def uncluttered(panel: Panel, request: Request) -> Panel:
 
     def has_room(label: Label) -> bool:
         length = text_width(label.text)
-        left = (label.x - panel.x.span[0]) / panel.x.size * width - label.anchor[0] * length
-        bottom = (label.y - panel.y.span[0]) / panel.y.size * height - label.anchor[1] * _LINE
+        left = panel.x.share(label.x) * width - label.anchor[0] * length
+        bottom = panel.y.share(label.y) * height - label.anchor[1] * _LINE
         if left < -0.3 or left + length > width + 0.3 or not -0.3 < bottom < height - _LINE + 0.3:
             return False
         if any(

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from priorscope.arrays import Array, Interval, Mask
 
 Dash = Literal["solid", "dashed", "dotted", "dash-dot", "long dashes", "short dashes"]
 Scale = Literal["linear", "log", "log1p", "bare"]
 Shape = Literal["dot", "ring", "up", "left", "right", "square", "diamond"]
+Place = TypeVar("Place", float, Array)
 
 # In units of the line's width.
 DASHES: dict[Dash, tuple[float, ...]] = {
@@ -21,6 +22,7 @@ DASHES: dict[Dash, tuple[float, ...]] = {
 }
 # In units of the text's height.
 LINE_WIDTH = 0.21
+PRINTED_LINE_WIDTH = 0.85 * LINE_WIDTH
 DOT_RADIUS = 0.4
 
 
@@ -95,7 +97,8 @@ class Label:
     text: str
     role: str = "muted"
     anchor: tuple[float, float] = (0.0, 0.0)
-    """The point of the text's box that sits on (x, y): (0, 0) is bottom left, and (1, 1) top right."""
+    """The point of the text's box that sits on (x, y): (0, 0) is bottom left, and (1, 1) top right.
+    Across, it is 0, 0.5 or 1."""
     backed: bool = False
     """On a patch of paper, for where curves may pass."""
 
@@ -133,6 +136,9 @@ class Axis(NamedTuple):
 
     def at(self, share: float) -> float:
         return self.span[0] + share * (self.span[1] - self.span[0])
+
+    def share(self, value: Place) -> Place:
+        return (value - self.span[0]) / self.size
 
     @property
     def size(self) -> float:

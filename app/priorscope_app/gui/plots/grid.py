@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
-from priorscope_app.gui.plots.lettering import caption_width
 from priorscope_app.gui.plots.panel_view import PanelView, Workbench
+from priorscope_app.gui.plots.text import text_width
 from priorscope_app.gui.widgets import configured
 from priorscope_app.marks.layout import grid_shape, plot_box
 from priorscope_app.marks.marks import Picture
@@ -147,9 +147,10 @@ class PanelGrid(QWidget):
     def _place_corner(self) -> None:
         """Over the whole of the caption, so that no half of a word is left showing."""
         view, corner = self._current, self._corner
-        if view and view.panel and corner.isVisible():
-            caption = round(caption_width(view.panel, self._look, view.area)) + 6
-            corner.resize(corner.sizeHint().expandedTo(QSize(caption, 0)))
+        if view and view.lettering and corner.isVisible():
+            caption = view.lettering.caption
+            covered = round(text_width(caption.text, self._look, caption.size)) + 6 if caption else 0
+            corner.resize(corner.sizeHint().expandedTo(QSize(covered, 0)))
             corner.move(
                 round(view.area.right()) - corner.width() + 4, round(view.area.top()) - corner.height() - 2
             )

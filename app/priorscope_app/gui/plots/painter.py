@@ -10,23 +10,12 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, 
 
 from priorscope.arrays import Array
 from priorscope_app.gui.look import Look
-from priorscope_app.gui.plots.text import draw_text, text_width
+from priorscope_app.gui.plots.text import translucent, write
+from priorscope_app.marks.drawing import Markers, Paint, Patch, Raster, drawn, markers
 from priorscope_app.marks.geometry import clipped, thinned
-from priorscope_app.marks.layout import SMALL_SIZE
-from priorscope_app.marks.marks import (
-    DASHES,
-    DOT_RADIUS,
-    LINE_WIDTH,
-    Area,
-    Bands,
-    Curve,
-    Dots,
-    Label,
-    Panel,
-    Region,
-    Shade,
-    Shape,
-)
+from priorscope_app.marks.layout import Box
+from priorscope_app.marks.lettering import Lettering, labels
+from priorscope_app.marks.marks import DASHES, LINE_WIDTH, Curve, Panel, Shape
 from priorscope_app.marks.theme import Theme
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
@@ -59,28 +48,21 @@ class MarkPainter:
         painter = self._painter
         painter.save()
         painter.setClipRect(self._area.toRect(), Qt.ClipOperation.IntersectClip)
-        for mark in self._panel.marks:
-            match mark:
+        for each in drawn(self._panel):
+            match each:
                 case Curve():
-                    self._curve(mark)
-                case Area():
-                    self._fill(mark)
-                case Bands():
-                    self._bands(mark)
-                case Shade():
-                    self._shade(mark)
-                case Region():
-                    self._region(mark)
+                    self._curve(each)
+                case Patch():
+                    self._patch(each)
+                case Raster():
+                    _paint_shades(painter, self._area, each.shares, self._look)
         painter.restore()
-        # These may overhang the axes.
-        for mark in self._panel.marks:
-            match mark:
-                case Dots():
-                    self._dots(mark)
-                case Label():
-                    self._label(mark)
+        for dots in markers(self._panel, with_handles=True):
+            self._markers(dots)
+        for label in labels(self._panel, box_of(self._area, self._look)):
+            write(painter, label, self._look)
         if self._panel.is_missing:
-            painter.fillRect(self._area, _translucent(self._look.colour("paper"), 0.6))
+            painter.fillRect(self._area, translucent(self._look.colour("paper"), 0.6))
 
     def _x(self, x: Array) -> Array:
         return self._corner[0] + (x - self._panel.x.span[0]) * self._scale[0]
@@ -116,61 +98,25 @@ class MarkPainter:
         for dx, dy in _nib(round(width * self._ratio, 1)):
             self._painter.strokePath(path.translated(dx / self._ratio, dy / self._ratio), pen)
 
-    def _fill(self, area: Area) -> None:
-        colour = _translucent(self._look.colour(area.role), area.opacity)
-        x = np.concatenate([area.x[:1], area.x, area.x[-1:]])
-        y = np.clip(np.concatenate([[0], area.y, [0]]), self._panel.y.at(-1), self._panel.y.at(2))
+    def _patch(self, patch: Patch) -> None:
+        path, paint = _path(self._x(patch.x), self._y(patch.y)), patch.paint
         self._painter.setRenderHint(_SMOOTH, False)
-        self._painter.fillPath(_path(self._x(x), self._y(y)), colour)
+        self._painter.fillPath(path, _brush(paint, self._look, self._ratio))
+        if paint.edge:
+            self._painter.setRenderHint(_SMOOTH)
+            self._stamp(path, self._look.colour(paint.edge), self._line * paint.edge_weight, [])
 
-    def _bands(self, bands: Bands) -> None:
-        painter, look, area = self._painter, self._look, self._area
-        ends = self._x(np.clip(bands.intervals, self._panel.x.at(-0.1), self._panel.x.at(1.1)))
-        fails = bands.role == "failure"
-        brush = hatching(look, self._ratio, opaque=True) if fails else QBrush(look.colour("wall_field"))
-        painter.setRenderHint(_SMOOTH, False)
-        for left, right in ends.tolist():
-            painter.fillRect(QRectF(left, area.top(), right - left, area.height()), brush)
-            is_sliver = fails and right - left < 2
-            painter.setPen(QPen(look.colour("failure" if is_sliver else "hatch" if fails else "guide"), 1))
-            painter.drawLines([QLineF(x, area.top(), x, area.bottom()) for x in (left, right)])
-
-    def _shade(self, shade: Shade) -> None:
-        assert self._panel.bar
-        shares = (shade.values[::-1] - self._panel.bar.span[0]) / self._panel.bar.size
-        paint_shades(self._painter, self._area, 1 - shares if shade.dark_is_low else shares, self._look)
-
-    def _region(self, region: Region) -> None:
-        painter, look = self._painter, self._look
-        path = _path(self._x(region.x), self._y(region.y))
-        painter.setRenderHint(_SMOOTH, False)
-        if region.role == "wall":
-            painter.fillPath(path, look.colour("wall_field"))
-        else:
-            painter.fillPath(
-                path, hatching(look, self._ratio, opaque=False, crossed=region.role != "failure")
-            )
+    def _markers(self, dots: Markers) -> None:
+        painter, look, paint = self._painter, self._look, dots.paint
+        across, up, radius = self._x(dots.x), self._y(dots.y), dots.radius * look.em
         painter.setRenderHint(_SMOOTH)
-        self._stamp(path, look.colour("wall" if region.role == "wall" else "failure"), self._line * 0.55, [])
-
-    def _dots(self, dots: Dots) -> None:
-        painter = self._painter
-        radius = DOT_RADIUS * self._look.em * dots.size
-        inside, outline = self._look.colour(dots.role), self._look.colour("paper")
-        if dots.shape == "ring":
-            inside, outline = outline, inside
-        painter.setRenderHint(_SMOOTH)
-        painter.setBrush(inside)
+        painter.setBrush(look.colour(paint.fill))
         painter.setPen(
-            QPen(outline, self._line / 2)
-            if dots.size > 0.6 or dots.shape == "ring"
-            else QPen(Qt.PenStyle.NoPen)
+            QPen(look.colour(paint.edge), self._line * paint.edge_weight) if paint.edge else Qt.PenStyle.NoPen
         )
-        seen = self._panel.holds(dots.x, dots.y)
-        across, up = self._x(dots.x[seen]), self._y(dots.y[seen])
         if len(across) > _MOST_ROUND_DOTS and dots.shape == "dot":
             painter.setRenderHint(_SMOOTH, False)
-            painter.setPen(QPen(inside, 1.6 * radius))
+            painter.setPen(QPen(look.colour(paint.fill), 1.6 * radius))
             painter.drawPoints(pg.functions.arrayToQPolygonF(across, up))
             return
         for x, y in zip(across.tolist(), up.tolist(), strict=True):
@@ -181,28 +127,24 @@ class MarkPainter:
             else:
                 painter.drawEllipse(QPointF(x, y), radius, radius)
 
-    def _label(self, label: Label) -> None:
-        look = self._look
-        width, height = text_width(label.text, look, SMALL_SIZE), 1.2 * SMALL_SIZE * look.em
-        left = float(self._x(np.array(label.x))) - label.anchor[0] * width
-        bottom = float(self._y(np.array(label.y))) + label.anchor[1] * height
-        if label.backed:
-            backing = _translucent(look.colour("paper"), 0.85)
-            self._painter.fillRect(QRectF(left - 2, bottom - height, width + 4, height), backing)
-        baseline = QPointF(left, bottom - 0.23 * height)
-        draw_text(self._painter, label.text, baseline, look, SMALL_SIZE, look.colour(label.role))
+
+def box_of(area: QRectF, look: Look) -> Box:
+    return Box(area.x() / look.em, area.y() / look.em, area.width() / look.em, area.height() / look.em)
 
 
-def _translucent(colour: QColor, opacity: float) -> QColor:
-    copy = QColor(colour)
-    copy.setAlphaF(opacity)
-    return copy
+def paint_lettering(painter: QPainter, around: Lettering, look: Look) -> None:
+    for text in around.texts:
+        write(painter, text, look)
+    if around.bar:
+        place = QRectF(*(each * look.em for each in around.bar.box))
+        _paint_shades(painter, place, np.tile(around.bar.shares()[:, None], 2), look)
+        painter.setPen(look.colour("guide"))
+        painter.drawRect(place)
 
 
-def paint_shades(painter: QPainter, area: QRectF, shares: Array, look: Look) -> None:
-    """The outermost values sit on the edges of `area`."""
+def _paint_shades(painter: QPainter, area: QRectF, shares: Array, look: Look) -> None:
     rows, columns = shares.shape
-    pixels = _palette(look.theme).take((np.clip(shares, 0, 1) * 255.5).astype(np.uint8))
+    pixels = _palette(look.theme).take((shares[::-1] * 255.5).astype(np.uint8))
     image = QImage(pixels.data, columns, rows, QImage.Format.Format_RGB32)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.drawImage(area, image, QRectF(0.5, 0.5, columns - 1, rows - 1))
@@ -242,20 +184,21 @@ def _nib(width: float) -> list[tuple[float, float]]:
     return offsets
 
 
-@lru_cache(maxsize=16)
-def hatching(look: Look, ratio: float, opaque: bool, crossed: bool = False) -> QBrush:
-    side = round(0.75 * look.em * ratio)
+@lru_cache(maxsize=64)
+def _brush(paint: Paint, look: Look, ratio: float) -> QBrush:
+    fill = translucent(look.colour(paint.fill), paint.opacity)
+    if not paint.hatch:
+        return QBrush(fill)
+    side, formats = round(0.75 * look.em * ratio), QImage.Format
     tile = QImage(
-        8 * side, side, QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
+        8 * side, side, formats.Format_RGB32 if paint.opacity == 1 else formats.Format_ARGB32_Premultiplied
     )
-    tile.fill(_translucent(look.colour("failure_field"), 1 if opaque else 0 if crossed else 0.5))
+    tile.fill(fill)
     with QPainter(tile) as painter:
         painter.setRenderHint(_SMOOTH)
-        # Over a map the lines need the stronger colour.
-        colour = look.colour("hatch") if opaque else _translucent(look.colour("failure"), 0.55)
-        painter.setPen(QPen(colour, look.em * ratio / 12))
+        painter.setPen(QPen(translucent(look.colour(paint.edge), paint.hatch_opacity), look.em * ratio / 12))
         for k in range(-2, 9):
             painter.drawLine(QLineF((k - 1) * side, 2 * side, (k + 2) * side, -side))
-    tile = tile.flipped() if crossed else tile
+    tile = tile if paint.hatch == "/" else tile.flipped()
     tile.setDevicePixelRatio(ratio)
     return QBrush(tile)

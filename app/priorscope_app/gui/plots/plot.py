@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView
 
 from priorscope_app.gui.guard import guarded, reporting_errors
 from priorscope_app.gui.look import Look
-from priorscope_app.gui.plots.lettering import paint_lettering
-from priorscope_app.gui.plots.painter import MarkPainter
+from priorscope_app.gui.plots.painter import MarkPainter, box_of, paint_lettering
+from priorscope_app.gui.plots.text import measuring
 from priorscope_app.marks import layout
+from priorscope_app.marks.lettering import Lettering, lettering
 from priorscope_app.marks.marks import DOT_RADIUS, Axis, Panel
 from priorscope_app.marks.numerals import Ticks
 
@@ -57,6 +58,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, look: Look) -> None:
         self.panel: Panel | None = None
+        self.lettering: Lettering | None = None
         self.area = QRectF()
         self.look = look
         super().__init__(background=look.colour("paper"))
@@ -91,10 +93,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def to_pixel(self, x: float, y: float) -> QPointF:
         assert self.panel
-        across, up = (
-            (x - self.panel.x.span[0]) / self.panel.x.size,
-            (y - self.panel.y.span[0]) / self.panel.y.size,
-        )
+        across, up = self.panel.x.share(x), self.panel.y.share(y)
         return QPointF(
             self.area.left() + across * self.area.width(), self.area.bottom() - up * self.area.height()
         )
@@ -103,8 +102,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         """Qt caches this, so a frame costs one opaque copy."""
         with _painting(painter):
             painter.fillRect(exposed, self.look.colour("paper"))
-            if self.panel:
-                paint_lettering(painter, self.panel, self.look, self.area)
+            if self.lettering:
+                paint_lettering(painter, self.lettering, self.look)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -121,9 +120,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self.area = area = QRectF(*(round(each * look.em) for each in box))
             self.resetCachedContent()
             self.viewport().update()
-            across, up = layout.axis_ticks(
-                panel, layout.Box(0, 0, area.width() / look.em, area.height() / look.em)
-            )
+            self.lettering = lettering(panel, box_of(area, look), measuring(look))
+            across, up = self.lettering.ticks
             below = QRectF(area.left(), area.bottom(), area.width(), 2 * look.em)
             beside = QRectF(area.left() - 4 * look.em, area.top(), 4 * look.em, area.height())
             self._set_axis(self._axes[0], panel.x, across, below)
@@ -134,8 +132,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         look = self.look
         item.setStyle(
             tickFont=look.font(layout.SMALL_SIZE),
-            tickLength=round(0.3 * look.em),
-            tickTextOffset=round(0.2 * look.em),
+            tickLength=round(layout.TICK_LENGTH * look.em),
+            tickTextOffset=round(layout.TICK_GAP * look.em),
             hideOverlappingLabels=False,
             autoExpandTextSpace=False,
             tickAlpha=255,
@@ -148,5 +146,4 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             item.setHeight(place.height())
         item.setGeometry(place)
         item.setRange(0, 1)
-        shares = [(value - axis.span[0]) / axis.size for value in ticks.values]
-        item.setTicks([list(zip(shares, ticks.labels, strict=True))])
+        item.setTicks([list(zip(map(axis.share, ticks.values), ticks.labels, strict=True))])

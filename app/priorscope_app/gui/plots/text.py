@@ -4,11 +4,12 @@ import hashlib
 from collections.abc import Callable
 from functools import lru_cache
 
-from PySide6.QtCore import QDataStream, QDir, QFile, QPointF, QSaveFile, QStandardPaths, Qt
+from PySide6.QtCore import QDataStream, QDir, QFile, QPointF, QRectF, QSaveFile, QStandardPaths, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath
 
 from priorscope_app.export.typeset import MATHS_FONT, outline
 from priorscope_app.gui.look import Look
+from priorscope_app.marks.lettering import BACKING_OPACITY, Measure, Text, backing
 from priorscope_app.marks.marks import Maths, is_maths
 
 
@@ -46,31 +47,39 @@ def _traced(text: Maths) -> QPainterPath:
     return path
 
 
+def measuring(look: Look) -> Measure:
+    return lambda text, size: text_width(text, look, size) / look.em
+
+
 def text_width(text: str, look: Look, size: float) -> float:
+    """In pixels."""
     if is_maths(text):
         return _glyphs(Maths(text)).boundingRect().right() * size * look.em
     return QFontMetricsF(look.font(size)).horizontalAdvance(text)
 
 
-def draw_text(
-    painter: QPainter,
-    text: str,
-    baseline: QPointF,
-    look: Look,
-    size: float,
-    colour: QColor,
-    anchor: float = 0,
-) -> None:
-    """`anchor` is the share of the text's width that lies left of the point."""
-    start = baseline - QPointF(anchor * text_width(text, look, size), 0) if anchor else baseline
-    if is_maths(text):
-        painter.save()
+def write(painter: QPainter, text: Text, look: Look) -> None:
+    em, colour = look.em, look.colour(text.role)
+    if text.backed:
+        patch = QRectF(*(each * em for each in backing(text, measuring(look))))
+        painter.fillRect(patch, translucent(look.colour("paper"), BACKING_OPACITY))
+    painter.save()
+    painter.translate(text.x * em, text.y * em)
+    painter.rotate(-text.angle)
+    if text.anchor:
+        painter.translate(-text.anchor * text_width(text.text, look, text.size), 0)
+    if is_maths(text.text):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.translate(start)
-        painter.scale(size * look.em, -size * look.em)
-        painter.fillPath(_glyphs(Maths(text)), colour)
-        painter.restore()
+        painter.scale(text.size * em, -text.size * em)
+        painter.fillPath(_glyphs(Maths(text.text)), colour)
     else:
-        painter.setFont(look.font(size))
+        painter.setFont(look.font(text.size))
         painter.setPen(colour)
-        painter.drawText(start, text)
+        painter.drawText(QPointF(), text.text)
+    painter.restore()
+
+
+def translucent(colour: QColor, opacity: float) -> QColor:
+    copy = QColor(colour)
+    copy.setAlphaF(opacity)
+    return copy
