@@ -18,11 +18,12 @@ from priorscope_app.io.files import locate, missing_parts, open_scene, save_scen
 from priorscope_app.io.kinds import Kind, refuse_other_kind
 from priorscope_app.io.lesson import lesson_from_json
 from priorscope_app.io.tables.table import read_table
-from priorscope_app.modes.line.controls import with_noise
-from priorscope_app.modes.plane.edits import with_noise_level
-from priorscope_app.modes.regression.edits import study_of, with_design, with_study
-from priorscope_app.scene.comparing import with_nearest_prior
-from priorscope_app.scene.scene import Problem, Scene
+from priorscope_app.modes.line.question import with_nearest_prior
+from priorscope_app.modes.registry import sliders
+from priorscope_app.modes.regression.edits import study_of, with_design
+from priorscope_app.modes.regression.importing import covariance_from, regression_from
+from priorscope_app.scene.problems import ScalarProblem
+from priorscope_app.scene.scene import Scene
 
 
 @contextmanager
@@ -104,13 +105,13 @@ def fit(options: Namespace) -> None:
             scene, notes = importing.from_density(read_table(source), options.column)
         elif kind == "rule":
             scene, notes = importing.from_rule(
-                read_table(source), options.column, Scene(Problem(None, options.noise_std or 1.0))
+                read_table(source), options.column, Scene(ScalarProblem(None, options.noise_std or 1.0))
             )
             scene = with_nearest_prior(scene)
         else:
             scene, notes = importing.from_samples(read_table(source), options.column, options.noise_std)
     if options.noise_std is not None:
-        scene = (with_noise if scene.mode == "1-D" else with_noise_level)(scene, options.noise_std)
+        scene = sliders(scene)["noise"].apply(scene, options.noise_std)
     with _about(options.output):
         save_scene(scene, options.output)
     _tell(notes)
@@ -119,14 +120,14 @@ def fit(options: Namespace) -> None:
 def regress(options: Namespace) -> None:
     _check_output(options.output, "scene")
     with _about(options.table):
-        scene, notes = importing.regression_from(read_table(options.table), options.target, options.features)
+        scene, notes = regression_from(read_table(options.table), options.target, options.features)
     cov = None
     if options.prior_cov:
         with _about(options.prior_cov):
-            cov = importing.covariance_from(read_table(options.prior_cov), study_of(scene).design.features)
+            cov = covariance_from(read_table(options.prior_cov), study_of(scene).design.features)
     scene = with_design(scene, prior_cov=cov, intercept=options.intercept, standardize=options.standardize)
-    scene = with_study(scene, noise_std=options.noise_std, prior_std=options.prior_std)
-    text = reports.written(scene, options.json, notes)
+    scene = scene.with_problem(noise_std=options.noise_std, prior_std=options.prior_std)
+    text = reports.written(scene.with_problem(notes=tuple(notes)) if notes else scene, options.json)
     if options.output:
         with _about(options.output):
             save_scene(scene, options.output)

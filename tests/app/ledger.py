@@ -23,7 +23,11 @@ def drawings(prior):
 
 
 def in_scenes(*scenes):
-    return {each for scene in scenes for each in (*drawings(scene.problem.prior), scene.problem.noise)}
+    return {
+        each
+        for scene in scenes
+        for each in (*drawings(scene.problem.prior), getattr(scene.problem, "noise", None))
+    }
 
 
 def in_steps(*steps):

@@ -11,7 +11,7 @@ from priorscope.priors.catalogue import FAMILIES
 from priorscope_app.cli import main
 from priorscope_app.io.files import open_scene
 from priorscope_app.io.lesson import open_lesson
-from priorscope_app.modes.registry import PANEL_TITLES
+from priorscope_app.modes.registry import MODES
 
 ROOT = Path(__file__).parents[2]
 
@@ -48,4 +48,8 @@ def test_the_sample_files_open(tmp_path):
 
 def test_every_kind_and_panel_is_documented():
     assert [kind for kind in FAMILIES if f"`{kind}`" not in text("docs/formats.md")] == []
-    assert [panel for panel in PANEL_TITLES if f"`{panel}`" not in text("docs/guide.md")] == []
+    assert [
+        panel
+        for panel in {name for mode in MODES.values() for name in mode.panels}
+        if f"`{panel}`" not in text("docs/guide.md")
+    ] == []

@@ -51,6 +51,6 @@ def _frames(page: Page, slider: Slider) -> Iterator[Image.Image]:
         title = f"{options.title}    {slider.label} = {number(value)}".strip()
         # Some values make no estimator, such as a gain of zero.
         with suppress(InputError), watched_without_progress():
-            frame = Page(slider.apply(still, value), dataclasses.replace(options, title=title))
+            frame = Page(slider.apply(still, value), dataclasses.replace(options, title=title), page.cache)
             image = rasterised(frame, frame.panels()).convert("RGB").quantize(255, dither=Image.Dither.NONE)
             yield image

@@ -8,8 +8,9 @@ from priorscope.priors.catalogue import refuse_unknown
 from priorscope_app.marks.layout import Box, grid_shape, plot_box
 from priorscope_app.marks.marks import Panel, Picture
 from priorscope_app.marks.theme import THEMES
-from priorscope_app.modes.registry import picture
-from priorscope_app.sampling.request import Effort, Request
+from priorscope_app.modes.registry import MODES, picture
+from priorscope_app.sampling.frame import Cache
+from priorscope_app.sampling.request import Request
 from priorscope_app.scene.scene import Scene
 
 MM_PER_INCH = 25.4
@@ -68,8 +69,8 @@ PRESETS = {
 class Page:
     """The options, worked out for one scene. Lengths are in points."""
 
-    def __init__(self, scene: Scene, options: Options) -> None:
-        self.options = options
+    def __init__(self, scene: Scene, options: Options, cache: Cache | None = None) -> None:
+        self.options, self.cache = options, cache or Cache()
         keys = tuple(dict.fromkeys(options.panels or scene.view.shown))
         self.scene = scene.with_view(panels=keys, maximised=None)
         fitting = max(int((options.width_mm or 1e6) // _NARROWEST_PANEL_MM), 1)
@@ -103,8 +104,10 @@ class Page:
     def picture(self) -> Picture:
         """Computed afresh, at the output's resolution."""
         em = self.em * min(max(self.options.dpi, 200), 600) / 72
-        effort = Effort.FULL if self.scene.mode == "2-D" else Effort.COMPLETE
-        return picture(Request(self.scene, (self._box.width * em, self._box.height * em), em, effort))
+        effort = MODES[self.scene.mode].export_effort
+        return picture(
+            Request(self.scene, (self._box.width * em, self._box.height * em), em, effort), self.cache
+        )
 
     def panels(self) -> Sequence[Panel]:
         shown = self.picture()

@@ -5,44 +5,17 @@ import textwrap
 
 import numpy as np
 
-from priorscope import Estimator, Prior
-from priorscope_app.modes.line import controls as line_controls
-from priorscope_app.modes.plane import edits as plane_edits
+from priorscope import Prior
+from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.scene import Scene
 
 
 def script(scene: Scene) -> str:
-    estimator, y = _estimator_and_probe(scene)
-    problem = scene.problem
-    if scene.regression:
-        noise = f"noise_std={scene.regression.fit().noise_std!r}, A={estimator.observation.A.tolist()}"
-    elif isinstance(problem.noise, tuple):
-        noise = f"noise_cov={_written(problem.noise)}, A={_written(problem.A)}"
-    else:
-        noise = f"noise_std={problem.noise!r}" + (f", A={problem.A!r}" if problem.A != 1 else "")
-    statements = [
-        f"prior = {_written(estimator.prior)}",
-        f"est = ps.Estimator(prior, {noise})",
-        f"y = {_written(y)}",
-    ]
-    remark = ["# The rows are reduced to R and Qᵀy of a QR factorisation, which gives the same posterior."]
-    return "\n".join(
-        [
-            "import priorscope as ps",
-            "",
-            *remark * bool(scene.regression),
-            *map(_wrapped, statements),
-            "print(est.psi(y))",
-            "",
-        ]
-    )
-
-
-def _estimator_and_probe(scene: Scene) -> tuple[Estimator, object]:
-    if study := scene.regression:
-        model = study.design.model()
-        return model.estimator(study.fit()), model.reduced_y
-    return scene.problem.estimator(), (line_controls if scene.mode == "1-D" else plane_edits).probe_of(scene)
+    prior, (arguments, y, remark) = scene.problem.estimator().prior, MODES[scene.mode].recipe(scene)
+    given = ", ".join(f"{name}={_written(value)}" for name, value in arguments.items())
+    statements = [f"prior = {_written(prior)}", f"est = ps.Estimator(prior, {given})", f"y = {_written(y)}"]
+    body = [f"# {remark}"] * bool(remark) + [*map(_wrapped, statements), "print(est.psi(y))"]
+    return "\n".join(["import priorscope as ps", "", *body, ""])
 
 
 def _written(value: object) -> str:

@@ -13,7 +13,7 @@ from priorscope_app.gui.questions import Button, ask, ask_where
 from priorscope_app.gui.session import Session
 from priorscope_app.io.atomic import reason
 from priorscope_app.io.files import save_scene
-from priorscope_app.io.gallery import bundled, gallery, is_bundled
+from priorscope_app.io.gallery import bundled, is_bundled
 from priorscope_app.io.kinds import Kind, refuse_other_kind
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.scene import Scene
@@ -106,7 +106,7 @@ class Documents(QObject):
         self._session.edit(f"Switch to {mode}", lambda _: scene)
 
     def new(self) -> None:
-        self.adopt(gallery(self._session.scene.mode)[-1].scene)
+        self.adopt(bundled(MODES[self._session.scene.mode].blank_scene))
 
     def adopt(self, scene: Scene, path: Path | None = None) -> bool:
         """Start over with `scene`, unless the user keeps the work that it would replace."""

@@ -9,6 +9,7 @@ from priorscope.arrays import Interval
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.worker import Worker
 from priorscope_app.marks.marks import Picture
+from priorscope_app.modes.registry import MODES
 from priorscope_app.sampling.request import Effort, Request
 from priorscope_app.scene.navigation import is_showable
 from priorscope_app.scene.scene import Scene
@@ -38,7 +39,6 @@ class Frames(QObject):
         self._session, self._plot_size = session, plot_size
         self._latest: Request | None = None
         self._refitting = False
-        self._memory: dict[str, object] = {}
         self.worker = Worker(self)
         self.worker.finished.connect(self._receive)
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
@@ -49,8 +49,7 @@ class Frames(QObject):
         session.refit.connect(self._forget_ranges)
 
     def refresh(self) -> None:
-        # A sweep has no pause in which overlays could catch up, and in 1-D they are affordable.
-        self._request(Effort.FULL if self.is_playing and self._session.scene.mode == "1-D" else Effort.LIVE)
+        self._request(MODES[self._session.scene.mode].sweep_effort if self.is_playing else Effort.LIVE)
 
     def scene_as_shown(self) -> Scene:
         """With the fitted ranges written in, so that it looks the same elsewhere."""
@@ -80,13 +79,7 @@ class Frames(QObject):
         )
         self.is_settled = self.is_current = False
         self._latest = Request(
-            session.scene,
-            *self._plot_size(),
-            effort,
-            previous,
-            session.is_dragging,
-            session.ink,
-            self._memory,
+            session.scene, *self._plot_size(), effort, previous, session.is_dragging, session.ink
         )
         self.worker.submit(self._latest)
         self._mind_lateness()
@@ -107,7 +100,7 @@ class Frames(QObject):
         elif is_latest:
             self.failed.emit(str(result))
         if is_latest:
-            self.is_settled = (request.at_rest and not request.postponed) or not isinstance(result, Picture)
+            self.is_settled = not isinstance(result, Picture) or (request.at_rest and result.is_complete)
             self.is_current = True
             if request.at_rest and not (self.is_settled or self.is_playing):
                 self._request(Effort.COMPLETE)

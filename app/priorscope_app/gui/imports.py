@@ -19,9 +19,10 @@ from priorscope_app.io.files import is_document, is_figure, locate, missing_part
 from priorscope_app.io.gallery import bundled
 from priorscope_app.io.lesson import lesson_from_json
 from priorscope_app.io.tables.table import Table, read_table
-from priorscope_app.modes.registry import check_showable
-from priorscope_app.modes.regression.edits import with_design, with_study
-from priorscope_app.scene.scene import Matrix, Scene
+from priorscope_app.modes.registry import MODES, check_showable
+from priorscope_app.modes.regression.edits import study_of, with_design
+from priorscope_app.scene.problems import Matrix, ScalarProblem
+from priorscope_app.scene.scene import Scene
 from priorscope_resources import resource
 
 _IMAGES = " ".join(f"*{suffix}" for suffix in importing.IMAGE_SUFFIXES)
@@ -93,23 +94,15 @@ class Imports:
         def apply(matrix: Matrix | None) -> None:
             self._session.edit(
                 "Set the covariance",
-                lambda scene: with_study(with_design(scene, prior_cov=matrix), prior_std=None),
+                lambda scene: with_design(scene, prior_cov=matrix).with_problem(prior_std=None),
             )
 
-        if study := self._session.scene.regression:
-            CovarianceDialog(self._window, study.design, apply).open()
-        else:
-            self._session.noticed.emit(
-                "Nothing was changed", "only a regression has a prior covariance to set."
-            )
+        CovarianceDialog(self._window, study_of(self._session.scene).design, apply).open()
 
     def _ask_about(self, table: Table) -> None:
-        use = (
-            table_import.REGRESSION
-            if self._session.scene.regression or len(table.numeric) > 2
-            else table_import.CLEAN
-        )
-        line_scene = self._session.scenes.get("1-D") or bundled("gaussian")
+        is_regression = MODES[self._session.scene.mode].table_use == "regression" or len(table.numeric) > 2
+        use = table_import.REGRESSION if is_regression else table_import.CLEAN
+        line_scene = self._session.scenes.get(ScalarProblem.mode) or bundled("gaussian")
         table_import.TableDialog(self._window, table, line_scene, use, self._adopt).open()
 
     def _adopt(self, imported: importing.Imported) -> None:

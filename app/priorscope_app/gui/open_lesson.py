@@ -129,20 +129,18 @@ class OpenLesson:
 
 def _is_drawn_on(scene: Scene, canvas: Scene) -> bool:
     """Whether the canvas holds a prior or data that neither the scene's sliders nor the gallery give."""
-    is_in_gallery = any(_subject(canvas) == _subject(entry.scene) for entry in gallery(canvas.mode))
+    is_in_gallery = any(
+        canvas.problem.subject == entry.scene.problem.subject for entry in gallery(canvas.mode)
+    )
     return not is_in_gallery and _differs_beyond_sliders(scene, canvas)
 
 
 def _differs_beyond_sliders(scene: Scene, other: Scene) -> bool:
-    if _subject(scene) == _subject(other):
+    if scene.problem.subject == other.problem.subject:
         return False
     before = sliders(scene)
     with suppress(InputError):
         for key, slider in sliders(other).items():
             if key in before and slider.value != before[key].value:
                 scene = before[key].apply(scene, slider.value)
-    return _subject(scene) != _subject(other)
-
-
-def _subject(scene: Scene) -> object:
-    return scene.problem.prior, scene.regression
+    return scene.problem.subject != other.problem.subject

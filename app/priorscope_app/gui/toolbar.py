@@ -39,12 +39,10 @@ class Toolbar(QToolBar):
         for each in MODES:
             commands[each].setProperty("shown", each == mode)
         commands[mode].setChecked(True)
-        commands["pen"].setText("Brush" if mode == "2-D" else "Pen")
-        commands["spike"].setText("Atom" if mode == "2-D" else "Spike")
-        for key in (*_TOOLS, "compare", "flip", "symmetrise"):
-            commands[key].setEnabled(mode != "Regression")
-        commands["pin"].setEnabled(mode == "1-D")
-        commands["covariance"].setEnabled(mode == "Regression")
+        offered = MODES[mode].commands
+        for key in {key for each in MODES.values() for key in each.commands}:
+            commands[key].setEnabled(key in offered)
+            commands[key].setText(offered.get(key) or commands[key].text())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         styles = Qt.ToolButtonStyle

@@ -33,8 +33,8 @@ from priorscope_app.gui.toolbar import Toolbar
 from priorscope_app.io.gallery import bundled
 from priorscope_app.marks.marks import Picture, Verdict
 from priorscope_app.marks.theme import THEMES, load_theme
-from priorscope_app.modes.line.verdict import notice
-from priorscope_app.modes.registry import MODES, PANEL_TITLES
+from priorscope_app.modes.registry import MODES
+from priorscope_app.modes.wording import notice
 from priorscope_app.scene.gesture import Toolbox
 
 _HINT = (
@@ -50,7 +50,7 @@ class Window(QMainWindow):
         stored = str(QSettings().value("theme", "light"))
         theme = stored if stored in THEMES else "light"
         self.look, self.toolbox = Look(load_theme(theme)), Toolbox()
-        self.session = session = Session(bundled(MODES["1-D"].first_scene), self)
+        self.session = session = Session(bundled(next(iter(MODES.values())).first_scene), self)
         self.frames = Frames(session, lambda: self.grid.plot_size())
         self.player = Player(session, self.frames)
         self.documents = Documents(session, self)
@@ -196,8 +196,8 @@ class Window(QMainWindow):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addActions([self.commands[key] for key in ("fit_panel", "maximise", "copy", "export_panel")])
         swap = menu.addMenu("Show here")
-        for key in MODES[self.session.scene.mode].panels:
-            swap.addAction(PANEL_TITLES[key], partial(self.grid.swap, self.grid.current, key))
+        for key, kind in MODES[self.session.scene.mode].panels.items():
+            swap.addAction(kind.title, partial(self.grid.swap, self.grid.current, key))
         menu.popup(at)
 
     def resizeEvent(self, _: object) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from priorscope import InputError
 from priorscope.progress import Cancelled, watched_by
 from priorscope_app.modes.registry import picture
+from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Request
 
 _PATIENCE_SECONDS = 1.0
@@ -46,10 +47,11 @@ class Worker(QObject):
         self._thread.join()
 
     def _serve(self) -> None:
+        cache = Cache()
         while request := self._next():
             try:
                 with watched_by(self._watch):
-                    self.finished.emit(request, picture(request))
+                    self.finished.emit(request, picture(request, cache))
             except Cancelled:
                 continue
             except Exception as error:

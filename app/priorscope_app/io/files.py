@@ -1,6 +1,5 @@
 """Scenes on disk. The engine reads the same files, and ignores `view`."""
 
-import dataclasses
 import json
 from pathlib import Path
 from typing import Any
@@ -14,10 +13,11 @@ from priorscope.priors.catalogue import prior_from_dict, refuse_unknown
 from priorscope.scene_file import FIGURE_STARTS, VERSION, carries_scene, read_scene
 from priorscope_app.io.atomic import write_atomically
 from priorscope_app.io.records import from_json, to_json
-from priorscope_app.scene.comparing import MOST_PINS, WEIGHTED, checked
+from priorscope_app.scene.comparing import WEIGHTED
 from priorscope_app.scene.dataset import Study
 from priorscope_app.scene.navigation import is_showable
-from priorscope_app.scene.scene import DERIVATION, Problem, Scene, View, as_matrix, regression_scene
+from priorscope_app.scene.problems import MatrixProblem, ScalarProblem, as_matrix
+from priorscope_app.scene.scene import DERIVATION, MOST_PINS, Scene, View, regression_scene
 from priorscope_resources import named
 
 # White space, and what byte-order marks and UTF-16 put around it.
@@ -78,25 +78,25 @@ def scene_from_json(data: dict[str, Any]) -> Scene:
     if len(view.pins) > MOST_PINS:
         raise InputError(f"view.pins may hold at most {MOST_PINS} pins")
     for pin in view.pins:
-        if not pin.problem.fresh_estimator().observation.is_scalar or isinstance(pin.problem.noise, tuple):
+        if not pin.problem.fresh_estimator().observation.is_scalar:
             raise InputError("a pin must hold a 1-D prior, and numbers for A and the noise")
     refuse_unknown("rule", view.weights, WEIGHTED, "view.weights")
     if any(weight < 0 for weight in view.weights.values()):
         raise InputError("view.weights must not be negative")
     if view.question:
-        checked(view.question)
+        view.question.checked()
     if "regression" in data:
         scene = regression_scene(from_json(Study, data["regression"], "regression"))
-        return dataclasses.replace(scene, view=view).with_view(
-            panels=scene.view.panels if view.panels == DERIVATION else view.panels
-        )
+        panels = scene.view.panels if view.panels == DERIVATION else view.panels
+        return Scene(scene.problem, view).with_view(panels=panels)
     problem = _problem_from_json(data)
-    if any(len(sample) != problem.dimension for sample in view.samples):
-        raise InputError(f"view.samples must be rows of {problem.dimension} numbers")
+    dimension = np.atleast_2d(problem.A).shape[1]
+    if any(len(sample) != dimension for sample in view.samples):
+        raise InputError(f"view.samples must be rows of {dimension} numbers")
     return Scene(problem, view)
 
 
-def _problem_from_json(data: dict[str, Any]) -> Problem:
+def _problem_from_json(data: dict[str, Any]) -> ScalarProblem | MatrixProblem:
     prior = None if data["prior"] is None else prior_from_dict(data["prior"])
     A = numbers("A", 1.0 if data.get("A") is None else data["A"], 0, 2)
     dimension = prior.dimension if prior else (A.shape[1] if A.ndim else 1)
@@ -105,24 +105,15 @@ def _problem_from_json(data: dict[str, Any]) -> Problem:
         dimension, np.ones(A.shape), data.get("noise_std"), data.get("noise_cov")
     ).noise_cov
     if dimension == 1 and A.size == 1:
-        return Problem(prior, float(data.get("noise_std") or np.sqrt(noise_cov.item())), A.item())
+        return ScalarProblem(prior, float(data.get("noise_std") or np.sqrt(noise_cov.item())), A.item())
     if isinstance(data.get("noise_cov"), list):
         noise_cov = np.array(data["noise_cov"], float)
-    return Problem(prior, as_matrix(noise_cov), as_matrix(A if A.ndim else A * np.eye(dimension)))
+    return MatrixProblem(prior, as_matrix(noise_cov), as_matrix(A if A.ndim else A * np.eye(dimension)))
 
 
 def scene_to_json(scene: Scene) -> dict[str, Any]:
-    problem = scene.problem
-    noise_key = "noise_cov" if isinstance(problem.noise, tuple) else "noise_std"
-    entries: dict[str, object] = {
-        "version": VERSION,
-        "prior": problem.prior,
-        "A": problem.A,
-        noise_key: problem.noise,
-    }
-    if scene.regression:
-        entries = {"version": VERSION, "regression": scene.regression}
-    return {key: to_json(value) for key, value in (entries | {"view": scene.view}).items()}
+    entries = {"version": VERSION, **scene.problem.entries(), "view": scene.view}
+    return {key: to_json(value) for key, value in entries.items()}
 
 
 def dumps(value: Any, indent: str = "") -> str:

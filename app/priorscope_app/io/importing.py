@@ -8,16 +8,15 @@ from typing import NamedTuple
 import numpy as np
 
 import priorscope as ps
-from priorscope.arrays import Array, covariance_factor
+from priorscope.arrays import Array
 from priorscope.line.profile import Profile
 from priorscope.space.canvas import SIDE, Canvas
 from priorscope_app.io.tables.table import Table
-from priorscope_app.scene.dataset import Dataset, Design, Study
 from priorscope_app.scene.phrases import listed
-from priorscope_app.scene.scene import Matrix, Problem, Question, Scene, View, as_matrix, regression_scene
+from priorscope_app.scene.problems import MatrixProblem, ScalarProblem, as_matrix
+from priorscope_app.scene.scene import Question, Scene, View
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
-MOST_FEATURES = 20_000
 _MOST_PIXELS = 80_000_000
 _MOST_SAMPLES_SHOWN = 1500
 _MOST_KNOTS = 20_000
@@ -50,9 +49,10 @@ def _scene_for(prior: ps.Prior, noise: float, samples: Array | None = None) -> S
         else as_matrix(samples[np.random.default_rng(0).permutation(len(samples))[:_MOST_SAMPLES_SHOWN]])
     )
     if prior.dimension == 1:
-        return Scene(Problem(prior, noise), View(samples=shown))
+        return Scene(ScalarProblem(prior, noise), View(samples=shown))
     return Scene(
-        Problem(prior, as_matrix(noise**2 * np.eye(2)), as_matrix(np.eye(2))), View(samples=shown, h="convex")
+        MatrixProblem(prior, as_matrix(noise**2 * np.eye(2)), as_matrix(np.eye(2))),
+        View(samples=shown, h="convex"),
     )
 
 
@@ -71,13 +71,8 @@ def from_samples(table: Table, names: Sequence[str] = (), noise_std: float | Non
     prior = ps.prior_from_samples(values)
     if prior.dimension == 1:
         return Imported(_scene_for(prior, _modest_noise(prior), values), notes)
-    scene = _scene_for(prior, 1, values)
-    return Imported(
-        scene.with_problem(
-            noise=as_matrix(np.diag([_round(0.4 * each) ** 2 for each in values.std(axis=0)]))
-        ),
-        notes,
-    )
+    cov = np.diag([_round(0.4 * each) ** 2 for each in values.std(axis=0)])
+    return Imported(_scene_for(prior, 1, values).with_problem(noise_cov=as_matrix(cov)), notes)
 
 
 def argument_first(table: Table, argument: str) -> list[str]:
@@ -146,35 +141,4 @@ def from_image(path: Path) -> Imported:
         raise ps.InputError("the image is all of one shade")
     return Imported(
         _scene_for(painting, 0.5), [f"{'Dark' if is_light else 'Light or opaque'} pixels became the mass."]
-    )
-
-
-def covariance_from(table: Table, features: Sequence[str]) -> Matrix:
-    """If its header names the features, the matrix may be in any order."""
-    values, _ = table.complete_rows(names := table.numeric)
-    if values.shape != (len(features), len(features)) or len(values) != len(table.lines):
-        raise ps.InputError(
-            f"the covariance must be {len(features)} × {len(features)} with no gaps, "
-            f"but is {len(table.lines)} × {len(names)}"
-        )
-    if names[0] != "column 1" and not names[0].isdigit() and not names[0].startswith("column "):
-        order = [names.index(table.column(name).name) for name in features]
-        values = values[np.ix_(order, order)]
-    covariance_factor("the covariance", values)
-    return as_matrix(values)
-
-
-def regression_from(table: Table, target: str, features: Sequence[str] = ()) -> Imported:
-    """With no features named, all other columns of numbers are used."""
-    target = table.column(target).name
-    used = [
-        table.column(name).name for name in features or [each for each in table.numeric if each != target]
-    ]
-    if len(used) > MOST_FEATURES:
-        raise ps.InputError(f"a regression may have at most {MOST_FEATURES:,} features")
-    _, notes = table.complete_rows([target, *used])
-    usable = {each.name: each for each in table.columns if each.is_numeric and not each.flaw}
-    data = Dataset(tuple(usable), np.column_stack([each.values for each in usable.values()]))
-    return Imported(
-        regression_scene(Study(Design(data, target, tuple(used)), notes=tuple(table.notes))), notes
     )

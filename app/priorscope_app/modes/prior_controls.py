@@ -10,10 +10,10 @@ from priorscope import Atoms, Cut, Drawn, Formula, Mixture, MultivariateGaussian
 from priorscope.arrays import Interval
 from priorscope.priors.parameters import Domain, Parameter
 from priorscope_app.io.gallery import gallery
-from priorscope_app.modes.plane.edits import Spread
 from priorscope_app.scene.controls import Choice, Component, Control, Note, Slider
+from priorscope_app.scene.covariances import Spread
 from priorscope_app.scene.prior_edits import (
-    Path,
+    Address,
     children,
     edited,
     with_component,
@@ -56,7 +56,7 @@ class Yardstick:
         return self.centre + low * self.unit, self.centre + high * self.unit
 
 
-def prior_controls(prior: Prior, yardstick: Yardstick, path: Path = ()) -> Iterator[Control]:
+def prior_controls(prior: Prior, yardstick: Yardstick, path: Address = ()) -> Iterator[Control]:
     key = ".".join(["prior", *map(str, path)])
     for name, parameter in prior.parameters().items():
         yield _parameter_slider(f"{key}.{name}", prior, name, parameter, yardstick, path)
@@ -101,7 +101,7 @@ def _title(prior: Prior) -> str:
 
 
 def _parameter_slider(
-    key: str, prior: Prior, name: str, parameter: Parameter, yardstick: Yardstick, path: Path
+    key: str, prior: Prior, name: str, parameter: Parameter, yardstick: Yardstick, path: Address
 ) -> Slider:
     def apply(scene: Scene, value: float) -> Scene:
         return edited(scene, path, lambda part: part.replace(**{name: value}))
@@ -123,7 +123,7 @@ def _parameter_slider(
 
 
 def _gaussian_controls(
-    key: str, gaussian: MultivariateGaussian, yardstick: Yardstick, path: Path
+    key: str, gaussian: MultivariateGaussian, yardstick: Yardstick, path: Address
 ) -> Iterator[Control]:
     def move(scene: Scene, value: float, k: int) -> Scene:
         mean = gaussian.mean.copy()
@@ -163,7 +163,7 @@ def _gaussian_controls(
     )
 
 
-def _atom_controls(key: str, atoms: Atoms, yardstick: Yardstick, path: Path) -> Iterator[Control]:
+def _atom_controls(key: str, atoms: Atoms, yardstick: Yardstick, path: Address) -> Iterator[Control]:
     if len(atoms.points) > _MOST_LISTED:
         yield Note(f"{key}.many", f"{len(atoms.points)} spikes: drag them in the prior's panel.")
         return

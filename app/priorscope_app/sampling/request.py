@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
-from typing import Any
 
 import numpy as np
 
@@ -13,8 +12,8 @@ from priorscope_app.scene.scene import Scene
 
 class Effort(IntEnum):
     LIVE = auto()  # as fast as can be
-    FULL = auto()  # full resolution, and the quick extras
-    COMPLETE = auto()  # the slow extras too
+    FULL = auto()  # full resolution, and the quick deferred results
+    COMPLETE = auto()  # the slow deferred results too
 
 
 @dataclass(frozen=True)
@@ -30,10 +29,6 @@ class Request:
     holding: bool = False
     """A drag is under way, so the ranges on screen are kept in any case."""
     ink: float = 1.0
-    memory: dict[str, Any] = field(default_factory=dict)
-    """What one frame leaves for the next: starting guesses, and its pace."""
-    postponed: list[object] = field(default_factory=list)
-    """Filled with what the frame left out for lack of effort."""
 
     @property
     def at_rest(self) -> bool:
@@ -43,14 +38,16 @@ class Request:
 class Ranges(dict[str, Interval]):
     """The range of each axis: the user's, else the one on screen, else a fitted one."""
 
-    def __init__(self, request: Request) -> None:
-        super().__init__(request.scene.view.ranges)
-        self._request = request
+    def __init__(
+        self, fixed: Mapping[str, Interval], previous: Mapping[str, Interval], holding: bool
+    ) -> None:
+        super().__init__(fixed)
+        self._previous, self._holding = previous, holding
 
     def settle(self, axis: str, ideal: Callable[[], Interval]) -> Interval:
         if axis not in self:
-            previous = self._request.previous.get(axis)
-            if previous and self._request.holding:
+            previous = self._previous.get(axis)
+            if previous and self._holding:
                 self[axis] = previous
             else:
                 best = ideal()

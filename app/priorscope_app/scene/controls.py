@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from priorscope.arrays import Interval
-from priorscope_app.scene.scene import DERIVATION, Scene
+from priorscope_app.scene.scene import Scene
 
 Edit = Callable[[Scene], Scene]
 
@@ -120,11 +120,3 @@ class Gallery(Control):
 @dataclass(frozen=True)
 class Readout(Control):
     """The place for the numbers that a frame reports under this key."""
-
-
-def panel_toggle(scene: Scene, panel: str, label: str) -> Toggle:
-    def apply(scene: Scene, shown: bool) -> Scene:
-        others = tuple(each for each in scene.view.panels if each != panel)
-        return scene.with_view(panels=(*others, panel) if shown else others or DERIVATION, maximised=None)
-
-    return Toggle(f"show.{panel}", label, panel in scene.view.panels, apply)

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from priorscope import InputError, Regression
+from priorscope import Estimator, InputError, Regression
 from priorscope.arrays import LARGEST, Array, Mask, frozen, numbers
 from priorscope.learn.regression import Fit
 
@@ -22,8 +22,6 @@ class Dataset:
 
     def __init__(self, names: tuple[str, ...], values: Array) -> None:
         self.names, self.values = names, frozen(values)
-        self.token = object()
-        """Stands for the data in caches that should not keep them alive."""
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
@@ -134,6 +132,20 @@ class Study:
     """Whether the points can be added and dragged."""
     notes: tuple[str, ...] = ()
     """What the import left out."""
+    mode = "Regression"
+    prior = None
+    """None that can be drawn or chosen: it follows from the widths."""
+
+    @property
+    def subject(self) -> object:
+        return self
+
+    def entries(self) -> dict[str, object]:
+        """Its part of a scene file."""
+        return {"regression": self}
+
+    def estimator(self) -> Estimator:
+        return self.design.model().estimator(self.fit())
 
     def fit(self, refine: bool = False) -> Fit:
         return self.design.model().fit(self.noise_std, self.prior_std, refine=refine)

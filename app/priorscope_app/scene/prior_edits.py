@@ -8,7 +8,7 @@ from priorscope import Cut, Mixture, Prior, Product
 from priorscope.priors.named import Named
 from priorscope_app.scene.scene import Scene
 
-Path = tuple[int, ...]
+Address = tuple[int, ...]
 
 
 def children(prior: Prior) -> Sequence[Prior]:
@@ -19,12 +19,12 @@ def children(prior: Prior) -> Sequence[Prior]:
     return [prior.prior] if isinstance(prior, Cut) else []
 
 
-def edited(scene: Scene, path: Path, edit: Callable[[Prior], Prior]) -> Scene:
+def edited(scene: Scene, path: Address, edit: Callable[[Prior], Prior]) -> Scene:
     assert scene.problem.prior
     return scene.with_problem(prior=_edited(scene.problem.prior, path, edit))
 
 
-def _edited(prior: Prior, path: Path, edit: Callable[[Prior], Prior]) -> Prior:
+def _edited(prior: Prior, path: Address, edit: Callable[[Prior], Prior]) -> Prior:
     if not path:
         return edit(prior)
     parts = list(children(prior))
@@ -34,11 +34,11 @@ def _edited(prior: Prior, path: Path, edit: Callable[[Prior], Prior]) -> Prior:
     return prior.replace(factors=parts) if isinstance(prior, Product) else prior.replace(components=parts)
 
 
-def with_component(scene: Scene, path: Path, component: Prior) -> Scene:
+def with_component(scene: Scene, path: Address, component: Prior) -> Scene:
     return edited(scene, path, lambda _: component)
 
 
-def without_component(scene: Scene, path: Path) -> Scene:
+def without_component(scene: Scene, path: Address) -> Scene:
     def remove(mixture: Prior) -> Prior:
         assert isinstance(mixture, Mixture)
         rest = [
@@ -51,7 +51,7 @@ def without_component(scene: Scene, path: Path) -> Scene:
     return edited(scene, path[:-1], remove)
 
 
-def with_share(scene: Scene, path: Path, share: float) -> Scene:
+def with_share(scene: Scene, path: Address, share: float) -> Scene:
     """One component's probability set, and the others' scaled to make up the rest."""
 
     def reweigh(mixture: Prior) -> Prior:

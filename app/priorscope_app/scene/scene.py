@@ -3,62 +3,28 @@
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, Literal, Self
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from priorscope import Estimator, InputError, Prior
 from priorscope.arrays import Interval
+from priorscope.compare.penalties import PenaltyRule
 from priorscope_app.scene.dataset import Study
+from priorscope_app.scene.problems import Matrix, MatrixProblem, ScalarProblem
 
-Matrix = tuple[tuple[float, ...], ...]
-Point = tuple[float, ...]
 ChoiceOfH = Literal["squared", "absolute", "convex"]
 
 DERIVATION = ("prior", "log_evidence", "psi", "psi_inverse", "phi", "objective")
-REGRESSION_PANELS = ("data", "coefficients", "contours", "path", "evidence", "leave_one_out")
+"""The panels of a file that names none."""
+MOST_PINS = 8
 
 
-def as_matrix(array: ArrayLike) -> Matrix:
-    return tuple(map(tuple, np.asarray(array, float).tolist()))
-
-
-@dataclass(frozen=True)
-class Problem:
-    """A prior under y = Az + b. It may be unfinished: a blank canvas, or a zero A."""
-
-    prior: Prior | None
-    noise: float | Matrix
-    """A standard deviation, or a covariance."""
-    A: float | Matrix = 1.0
-
-    @property
-    def dimension(self) -> int:
-        if self.prior:
-            return self.prior.dimension
-        return len(self.A[0]) if isinstance(self.A, tuple) else 1
-
-    def estimator(self) -> Estimator:
-        """Shared, with all that it has cached, by everything that shows this problem."""
-        return _shared_estimator(self)
-
-    def fresh_estimator(self) -> Estimator:
-        if self.prior is None:
-            raise InputError("the canvas is blank")
-        if isinstance(self.noise, tuple):
-            return Estimator(self.prior, A=self.A, noise_cov=self.noise)
-        return Estimator(self.prior, self.noise, A=self.A)
-
-
-_shared_estimator = lru_cache(maxsize=4)(Problem.fresh_estimator)
+Problem = ScalarProblem | MatrixProblem | Study
+"""What a scene is about. Each kind names the mode that shows it."""
 
 
 @dataclass(frozen=True)
 class Pin:
     name: str
-    problem: Problem
+    problem: ScalarProblem
 
 
 @dataclass(frozen=True)
@@ -70,6 +36,11 @@ class Question:
     shape: float | None = None
     table: tuple[tuple[float, float], ...] = ()
 
+    def checked(self) -> Self:
+        if not self.table:
+            PenaltyRule(self.penalty, 1.0, self.weight, self.shape)
+        return self
+
 
 @dataclass(frozen=True)
 class View:
@@ -77,7 +48,7 @@ class View:
     maximised: str | None = None
     ranges: Mapping[str, Interval] = field(default_factory=dict)
     """By axis name, so panels that name the same axis share its range. Other axes are fitted."""
-    probe: Point | None = None
+    probe: tuple[float, ...] | None = None
     overlays: tuple[Literal["convex", "map", "soft", "hard", "ridge", "least_squares"], ...] = ()
     weights: Mapping[str, float] = field(default_factory=dict)
     """Of the rules that are not left at their default."""
@@ -111,18 +82,10 @@ class View:
 class Scene:
     problem: Problem
     view: View = View()
-    regression: Study | None = None
-    """If set, the scene is a regression, and its problem is left blank."""
 
     @property
     def mode(self) -> str:
-        return "Regression" if self.regression else "1-D" if self.problem.dimension == 1 else "2-D"
-
-    def shown_h(self) -> ChoiceOfH:
-        """The view's choice, or the squared distance where heavy tails leave no convex one."""
-        completion = self.problem.estimator().completion
-        is_withheld = self.view.h == "convex" and completion and not completion.offers_convex
-        return "squared" if is_withheld else self.view.h
+        return self.problem.mode
 
     def with_problem(self, **changes: Any) -> Self:
         return dataclasses.replace(self, problem=dataclasses.replace(self.problem, **changes))
@@ -133,10 +96,13 @@ class Scene:
     def with_ranges(self, ranges: Mapping[str, Interval]) -> Self:
         return self.with_view(ranges={**self.view.ranges, **ranges})
 
+    def withholding(self, part: str) -> Self:
+        return self.with_view(withheld=tuple(sorted({*self.view.withheld, part})))
+
     def work(self) -> Self:
         """The scene without what merely looking around changes."""
         return self.with_view(maximised=None, ranges={}, probe=None, hidden=())
 
 
 def regression_scene(study: Study) -> Scene:
-    return Scene(Problem(None, 1.0), View(REGRESSION_PANELS), study)
+    return Scene(study, View(("data", "coefficients", "contours", "path", "evidence", "leave_one_out")))

@@ -54,7 +54,7 @@ def test_a_figure_keeps_the_users_data_only_when_asked(app, tmp_path, capsys):
 
     export(PRIVATE, path, Options(("path",), dpi=50))
     drop(app, path)
-    assert app.scene.regression.design.data.values.size == 0
+    assert app.scene.problem.design.data.values.size == 0
     assert "without the table's rows" in app.verdict
     assert app.window.documents.path is None
     assert main(["report", str(path)]) == 1
@@ -200,8 +200,8 @@ def test_the_copied_script_rebuilds_the_estimator(entry):
     names, scene = {}, entry.scene
     exec(script(scene), names)
     expected = (
-        scene.regression.fit().bayes.coefficients
-        if scene.regression
+        scene.problem.fit().bayes.coefficients
+        if scene.mode == "Regression"
         else scene.problem.estimator().psi(names["y"])
     )
     assert names["est"].psi(names["y"]) == pytest.approx(expected)

@@ -92,7 +92,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_window_lives_on(app, tm
 def test_a_picture_that_lags_behind_the_scene_says_so(app, monkeypatch):
     release = threading.Event()
     monkeypatch.setattr(
-        "priorscope_app.gui.worker.picture", lambda request: release.wait(30) and picture(request)
+        "priorscope_app.gui.worker.picture", lambda *given: release.wait(30) and picture(*given)
     )
     app.row("gallery").buttons["laplace"].click()
     wait_until(lambda: "earlier scene" in app.verdict)

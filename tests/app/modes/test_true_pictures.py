@@ -18,8 +18,10 @@ from priorscope_app.marks.layout import Box, axis_ticks
 from priorscope_app.marks.marks import Curve, Dots, Label
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.registry import MODES, picture
+from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Request
-from priorscope_app.scene.scene import Pin, Problem, Scene
+from priorscope_app.scene.problems import ScalarProblem
+from priorscope_app.scene.scene import Pin, Scene
 
 POLES = {
     "horseshoe": (ps.Horseshoe(scale=1), 0),
@@ -73,7 +75,7 @@ def test_a_mass_that_leaves_the_panel_is_not_drawn_lower_and_keeps_its_number():
 
 @pytest.mark.parametrize("noise", [1, 0.02])
 def test_a_posterior_density_is_drawn_as_it_is(noise):
-    shown = panel(Scene(Problem(ps.Gaussian(std=2), noise)), "prior", probe=(1,))
+    shown = panel(Scene(ScalarProblem(ps.Gaussian(std=2), noise)), "prior", probe=(1,))
     share = 4 / (4 + noise**2)
     exact, drawn = stats.norm(share, noise * share**0.5), named(shown, "posterior density")
     peak = exact.pdf(share)
@@ -91,7 +93,7 @@ def test_a_posterior_of_a_spike_and_a_slab_adds_up_to_one_as_drawn():
 
 @pytest.mark.parametrize(("prior", "pole"), POLES.values(), ids=POLES)
 def test_a_pole_is_infinite_in_tables_and_no_zoom_moves_its_overlay(prior, pole):
-    scene = Scene(Problem(prior, 1.0)).with_view(overlays=("map",))
+    scene = Scene(ScalarProblem(prior, 1.0)).with_view(overlays=("map",))
     estimator = scene.problem.estimator()
     least_phi = -estimator.log_evidence(np.linspace(-2, 2, 4001)).max()
     for span in ((-4, 4), (pole - 0.01, pole + 0.02), (0.4, 0.9)):
@@ -106,10 +108,10 @@ def test_a_pole_is_infinite_in_tables_and_no_zoom_moves_its_overlay(prior, pole)
 
 @pytest.mark.parametrize("span", [(-6, 6), (2, 3)])
 def test_overlays_and_pins_keep_their_minimum_when_it_is_out_of_view(span):
-    scene = Scene(Problem(ps.Laplace(scale=0.5), 1.0)).with_view(
+    scene = Scene(ScalarProblem(ps.Laplace(scale=0.5), 1.0)).with_view(
         overlays=("map", "soft", "ridge", "hard"),
         weights={"soft": 3, "ridge": 2, "hard": 1.5},
-        pins=(Pin("pin", Problem(ps.Gaussian(mean=-1, std=2), 1.0)),),
+        pins=(Pin("pin", ScalarProblem(ps.Gaussian(mean=-1, std=2), 1.0)),),
     )
     shown = panel(scene, "phi", ranges={"z": span, "phi": (0, 10)})
     for name, exact in {
@@ -129,7 +131,7 @@ def test_phi_is_lowered_by_its_least_value_whatever_is_in_view(entry, noise):
     scene = entry.scene.with_problem(noise=noise)
     least = -scene.problem.estimator().log_evidence(np.linspace(-5, 5, 5001)).max()
     far = scene.with_view(panels=("phi",), ranges={"z": (0.7, 0.8), "y": (3, 4)}, probe=(3.5,))
-    assert LineFrame(Request(far)).curves.least_phi == pytest.approx(least, abs=2e-4)
+    assert LineFrame(Request(far), Cache()).curves.least_phi == pytest.approx(least, abs=2e-4)
 
 
 def test_tables_name_their_quantities_in_plain_text():
@@ -209,7 +211,7 @@ def test_contours_say_when_they_are_a_slice_and_name_coefficients():
 
 def test_a_table_counts_the_features_in_their_own_order():
     scene = bundled("eight-features")
-    coefficients = scene.regression.fit().bayes.coefficients
+    coefficients = scene.problem.fit().bayes.coefficients
     assert listed(panel(scene, "coefficients"), "ridge") == {w: k + 1 for k, w in enumerate(coefficients)}
 
 

@@ -22,6 +22,7 @@ from priorscope_app.gui.questions import ask_where
 from priorscope_app.gui.tasks import Task
 from priorscope_app.io.records import from_json, to_json
 from priorscope_app.modes.registry import MODES
+from priorscope_app.sampling.frame import Cache
 from priorscope_app.scene.scene import Scene
 
 _PREVIEW_DELAY_MS = 120
@@ -38,7 +39,7 @@ class ExportDialog(FormDialog):
         done: Callable[[Path], object],
     ) -> None:
         super().__init__(parent, "Export", done, "Export…")
-        self._scene, self._settings = scene, QSettings()
+        self._scene, self._settings, self._cache = scene, QSettings(), Cache()
         self._folder = Path(str(self._settings.value("export/folder", folder)))
         kind, unit = (str(self._settings.value(f"export/{key}", "")) for key in ("format", "unit"))
         self.fields = OptionsForm(scene, self._remembered(panels), kind, unit)
@@ -87,7 +88,7 @@ class ExportDialog(FormDialog):
             self._delay.start()
             return
         try:
-            page = Page(self._scene, self._options())
+            page = Page(self._scene, self._options(), self._cache)
         except InputError as error:
             self._show_failure(str(error))
             return

@@ -18,7 +18,7 @@ from priorscope import InputError
 from priorscope_app.export.files import FORMATS
 from priorscope_app.export.options import LIMITS, MM_PER_INCH, PRESETS, Options
 from priorscope_app.marks.theme import THEMES, load_theme
-from priorscope_app.modes.registry import MODES, PANEL_TITLES, sliders
+from priorscope_app.modes.registry import MODES, sliders
 from priorscope_app.scene.scene import Scene
 
 _KEY = Qt.ItemDataRole.UserRole
@@ -88,7 +88,7 @@ class OptionsForm(QWidget):
 
     def _list_panels(self, scene: Scene, chosen: tuple[str, ...]) -> None:
         for key in dict.fromkeys([*chosen, *scene.view.panels, *MODES[scene.mode].panels]):
-            item = QListWidgetItem(PANEL_TITLES[key], self.panels)
+            item = QListWidgetItem(MODES[scene.mode].panels[key].title, self.panels)
             item.setData(_KEY, key)
             item.setCheckState(Qt.CheckState.Checked if key in chosen else Qt.CheckState.Unchecked)
         self.panels.setDragDropMode(QListWidget.DragDropMode.InternalMove)

@@ -20,6 +20,7 @@ from priorscope_app.gui.editors.slider import typed_number
 from priorscope_app.io import importing
 from priorscope_app.io.importing import Imported
 from priorscope_app.io.tables.table import Table
+from priorscope_app.modes.regression.importing import regression_from
 from priorscope_app.scene.phrases import counted
 from priorscope_app.scene.scene import Scene
 
@@ -133,7 +134,7 @@ class TableDialog(FormDialog):
         if use == REGRESSION:
             if len(names) == 1:
                 raise InputError("choose at least one feature")
-            return partial(importing.regression_from, table, names[0], names[1:])
+            return partial(regression_from, table, names[0], names[1:])
         if use in (CLEAN, NOISY):
             return partial(
                 importing.from_samples,

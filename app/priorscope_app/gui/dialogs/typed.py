@@ -13,9 +13,10 @@ from priorscope_app.gui.editors.slider import typed_number
 from priorscope_app.io import importing
 from priorscope_app.io.atomic import reason
 from priorscope_app.io.tables.table import read_table, typed_table
+from priorscope_app.modes.regression.importing import covariance_from
 from priorscope_app.scene.dataset import Design
 from priorscope_app.scene.phrases import listed
-from priorscope_app.scene.scene import Matrix
+from priorscope_app.scene.problems import Matrix
 
 _MOST_PREFILLED = 30
 
@@ -72,10 +73,10 @@ class CovarianceDialog(FormDialog):
         name, _ = QFileDialog.getOpenFileName(self, "Open a covariance matrix")
         try:
             if name:
-                self._show(importing.covariance_from(read_table(Path(name)), self._features))
+                self._show(covariance_from(read_table(Path(name)), self._features))
         except (InputError, OSError) as error:
             self.explain(reason(error))
 
     def work(self) -> Callable[[], Matrix | None]:
         text, features = self.text.toPlainText(), self._features
-        return lambda: importing.covariance_from(typed_table(text), features) if text.strip() else None
+        return lambda: covariance_from(typed_table(text), features) if text.strip() else None

@@ -12,8 +12,7 @@ from priorscope_app.gui.plots.painter import MarkPainter
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.widgets import configured
 from priorscope_app.io.gallery import Entry, chosen, gallery
-from priorscope_app.modes.line.panels import prior as line_prior
-from priorscope_app.modes.plane.panels import prior as plane_prior
+from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.controls import Gallery
 
 _COLUMNS = 5
@@ -47,12 +46,8 @@ def _thumbnail(mode: str, index: int, look: Look) -> QIcon:
     picture = QPixmap(_SIZE * 2)
     picture.setDevicePixelRatio(2)
     picture.fill(look.colour("paper"))
-    with QPainter(picture) as painter:
-        area = QRectF(1, 2, _SIZE.width() - 2, _SIZE.height() - 4)
-        MarkPainter(
-            painter,
-            area,
-            (line_prior if mode == "1-D" else plane_prior).thumbnail(gallery(mode)[index].scene),
-            look,
-        ).paint()
+    if thumbnail := MODES[mode].thumbnail:
+        with QPainter(picture) as painter:
+            area = QRectF(1, 2, _SIZE.width() - 2, _SIZE.height() - 4)
+            MarkPainter(painter, area, thumbnail(gallery(mode)[index].scene), look).paint()
     return QIcon(picture)

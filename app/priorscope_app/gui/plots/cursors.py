@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QCursor, QPainter, QPen, QPixmap
 
 from priorscope_app.gui.look import Look
+from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.gesture import Stage
 
 
@@ -17,7 +18,7 @@ def cursor(stage: Stage, look: Look, on_plot: bool, on_handle: bool) -> QCursor:
         return QCursor(Qt.CursorShape.OpenHandCursor if on_handle else Qt.CursorShape.ArrowCursor)
     if stage.panel != "prior":
         return QCursor(Qt.CursorShape.PointingHandCursor)
-    if tool == "spike" or (tool == "pen" and stage.scene.mode == "1-D"):
+    if tool not in MODES[stage.scene.mode].brushes:
         return QCursor(Qt.CursorShape.CrossCursor)
     return _ring(round(stage.toolbox.brush), look)
 

@@ -1,17 +1,20 @@
 """The slow companions of a 1-D frame: other rules, errors against noise, and maps of failure."""
 
+import dataclasses
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from priorscope import InputError
+from priorscope import InputError, Prior
 from priorscope.arrays import Array, Interval
 from priorscope.compare.rules import RULES, Comparison
 from priorscope.line.profile import Profile
 from priorscope.progress import tracked
+from priorscope_app.modes.line.edits import prior_sliders, problem_in
 from priorscope_app.sampling.grids import Grid, Polyline, region_above_zero
-from priorscope_app.scene.controls import Slider
-from priorscope_app.scene.scene import Problem, Scene
+from priorscope_app.scene.problems import ScalarProblem
+from priorscope_app.scene.scene import Scene
 
 _NOISE_LEVELS = 19
 _MAP_ROWS = 56
@@ -19,7 +22,7 @@ _MAP_COLUMNS = 300
 _PHASE_STEPS = 25
 
 
-class Table(NamedTuple):
+class ErrorTable(NamedTuple):
     comparison: Comparison
     rules: tuple[str, ...]
     lipschitz: float
@@ -32,25 +35,37 @@ class FailureMap(NamedTuple):
     """The failures on the whole line, by the common logarithm of the noise."""
 
 
-def table(problem: Problem) -> Table:
+def error_table(problem: ScalarProblem) -> ErrorTable:
     """Asking for every risk now leaves the comparison with nothing slow to do in a live frame."""
     estimator = problem.estimator()
     rules = tuple(name for name in estimator.risks() if name in RULES)
-    return Table(estimator.comparison, rules, estimator.lipschitz_constant(), estimator.weak_convexity())
+    return ErrorTable(estimator.comparison, rules, estimator.lipschitz_constant(), estimator.weak_convexity())
 
 
-def _at_noise(scene: Scene, noise: float) -> Problem:
-    return scene.with_problem(noise=float(noise)).problem
+@dataclass(frozen=True)
+class AtAnyNoise:
+    """A problem whose noise is left open. `start` is only where searches begin."""
+
+    prior: Prior | None
+    a: float
+    start: float = field(compare=False)
+
+    def at(self, noise: float) -> ScalarProblem:
+        return ScalarProblem(self.prior, noise, self.a)
 
 
-def errors_by_noise(scene: Scene, logs: Interval) -> dict[str, Array]:
+def critical_noise(problem: AtAnyNoise) -> float:
+    return problem.at(problem.start).estimator().critical_noise()
+
+
+def errors_by_noise(problem: AtAnyNoise, logs: Interval) -> dict[str, Array]:
     """Each rule is tuned afresh at each noise level."""
     levels = np.logspace(*logs, _NOISE_LEVELS)
-    risks = [_at_noise(scene, noise).fresh_estimator().risks() for noise in tracked(levels.tolist())]
+    risks = [problem.at(noise).fresh_estimator().risks() for noise in tracked(levels.tolist())]
     return {"noise": levels} | {name: np.array([each[name] for each in risks]) for name in risks[0]}
 
 
-def failure_map(scene: Scene, y: Interval, logs: Interval, critical: float) -> FailureMap:
+def failure_map(problem: AtAnyNoise, y: Interval, logs: Interval, critical: float) -> FailureMap:
     """The contour of the distance to the nearest end of a failure, so that ends are exact on each row."""
     top = min(logs[1], np.log10(critical)) if critical else -np.inf
     if top <= logs[0]:
@@ -65,7 +80,7 @@ def failure_map(scene: Scene, y: Interval, logs: Interval, critical: float) -> F
     size, thinnest = y[1] - y[0], (y[1] - y[0]) / _MAP_COLUMNS
     depths, failures = [], {}
     for level in tracked(rows.tolist()):
-        intervals = _at_noise(scene, 10**level).fresh_estimator().nonconvex_intervals()
+        intervals = problem.at(10**level).fresh_estimator().nonconvex_intervals()
         failures[level] = np.reshape(intervals, (-1, 2))
         low, high = failures[level].T[:, :, None]
         inward = np.minimum(across - low, high - across) + np.maximum(thinnest - (high - low), 0) / 2
@@ -74,19 +89,20 @@ def failure_map(scene: Scene, y: Interval, logs: Interval, critical: float) -> F
     return FailureMap((x, np.interp(row, np.arange(_MAP_ROWS), rows)), failures)
 
 
-def phase_boundary(scene: Scene, slider: Slider) -> tuple[Array, Array]:
+def phase_boundary(problem: AtAnyNoise, key: str, span: Interval) -> tuple[Array, Array]:
     """σ* along one of the prior's sliders. It is NaN where the slider makes no prior."""
+    scene = Scene(problem.at(problem.start))
+    slider = next(each for each in prior_sliders(scene) if each.key == key)
+    slider = dataclasses.replace(slider, span=span, value=span[0])
     values = np.unique([slider.at(each) for each in np.linspace(0, 1, _PHASE_STEPS)])
 
     def critical(value: float) -> float:
         try:
-            estimator = slider.apply(scene, value).problem.fresh_estimator()
+            estimator = problem_in(slider.apply(scene, value)).fresh_estimator()
         except InputError:
             return np.nan
         if Profile.of(estimator.prior).is_single_atom:
             return 0.0
-        return estimator.judge.critical_factor(precision=4e-3) * float(
-            np.sqrt(estimator.observation.noise_cov.item())
-        )
+        return estimator.judge.critical_factor(precision=4e-3) * problem.start
 
     return values, np.array([critical(value) for value in tracked(values.tolist())])

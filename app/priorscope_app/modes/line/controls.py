@@ -6,23 +6,23 @@ from functools import partial
 import numpy as np
 
 import priorscope as ps
-from priorscope.arrays import Array, Interval
-from priorscope.line.profile import Profile
-from priorscope_app.modes.prior_controls import Yardstick, prior_controls
-from priorscope_app.scene.comparing import RULE_NAMES, overlay_controls, pin_controls, question_controls
-from priorscope_app.scene.controls import (
-    Ask,
-    Choice,
-    Control,
-    Gallery,
-    Heading,
-    Menu,
-    Readout,
-    Slider,
-    panel_toggle,
+from priorscope_app.modes.line.edits import (
+    landmarks,
+    noise_span,
+    probe_of,
+    problem_in,
+    unit_of_y,
+    with_noise,
+    yardstick_of,
 )
+from priorscope_app.modes.line.panels.catalogue import PANELS
+from priorscope_app.modes.line.question import question_controls
+from priorscope_app.modes.mode import panel_switches
+from priorscope_app.modes.prior_controls import prior_controls
+from priorscope_app.scene.comparing import RULE_NAMES, overlay_controls
+from priorscope_app.scene.controls import Ask, Control, Gallery, Heading, Menu, Readout, Slider, Text
 from priorscope_app.scene.prior_edits import with_added
-from priorscope_app.scene.scene import Problem, Scene
+from priorscope_app.scene.scene import Pin, Scene
 
 _COMPONENTS: dict[str, Callable[[float, float], ps.Prior]] = {
     "Gaussian": lambda at, size: ps.Gaussian(mean=at, std=size),
@@ -36,30 +36,15 @@ _COMPONENTS: dict[str, Callable[[float, float], ps.Prior]] = {
 }
 
 
-def scalars(problem: Problem) -> tuple[float, float]:
-    """a and σ."""
-    if isinstance(problem.A, tuple) or isinstance(problem.noise, tuple):
-        raise ps.InputError("panels show a 1-D prior under one measurement only; use the report or Python")
-    return problem.A, problem.noise
-
-
-def probe_of(scene: Scene) -> float:
-    if scene.view.probe and len(scene.view.probe) == 1:
-        return scene.view.probe[0]
-    a, _ = scalars(scene.problem)
-    marks = _landmarks(scene)
-    return a * float(marks[0] + 0.65 * (marks[-1] - marks[0]))
-
-
 def controls(scene: Scene) -> Iterator[Control]:
     prior = scene.problem.prior
     yield Heading("choose", "Choose a prior")
     yield Gallery("gallery", "1-D")
     yield Ask("import", "From a table…", "import")
     yield Ask("formula", "From a formula…", "formula")
-    a, noise = scalars(scene.problem)
-    marks, yardstick = _landmarks(scene), _yardstick(scene)
-    unit = _unit_of_y(scene)
+    a, noise = problem_in(scene).A, problem_in(scene).noise
+    marks, yardstick = landmarks(scene), yardstick_of(scene)
+    unit = unit_of_y(scene)
 
     yield Heading("observation", "Observation  y = a z + b")
     hint = "The standard deviation of the noise b. From σ* upward, φ is convex."
@@ -91,63 +76,29 @@ def controls(scene: Scene) -> Iterator[Control]:
     yield Readout("errors.table", "Errors")
     yield Heading("overlays", "Overlay on ψ and φ")
     yield from overlay_controls(scene, RULE_NAMES, yardstick.unit, "tuned")
-    yield from pin_controls(scene)
+    yield from _pin_controls(scene)
     yield Heading("show", "More panels")
-    yield panel_toggle(scene, "errors", "Errors against noise")
-    yield panel_toggle(scene, "noise_map", "Failure against noise")
-    yield panel_toggle(scene, "phase", "Phase diagram of σ*")
-    if "phase" in scene.view.panels and (chosen := phase_slider(scene)):
-        sliders = {f"{k + 1}. {each.label}": each for k, each in enumerate(_prior_sliders(scene))}
-        entries = {name: partial(Scene.with_view, phase_parameter=each.key) for name, each in sliders.items()}
-        yield Choice(
-            "phase.parameter",
-            "Against",
-            next(name for name, each in sliders.items() if each.key == chosen.key),
-            entries,
-        )
+    yield from panel_switches(scene, PANELS)
     yield from question_controls(scene)
-
-
-def _landmarks(scene: Scene) -> Array:
-    return Profile.of(scene.problem.prior).landmarks if scene.problem.prior else np.array([-4.0, 4.0])
-
-
-def _yardstick(scene: Scene) -> Yardstick:
-    marks = _landmarks(scene)
-    return Yardstick.of(marks[0], marks[-1], scalars(scene.problem)[1])
-
-
-def _unit_of_y(scene: Scene) -> float:
-    a = abs(scalars(scene.problem)[0])
-    return _yardstick(scene).unit * (1.0 if 0.01 < a < 100 or not a else 10.0 ** int(np.round(np.log10(a))))
-
-
-def noise_span(scene: Scene) -> Interval:
-    return 0.01 * _unit_of_y(scene), 30 * _unit_of_y(scene)
-
-
-def _prior_sliders(scene: Scene) -> list[Slider]:
-    prior = scene.problem.prior
-    return (
-        [each for each in prior_controls(prior, _yardstick(scene)) if isinstance(each, Slider)]
-        if prior
-        else []
-    )
-
-
-def phase_slider(scene: Scene) -> Slider | None:
-    """The one chosen, or else the first that does more than move the whole prior."""
-    sliders = _prior_sliders(scene)
-    chosen = [each for each in sliders if each.key == scene.view.phase_parameter]
-    telling = [each for each in sliders if each.key not in ("prior.loc", "prior.mean")]
-    return next(iter(chosen or telling), None)
-
-
-def with_noise(scene: Scene, noise: float) -> Scene:
-    if noise <= 0:
-        raise ps.InputError(f"the noise must be positive, not {noise:g}")
-    return scene.with_problem(noise=noise)
 
 
 def _with_new_component(scene: Scene, family: str, at: float, size: float) -> Scene:
     return with_added(scene, _COMPONENTS[family](at, size))
+
+
+def _pin_controls(scene: Scene) -> Iterator[Control]:
+    def replace(scene: Scene, name: str | None, index: int) -> Scene:
+        pins = scene.view.pins
+        renamed = () if name is None else (Pin(name, pins[index].problem),)
+        return scene.with_view(pins=pins[:index] + renamed + pins[index + 1 :])
+
+    if scene.view.pins:
+        yield Heading("pins", "Pinned curves")
+    for k, pin in enumerate(scene.view.pins):
+        yield Text(
+            f"pin.{k}",
+            f"Name of pin {k + 1}",
+            pin.name,
+            partial(replace, index=k),
+            partial(replace, name=None, index=k),
+        )

@@ -7,24 +7,11 @@ import numpy as np
 from priorscope.arrays import Array, Interval
 from priorscope.line.denoiser import Samples
 from priorscope.line.graph import Graph
-from priorscope_app.modes.line.controls import probe_of
+from priorscope_app.modes.line.quantities import QUANTITIES
 from priorscope_app.sampling import refinement
-from priorscope_app.sampling.request import Ranges, Request, rounded_out
-from priorscope_app.scene.scene import Problem
+from priorscope_app.sampling.request import Ranges, rounded_out
+from priorscope_app.scene.problems import ScalarProblem
 
-# The horizontal and vertical quantity of each panel that is drawn from the graph of ψ.
-CURVES = {
-    "log_evidence": ("y", "log_evidence"),
-    "psi": ("y", "z"),
-    "psi_inverse": ("z", "y"),
-    "phi": ("z", "phi"),
-    "objective": ("z", "objective"),
-    "psi_slope": ("y", "psi_slope"),
-    "variance": ("y", "variance"),
-    "score": ("y", "score"),
-    "phi_slope": ("z", "phi_slope"),
-    "phi_curvature": ("z", "phi_curvature"),
-}
 _FLAT = 1e-8
 _ABOUT_PROBE = np.linspace(-5, 5, 41)
 
@@ -32,10 +19,17 @@ _ABOUT_PROBE = np.linspace(-5, 5, 41)
 class Curves:
     """The quantities along the graph of ψ, in order of z, with φ lowered to a minimum of 0."""
 
-    def __init__(self, problem: Problem, request: Request, ranges: Ranges) -> None:
+    def __init__(
+        self,
+        problem: ScalarProblem,
+        probe_y: float,
+        shown: tuple[str, ...],
+        size: tuple[float, float],
+        ranges: Ranges,
+    ) -> None:
         self.graph = graph = Graph(problem.estimator())
         self._ranges = ranges
-        self._probe_y = probe_of(request.scene)
+        self._probe_y = probe_y
         low, high = graph.problem.profile.support
         self.image = (low + graph.origin, high + graph.origin)
 
@@ -48,19 +42,17 @@ class Curves:
         samples = graph.problem.survey.samples.merged(fresh).merged(
             Samples(ends.table[:, np.isfinite(ends.u)])
         )
-        samples = refinement.covering(graph.denoiser, samples, self._means_in_view(request.size[0]))
+        samples = refinement.covering(graph.denoiser, samples, self._means_in_view(size[0]))
         # From the survey alone, so that no view or probe can move the curve.
         self.least_phi = graph.least_phi(graph.problem.survey.samples)
         self.probe = {name: float(values[0]) for name, values in self._quantities(fresh).items()}
 
-        pairs = [CURVES[panel] for panel in request.scene.view.shown if panel in CURVES]
+        pairs = [QUANTITIES[panel].axes for panel in shown if panel in QUANTITIES]
         coarse = self._quantities(samples)
         for _, axis in pairs:
             ranges.settle(axis, partial(self._ideal_range, axis, coarse))
         if pairs:
-            samples = refinement.refined(
-                graph.denoiser, samples, partial(self._on_screen, pairs), request.size
-            )
+            samples = refinement.refined(graph.denoiser, samples, partial(self._on_screen, pairs), size)
         self.values = self._quantities(samples)
         # A step fails when it starts at the low end of a failure, or inside one.
         self.failing = np.searchsorted(ends.u, samples.u[:-1], side="right") % 2 == 1
@@ -119,7 +111,7 @@ class Curves:
 
     def _ideal_derivative_range(self, axis: str, values: dict[str, Array]) -> Interval:
         """Derivatives of φ blow up at walls and cusps, so their extremes are left out."""
-        across = CURVES[axis][0]
+        across = QUANTITIES[axis].axes[0]
         if across == "y":
             shown = _between(values["y"], values[axis], self._ranges["y"])
         else:

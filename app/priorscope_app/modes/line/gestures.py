@@ -11,7 +11,7 @@ from priorscope.line.profile import Profile
 from priorscope.line.sketch import Polyline, Sketch
 from priorscope.priors.base import Density
 from priorscope.priors.parameters import Domain
-from priorscope_app.modes.line.controls import phase_slider, with_noise
+from priorscope_app.modes.line.edits import phase_slider, with_noise
 from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Step
 from priorscope_app.scene.prior_edits import with_component, without_component
 from priorscope_app.scene.scene import Scene

@@ -1,36 +1,25 @@
 """All that is shown of a 1-D scene."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 
 from priorscope import Laplace
-from priorscope_app.marks.marks import Panel, Picture
+from priorscope_app.marks.marks import Picture
 from priorscope_app.marks.numerals import digits_for, number
 from priorscope_app.modes.line.frame import LineFrame
-from priorscope_app.modes.line.panels.curves import HEADINGS, curve_panel
-from priorscope_app.modes.line.panels.maps import errors_panel, noise_map_panel, phase_panel
-from priorscope_app.modes.line.panels.prior import prior_panel
+from priorscope_app.modes.line.panels.catalogue import PANELS
 from priorscope_app.modes.line.verdict import verdict
+from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Request
 from priorscope_app.scene.comparing import RULE_NAMES, WEIGHTED
 
 _SHORT_NAMES = {"hard": "hard"}
-PANELS: dict[str, Callable[[LineFrame], Panel]] = {
-    "prior": prior_panel,
-    **{key: partial(curve_panel, key=key) for key in HEADINGS},
-    "errors": errors_panel,
-    "noise_map": noise_map_panel,
-    "phase": phase_panel,
-}
 
 
-def picture(request: Request) -> Picture:
-    frame = LineFrame(request)
+def picture(request: Request, cache: Cache) -> Picture:
+    frame = LineFrame(request, cache)
     panels = [PANELS[key](frame) for key in request.scene.view.shown]
     readouts = {"probe.values": _probe_rows(frame), "errors.table": _error_rows(frame)} | _answer_rows(frame)
-    return Picture(panels, verdict(frame), frame.ranges, readouts, _slider_marks(frame))
+    return Picture(panels, verdict(frame), frame.ranges, readouts, _slider_marks(frame), frame.is_complete)
 
 
 def _slider_marks(frame: LineFrame) -> dict[str, dict[str, float]]:

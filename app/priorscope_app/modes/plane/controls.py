@@ -8,7 +8,9 @@ import numpy as np
 
 import priorscope as ps
 from priorscope.arrays import Array
+from priorscope_app.modes.mode import panel_switches
 from priorscope_app.modes.plane import edits
+from priorscope_app.modes.plane.panels.catalogue import PANELS
 from priorscope_app.modes.prior_controls import SUBSCRIPTS, Yardstick, prior_controls
 from priorscope_app.scene.comparing import PLANE_RULE_NAMES, overlay_controls
 from priorscope_app.scene.controls import (
@@ -21,10 +23,10 @@ from priorscope_app.scene.controls import (
     Readout,
     Slider,
     Toggle,
-    panel_toggle,
 )
+from priorscope_app.scene.covariances import Spread
 from priorscope_app.scene.prior_edits import with_added
-from priorscope_app.scene.scene import Scene, as_matrix
+from priorscope_app.scene.scene import Scene
 
 _ROWS = {"1 row": 1, "2 rows": 2, "3 rows": 3}
 _CHOICES_OF_H = {"squared distance": "squared", "absolute distance": "absolute", "convex choice": "convex"}
@@ -56,7 +58,7 @@ def controls(scene: Scene) -> Iterator[Control]:
 
     yield Heading("probe", "Probe")
     probe = edits.probe_of(scene)
-    seen = marks @ np.array(scene.problem.A).T
+    seen = marks @ edits.matrix_of(scene).T
     for k, value in enumerate(probe[: len(SUBSCRIPTS)]):
         span = Yardstick.of(seen[:, k].min(), seen[:, k].max(), edits.noise_level(scene)).places(-6, 6)
         yield Slider(
@@ -68,7 +70,7 @@ def controls(scene: Scene) -> Iterator[Control]:
 
 
 def _noise(scene: Scene) -> Iterator[Control]:
-    level, spread = edits.noise_level(scene), edits.Spread.of(np.array(scene.problem.noise))
+    level, spread = edits.noise_level(scene), Spread.of(edits.noise_cov_of(scene))
     unit = 1.0 if 0.005 < level < 200 else 10.0 ** round(np.log10(level))
     span = (0.05 * unit, 10 * unit)
     yield Heading("observation", "Noise  Σ")
@@ -78,9 +80,7 @@ def _noise(scene: Scene) -> Iterator[Control]:
         return
 
     def apply(scene: Scene, value: float, i: int, j: int) -> Scene:
-        return edits.with_noise_cov(
-            scene, edits.Spread.of(np.array(scene.problem.noise)).with_entry(i, j, value)
-        )
+        return edits.with_noise_cov(scene, Spread.of(edits.noise_cov_of(scene)).with_entry(i, j, value))
 
     for i, j in sorted(
         combinations_with_replacement(range(len(spread.stds)), 2), key=lambda pair: pair[0] != pair[1]
@@ -98,7 +98,7 @@ def _noise(scene: Scene) -> Iterator[Control]:
 
 
 def _measurement(scene: Scene) -> Iterator[Control]:
-    A = np.array(scene.problem.A)
+    A = edits.matrix_of(scene)
     yield Heading("measurement", "Measurement  y = A z + b")
     rows = {name: partial(edits.with_rows, count=count) for name, count in _ROWS.items()}
     yield Choice("rows", "A has", next((name for name, count in _ROWS.items() if count == len(A)), ""), rows)
@@ -123,32 +123,7 @@ def _display(scene: Scene) -> Iterator[Control]:
     yield Toggle(
         "arrows", "ψ and ψ⁻¹ as arrows", scene.view.arrows, lambda scene, on: scene.with_view(arrows=on)
     )
-    yield panel_toggle(scene, "section", "φ along a line")
-    if "section" in scene.view.panels:
-        yield from _section_sliders(scene)
-    yield panel_toggle(scene, "coupling", "Where φ couples z₁ and z₂")
-
-
-def _section_sliders(scene: Scene) -> Iterator[Slider]:
-    marks = edits.landmarks(scene)
-    ends, span = edits.section_of(scene), Yardstick.of(marks.min(), marks.max(), 1).places(-6, 6)
-
-    def apply(scene: Scene, value: float, where: tuple[int, ...]) -> Scene:
-        moved = edits.section_of(scene)
-        moved[where] = value
-        return scene.with_view(section=as_matrix(moved))
-
-    for (end, axis), value in np.ndenumerate(ends):
-        label, hint = f"{'pq'[end]}{SUBSCRIPTS[axis]}", "The line runs from p to q"
-        yield Slider(
-            f"section.{end}{axis}",
-            label,
-            float(value),
-            span,
-            partial(apply, where=(end, axis)),
-            hint=hint,
-            is_compact=True,
-        )
+    yield from panel_switches(scene, PANELS)
 
 
 def _with_probe(scene: Scene, value: float, index: int) -> Scene:

@@ -1,32 +1,34 @@
-"""A 2-D scene, sampled for its view. Each part is computed when a panel first asks for it."""
+"""A 2-D scene, sampled for its view."""
 
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+import priorscope as ps
 from priorscope import InputError
-from priorscope.arrays import Array, Mask
+from priorscope.arrays import Array, Interval, Mask
 from priorscope.compare import plane
 from priorscope.space import measure
 from priorscope.space.chart import Backward, Chart, Forward
 from priorscope.space.problem import SpaceProblem
-from priorscope_app.modes.plane import edits as plane_edits
-from priorscope_app.modes.plane.floor import least_phi
-from priorscope_app.modes.plane.level_of_detail import FULL_SIDE, Pace
-from priorscope_app.modes.plane.psi_curve import Track
-from priorscope_app.modes.plane.ranges import plane_ranges
-from priorscope_app.sampling.deferred import extra
+from priorscope_app.modes.plane import edits, searches
+from priorscope_app.modes.plane.level_of_detail import FULL_SIDE, LevelOfDetail
+from priorscope_app.modes.plane.psi_curve import PsiCurve
+from priorscope_app.modes.plane.ranges import settle_ranges
+from priorscope_app.sampling.frame import Cache, Frame
 from priorscope_app.sampling.grids import Grid, Polyline, failure_regions, inside, resampled
-from priorscope_app.sampling.request import Request, rounded_out
+from priorscope_app.sampling.request import Effort, Request, rounded_out
+from priorscope_app.scene.problems import MatrixProblem
 from priorscope_app.scene.scene import ChoiceOfH
 
 Kept = TypeVar("Kept")
 
 
-class Penalty(NamedTuple):
+class PenaltyMap(NamedTuple):
     """φ on the grid of z. Nodes outside the image hold the value at its edge."""
 
     values: Array
@@ -35,29 +37,49 @@ class Penalty(NamedTuple):
     solved: Backward | None = None
 
 
-class PlaneFrame:
+@dataclass
+class _Finest(Generic[Kept]):
+    """The finest field so far of one problem in one view. Moving the probe leaves it as it is."""
+
+    of: tuple[MatrixProblem, Interval, Interval] | None = None
+    side: int = 0
+    value: Kept | None = None
+
+
+@dataclass
+class _Memory:
+    """What one frame leaves for the next."""
+
+    level_of_detail: LevelOfDetail = field(default_factory=LevelOfDetail)
+    evidence: _Finest[Forward] = field(default_factory=_Finest)
+    penalty: _Finest[Backward] = field(default_factory=_Finest)
+    gradient: Array | None = None
+
+
+class PlaneFrame(Frame):
     """`chart` is None, and `trouble` says why, when only the prior can be shown."""
 
-    def __init__(self, request: Request) -> None:
-        self.request, self.scene = request, request.scene
+    def __init__(self, request: Request, cache: Cache) -> None:
+        super().__init__(request, cache)
+        self.problem = edits.problem_in(self.scene)
         self._started = time.perf_counter()
         self._has_worked = False
-        self._pace: Pace = request.memory.setdefault("pace", Pace())
-        self.count = self._pace.side(request)
+        self._memory = cache.get(_Memory)
+        self.count = self._memory.level_of_detail.side(request.effort)
+        self.is_complete = self.count == FULL_SIDE
         self.chart: Chart | None = None
-        self.trouble = ""
         try:
             self.chart = _usable(Chart(self.scene.problem.estimator()))
         except InputError as error:
             self.trouble = str(error)
-        self.rank = self.chart.rank if self.chart else min(len(np.array(self.scene.problem.A)), 2)
-        self.ranges = plane_ranges(request, plane_edits.landmarks(self.scene), self.chart, self.rank)
+        self.rank = self.chart.rank if self.chart else min(len(edits.matrix_of(self.scene)), 2)
+        settle_ranges(self.ranges, request, edits.landmarks(self.scene), self.chart, self.rank)
         self.z_grid = Grid(self.ranges["z1"], self.ranges["z2"], self.count)
 
-    def keep_pace(self) -> None:
+    def adapt_detail(self) -> None:
         """Choose the next live frame's resolution from what this one cost."""
         if self._has_worked and not self.request.at_rest:
-            self._pace.learn(time.perf_counter() - self._started)
+            self._memory.level_of_detail.learn(time.perf_counter() - self._started)
 
     @property
     def known(self) -> Chart:
@@ -82,7 +104,7 @@ class PlaneFrame:
     def probe_y(self) -> Array:
         """In the chart's coordinates, as a column."""
         observation = self.known.estimator.observation
-        u, _ = observation.reduce(plane_edits.probe_of(self.scene)[:, None])
+        u, _ = observation.reduce(edits.probe_of(self.scene)[:, None])
         return self.known.colour @ u
 
     @cached_property
@@ -97,7 +119,7 @@ class PlaneFrame:
             grid = self.y_grid
             return Forward(*map(grid.shaped, self.known.forward(grid.points())))
 
-        return self._kept("evidence", self.y_grid, compute)
+        return self._kept(self._memory.evidence, self.y_grid, compute)
 
     @cached_property
     def y_failures(self) -> list[Polyline]:
@@ -116,47 +138,46 @@ class PlaneFrame:
         return failure_regions(self.y_grid, excess)
 
     @cached_property
-    def track(self) -> Track:
+    def psi_curve(self) -> PsiCurve:
         """The curve of ψ, when y has one coordinate."""
         side = max(self.request.size) * (4 if self.request.at_rest else 1)
-        return Track(self.known, self.ranges, self.z_grid, (side, side))
+        return PsiCurve(self.known, self.ranges, self.z_grid, (side, side))
 
     @cached_property
     def h(self) -> ChoiceOfH:
-        return self.scene.shown_h()
+        return edits.shown_h(self.scene)
 
     @cached_property
     def solvable(self) -> SpaceProblem | None:
-        """The problem whose inversion gives φ, unless φ comes from the track and a distance."""
+        """The problem whose inversion gives φ, unless φ comes from the curve of ψ and a distance."""
         completion = self.known.estimator.completion
         if completion is None:
             return self.known.problem
         return completion.convex if self.h == "convex" else None
 
     @cached_property
-    def penalty(self) -> Penalty:
+    def penalty(self) -> PenaltyMap:
         if (problem := self.solvable) is None:
             grid = self.z_grid._replace(side=2 * max(self.count, 49) - 1)
-            values = grid.shaped(self.track.phi(grid.points(), self.h))
-            return Penalty(values, [self.track.failure_region(self.h)], self.known.walls(self.known.problem))
-        solved = self._kept("penalty", self.z_grid, lambda: self._solve(problem, self.z_grid))
-        return Penalty(
+            values = grid.shaped(self.psi_curve.phi(grid.points(), self.h))
+            return PenaltyMap(
+                values, [self.psi_curve.failure_region(self.h)], self.known.walls(self.known.problem)
+            )
+        solved = self._kept(self._memory.penalty, self.z_grid, lambda: self._solve(problem, self.z_grid))
+        return PenaltyMap(
             solved.phi, failure_regions(self.z_grid, solved.excess), self.known.walls(problem), solved
         )
 
     @cached_property
     def least_phi(self) -> float:
         """Over the whole plane. While the problem is being dragged, the least in view stands in."""
-        chart, scene = self.known, self.scene
-        found = extra(
-            self.request, ("least φ", scene.problem), lambda: least_phi(chart, plane_edits.landmarks(scene))
-        )
+        found = self.deferred(searches.least_phi, self.problem)
         return float(self.penalty.values.min()) if found is None else found
 
     @cached_property
     def section(self) -> tuple[Array, Array, Mask]:
         """Distances along the line, φ, and whether it bends downward there."""
-        ends = plane_edits.section_of(self.scene)
+        ends = edits.section_of(self.scene)
         shares, step = np.linspace(0, 1, 3 * self.count), ends[1] - ends[0]
         z, chart = (ends[0] + shares[:, None] * step).T, self.known
         finite = inside(self.penalty.walls, z)
@@ -165,18 +186,14 @@ class PlaneFrame:
             bend = np.einsum("i,ijn,j->n", step, solved.hessian, step)
             phi, dented = solved.phi, (bend < 0) & (solved.excess[-1] > 0)
         else:
-            phi, dented = self.track.phi(z, self.h), self.track.is_dented(z, step, self.h)
+            phi, dented = self.psi_curve.phi(z, self.h), self.psi_curve.is_dented(z, step, self.h)
         return shares * np.linalg.norm(step), np.where(finite, phi, np.nan), dented & finite
 
     @cached_property
     def matched_weights(self) -> tuple[Array, dict[str, float]] | None:
         if not {"ridge", "soft"} & set(self.scene.view.overlays):
             return None
-        return extra(
-            self.request,
-            ("matched", self.scene.problem.prior),
-            lambda: plane.matched_weights(self.known.problem.prior),
-        )
+        return self.deferred(plane.matched_weights, self.known.problem.prior)
 
     @cached_property
     def rivals(self) -> dict[str, Array | None]:
@@ -191,18 +208,34 @@ class PlaneFrame:
                 "soft": plane.lasso(gain, u, weights["soft"]),
             }
         if "map" in view.overlays:
-            prior, mean = chart.estimator.prior, self.probe.psi[:, 0]
-            mode = extra(
-                self.request,
-                ("mode", self.scene.problem, view.probe),
-                lambda: [plane.posterior_mode(prior, gain, u, mean)],
+            mode = self.deferred(
+                searches.posterior_mode, self.problem, tuple(edits.probe_of(self.scene).tolist())
             )
             found |= {"map": mode[0]} if mode else {}
         return {name: estimate for name, estimate in found.items() if name in view.overlays}
 
+    @cached_property
+    def critical_level(self) -> float | None:
+        if self.chart is None:
+            return None
+        return self.deferred(
+            searches.critical_level, searches.AtAnyLevel.of(self.scene), effort=Effort.COMPLETE
+        )
+
+    @property
+    def convexity(self) -> ps.Verdict | None:
+        """Of the φ that is shown, over the whole plane."""
+        if self.rank == 1:
+            return self.deferred(searches.convexity_with, self.problem, self.h)
+        return self.deferred(searches.convexity_in_chart, self.problem)
+
+    @property
+    def separability(self) -> ps.Verdict | None:
+        return self.deferred(searches.separability, self.problem)
+
     def _solve(self, problem: SpaceProblem, grid: Grid) -> Backward:
-        chart, memory = self.known, self.request.memory
-        guess = memory.get("gradient") if self.request.holding and not self.request.at_rest else None
+        chart, memory = self.known, self._memory
+        guess = memory.gradient if self.request.holding and not self.request.at_rest else None
         if grid.side == FULL_SIDE:
             guess = self._solve(problem, grid._replace(side=33)).gradient
         gradient = (
@@ -220,17 +253,15 @@ class PlaneFrame:
         tolerance, most_steps = (1e-3, 200) if self.request.at_rest else (2e-2, 60)
         found = chart.backward(problem, z[:, needed], gradient[:, needed], tolerance, most_steps)
         solved = Backward(*(grid.shaped(each.take(source, axis=-1)) for each in found))
-        memory["gradient"] = solved.gradient
+        memory.gradient = solved.gradient
         return solved
 
-    def _kept(self, name: str, grid: Grid, compute: Callable[[], Kept]) -> Kept:
-        """Moving the probe leaves the fields as they are, so the last ones are kept."""
-        memory, key = self.request.memory, (self.scene.problem, grid.across, grid.up)
-        if name not in memory or memory[name][0] != key or memory[name][1] < grid.side:
-            memory[name] = (key, grid.side, compute())
+    def _kept(self, finest: _Finest[Kept], grid: Grid, compute: Callable[[], Kept]) -> Kept:
+        of = (self.problem, grid.across, grid.up)
+        if finest.value is None or finest.of != of or finest.side < grid.side:
+            finest.value, finest.of, finest.side = compute(), of, grid.side
             self._has_worked = True
-        result: Kept = memory[name][2]
-        return result
+        return finest.value
 
 
 def _usable(chart: Chart) -> Chart:

@@ -5,13 +5,15 @@ from functools import partial
 
 import numpy as np
 
-from priorscope import Atoms, InputError, Mixture, MultivariateGaussian, Prior
+from priorscope import Atoms, Mixture, MultivariateGaussian, Prior
 from priorscope.arrays import Array, Interval
 from priorscope.space.chart import Chart, range_basis
 from priorscope_app.modes.plane import edits, painting
+from priorscope_app.scene.covariances import principal_axes, with_axis
 from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Step
-from priorscope_app.scene.prior_edits import Path, with_component, without_component
-from priorscope_app.scene.scene import Scene, as_matrix
+from priorscope_app.scene.prior_edits import Address, with_component, without_component
+from priorscope_app.scene.problems import as_matrix
+from priorscope_app.scene.scene import Scene
 
 COMPONENT_REACH = 2.0
 """A component's handles lie this many standard deviations from its mean."""
@@ -36,7 +38,7 @@ def begin(stage: Stage, at: Pointer) -> Gesture | None:
 
 def _probe_at_y(stage: Stage, to: Pointer) -> Step:
     rank = 2 if stage.axes[0] == "y1" else 1
-    A = np.array(stage.scene.problem.A)
+    A = edits.matrix_of(stage.scene)
     y = range_basis(A, rank) @ to[:rank] if rank <= len(A) else edits.probe_of(stage.scene)
     return Step(stage.scene.with_view(probe=tuple(y.tolist())))
 
@@ -53,7 +55,7 @@ def handles(scene: Scene, panel: str, ranges: Mapping[str, Interval]) -> list[Ha
     if panel == "log_evidence":
         return list(_noise_handles(scene))
     if panel == "psi":
-        rows = enumerate(np.array(scene.problem.A))
+        rows = enumerate(edits.matrix_of(scene))
         return [_handle(row, "Move a row of A", partial(_with_row, index=k)) for k, row in rows]
     if panel == "phi" and "section" in scene.view.panels:
         ends = edits.section_of(scene)
@@ -83,7 +85,7 @@ def _handle(
 
 def _with_row(scene: Scene, to: Array, index: int) -> Scene:
     """Rows snap to twentieths, so that exact zeros and ones are easy to hit."""
-    size = np.abs(scene.problem.A).max()
+    size = np.abs(edits.matrix_of(scene)).max()
     step = 0.05 if 0.2 < size < 20 or not size else size / 100
     return edits.with_entries_of_A(scene, (index,), np.round(np.round(to / step) * step, 14) + 0.0)
 
@@ -93,18 +95,18 @@ def _with_section(scene: Scene, to: Array, ends: Array, pull: Array, start: Arra
 
 
 def _noise_handles(scene: Scene) -> Iterator[Handle]:
-    cov, probe = np.array(scene.problem.noise), edits.probe_of(scene)
-    if len(cov) != 2 or np.linalg.matrix_rank(scene.problem.A) < 2:
+    cov, probe = edits.noise_cov_of(scene), edits.probe_of(scene)
+    if len(cov) != 2 or np.linalg.matrix_rank(edits.matrix_of(scene)) < 2:
         return
 
     def stretch(scene: Scene, to: Array, index: int) -> Scene:
-        return edits.with_noise_cov(scene, edits.with_axis(cov, index, to - probe))
+        return edits.with_noise_cov(scene, with_axis(cov, index, to - probe))
 
-    for index, axis in enumerate(edits.principal_axes(cov).T):
+    for index, axis in enumerate(principal_axes(cov).T):
         yield _handle(probe + axis, "Shape the noise", partial(stretch, index=index))
 
 
-def _prior_handles(prior: Prior, path: Path) -> Iterator[Handle]:
+def _prior_handles(prior: Prior, path: Address) -> Iterator[Handle]:
     def remove(scene: Scene) -> Scene:
         return without_component(scene, path) if path else scene.with_problem(prior=None)
 
@@ -124,35 +126,28 @@ def _prior_handles(prior: Prior, path: Path) -> Iterator[Handle]:
 
 
 def _gaussian_handles(
-    gaussian: MultivariateGaussian, path: Path, remove: Callable[[Scene], Scene]
+    gaussian: MultivariateGaussian, path: Address, remove: Callable[[Scene], Scene]
 ) -> Iterator[Handle]:
     def move(scene: Scene, to: Array) -> Scene:
         return with_component(scene, path, gaussian.replace(mean=to))
 
     def stretch(scene: Scene, to: Array, index: int) -> Scene:
-        cov = edits.with_axis(gaussian.cov, index, (to - gaussian.mean) / COMPONENT_REACH)
+        cov = with_axis(gaussian.cov, index, (to - gaussian.mean) / COMPONENT_REACH)
         return with_component(scene, path, gaussian.replace(cov=cov))
 
     yield _handle(gaussian.mean, "Move a component", move, remove)
-    for index, axis in enumerate(edits.principal_axes(gaussian.cov).T):
+    for index, axis in enumerate(principal_axes(gaussian.cov).T):
         yield _handle(
             gaussian.mean + COMPONENT_REACH * axis, "Shape a component", partial(stretch, index=index)
         )
 
 
-def _with_atom(scene: Scene, to: Array, atoms: Atoms, path: Path, index: int) -> Scene:
+def _with_atom(scene: Scene, to: Array, atoms: Atoms, path: Address, index: int) -> Scene:
     points = atoms.points.copy()
     points[index] = to
     return with_component(scene, path, atoms.replace(points=points))
 
 
-def _without_atom(scene: Scene, atoms: Atoms, path: Path, index: int) -> Scene:
+def _without_atom(scene: Scene, atoms: Atoms, path: Address, index: int) -> Scene:
     rest = Atoms(points=np.delete(atoms.points, index, axis=0), weights=np.delete(atoms.weights, index))
     return with_component(scene, path, rest)
-
-
-def check(scene: Scene) -> None:
-    if scene.problem.dimension != 2:
-        raise InputError(
-            f"panels show 1-D and 2-D priors, and this one has dimension {scene.problem.dimension}"
-        )

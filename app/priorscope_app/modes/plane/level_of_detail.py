@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from priorscope_app.sampling.request import Effort, Request
+from priorscope_app.sampling.request import Effort
 
 
 class _Level(NamedTuple):
@@ -27,18 +27,15 @@ _SLOW_SECONDS = 0.07
 
 
 @dataclass
-class Pace:
+class LevelOfDetail:
     level: int = 1
     is_slow: bool = False
 
-    def side(self, request: Request) -> int:
+    def side(self, effort: Effort) -> int:
         """The number of nodes along an axis."""
-        if not request.at_rest:
+        if effort == Effort.LIVE:
             return _LEVELS[self.level].side
-        if self.is_slow and request.effort == Effort.FULL:
-            request.postponed.append("full resolution")
-            return _LEVELS[2].side
-        return FULL_SIDE
+        return _LEVELS[2].side if self.is_slow and effort == Effort.FULL else FULL_SIDE
 
     def learn(self, seconds: float) -> None:
         """From the cost of a live frame at the present level."""

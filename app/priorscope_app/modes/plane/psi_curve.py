@@ -15,7 +15,7 @@ from priorscope_app.sampling.grids import Grid, Polyline, positive_part
 from priorscope_app.sampling.request import Ranges, rounded_out
 
 
-class Track:
+class PsiCurve:
     def __init__(self, chart: Chart, ranges: Ranges, view: Grid, size: tuple[float, float]) -> None:
         self._chart, self._view = chart, view
         denoiser, survey = chart.convexity.denoiser, chart.convexity.survey

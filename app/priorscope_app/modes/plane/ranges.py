@@ -9,9 +9,8 @@ from priorscope.space.chart import Chart
 from priorscope_app.sampling.request import Ranges, Request, rounded_out
 
 
-def plane_ranges(request: Request, landmarks: Array, chart: Chart | None, rank: int) -> Ranges:
+def settle_ranges(ranges: Ranges, request: Request, landmarks: Array, chart: Chart | None, rank: int) -> None:
     """For z1 and z2, and for y or else y1 and y2."""
-    ranges = Ranges(request)
 
     def settle_pair(first: str, second: str, ideal: Callable[[], list[Interval]]) -> None:
         """Two axes of one plane are refitted together, which keeps circles round."""
@@ -27,7 +26,6 @@ def plane_ranges(request: Request, landmarks: Array, chart: Chart | None, rank: 
         settle_pair("y1", "y2", lambda: _ideal_for_y(chart, landmarks, of_z))
     else:
         ranges.settle("y", lambda: _ideal_for_y(chart, landmarks, of_z)[0])
-    return ranges
 
 
 def _ideal_for_y(chart: Chart | None, landmarks: Array, of_z: list[Interval]) -> list[Interval]:

@@ -5,33 +5,32 @@ import numpy as np
 import priorscope as ps
 from priorscope_app.marks.marks import Verdict
 from priorscope_app.marks.numerals import number
-from priorscope_app.modes.line.verdict import describe, notice
 from priorscope_app.modes.plane.frame import PlaneFrame
-from priorscope_app.sampling.deferred import extra
+from priorscope_app.modes.wording import describe, notice
 
 _PENDING = Verdict("notice", "No failure in view", "The rest of the plane is searched when you pause.")
 
 
-def verdict(frame: PlaneFrame, critical: float | None) -> Verdict:
+def verdict(frame: PlaneFrame) -> Verdict:
     if frame.scene.problem.prior is None:
         return Verdict("notice", "The canvas is blank", "Paint in the first panel, or choose a prior.")
     if frame.chart is None:
         return notice("There is no map of φ", frame.trouble)
-    return _with_one_measurement(frame, critical) if frame.rank == 1 else _with_two(frame, critical)
+    return _with_one_measurement(frame) if frame.rank == 1 else _with_two(frame)
 
 
-def _with_one_measurement(frame: PlaneFrame, critical: float | None) -> Verdict:
+def _with_one_measurement(frame: PlaneFrame) -> Verdict:
     """Of the φʰ that is shown. σ* is that of the log evidence, without which no h is convex."""
     h, estimator = frame.h, frame.known.estimator
     ending = ""
     if h != frame.scene.view.h:
         ending = " These tails are too heavy for the convex choice of h, so the squared distance is shown."
-    if len(failures := frame.track.failures):
+    if len(failures := frame.psi_curve.failures):
         where = f"because the log evidence curves upward {describe('y', failures)}."
-        return _failure(where + _remedy(critical, "That ends at") + ending)
+        return _failure(where + _remedy(frame.critical_level, "That ends at") + ending)
     if h == "convex" and frame.known.problem.outline.is_log_concave:
         return _told(estimator.convexity(h), ending)
-    found = extra(frame.request, ("convex", frame.scene.problem, h), lambda: estimator.convexity(h))
+    found = frame.convexity
     ending = " The log evidence curves downward." + ending
     if found is not None and not found.holds:
         return _told(found, ending)
@@ -42,14 +41,14 @@ def _with_one_measurement(frame: PlaneFrame, critical: float | None) -> Verdict:
     return _PENDING if found is None else _told(found, ending)
 
 
-def _with_two(frame: PlaneFrame, critical: float | None) -> Verdict:
-    chart, key = frame.known, frame.scene.problem
-    ending = _separability(extra(frame.request, ("separable", key), chart.estimator.separability))
+def _with_two(frame: PlaneFrame) -> Verdict:
+    chart = frame.known
+    ending = _separability(frame.separability)
     if chart.problem.outline.is_log_concave:
         return Verdict(
             "convex", "φ is convex", f"at every noise level, because the prior is log-concave.{ending}"
         )
-    evidence, remedy = frame.evidence, _remedy(critical, "Convex from")
+    evidence, remedy = frame.evidence, _remedy(frame.critical_level, "Convex from")
     if (failing := evidence.excess[-1] > 0).any():
         mass = np.exp(evidence.log_evidence - evidence.log_evidence.max())
         share = mass[failing].sum() / mass.sum()
@@ -58,7 +57,7 @@ def _with_two(frame: PlaneFrame, critical: float | None) -> Verdict:
         return _failure(f"on {amount} of the evidence in view{both}.{ending}{remedy}")
     if reason := chart.convexity.lasting_failure:
         return _failure(f"far out, because {reason}.{ending}{remedy}")
-    found = extra(frame.request, ("convex", key), lambda: chart.convexity.verdict)
+    found = frame.convexity
     if found is None:
         return _PENDING
     if found.witness is not None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from priorscope import InputError
 from priorscope_app.io.gallery import gallery
+from priorscope_app.modes.mode import panel_switches
 from priorscope_app.modes.regression.edits import (
     carried,
     is_editable,
@@ -14,8 +15,8 @@ from priorscope_app.modes.regression.edits import (
     study_of,
     with_design,
     with_points,
-    with_study,
 )
+from priorscope_app.modes.regression.panels.catalogue import PANELS
 from priorscope_app.scene.controls import (
     Ask,
     Button,
@@ -29,7 +30,8 @@ from priorscope_app.scene.controls import (
     Toggle,
 )
 from priorscope_app.scene.dataset import Study
-from priorscope_app.scene.scene import Scene, as_matrix
+from priorscope_app.scene.problems import as_matrix
+from priorscope_app.scene.scene import Scene
 
 BEST = "largest evidence"
 _MOST_LISTED = 60
@@ -70,6 +72,7 @@ def controls(scene: Scene) -> Iterator[Control]:
                 name: partial(_with_pair, name=name, place=k) for name in design.features[: 20 * _MOST_LISTED]
             }
             yield Choice(f"pair.{k}", label, chosen[k], entries)
+    yield from panel_switches(scene, PANELS)
     if is_editable(study):
         yield from _point_controls(scene)
         return
@@ -132,7 +135,7 @@ def _widths(study: Study) -> Iterator[Control]:
         )
     if study.noise_std or study.prior_std:
         yield Button(
-            "widths.reset", f"Back to the {BEST}", partial(with_study, noise_std=None, prior_std=None)
+            "widths.reset", f"Back to the {BEST}", partial(Scene.with_problem, noise_std=None, prior_std=None)
         )
     yield Ask(
         "covariance", f"Prior covariance: {'your matrix' if design.prior_cov else 's² I'}…", "covariance"
@@ -142,19 +145,19 @@ def _widths(study: Study) -> Iterator[Control]:
 def _with_width(scene: Scene, value: float, field: str) -> Scene:
     if not value > 0:
         raise InputError(f"a width must be positive, not {value:g}")
-    return with_study(scene, **{field: value})
+    return scene.with_problem(**{field: value})
 
 
 def _with_standardising(scene: Scene, on: bool) -> Scene:
-    return with_study(with_design(scene, standardize=on), prior_std=None)
+    return with_design(scene, standardize=on).with_problem(prior_std=None)
 
 
 def _with_target(scene: Scene, name: str) -> Scene:
     design = study_of(scene).design
     features = tuple(design.target if each == name else each for each in design.features)
     cov = design.prior_cov if features == design.features else None
-    return with_study(
-        with_design(scene, target=name, features=features, prior_cov=cov), noise_std=None, prior_std=None
+    return with_design(scene, target=name, features=features, prior_cov=cov).with_problem(
+        noise_std=None, prior_std=None
     )
 
 

@@ -7,22 +7,20 @@ import numpy as np
 
 from priorscope import MultivariateGaussian
 from priorscope.arrays import Array
+from priorscope_app.io.gallery import gallery
 from priorscope_app.scene.dataset import Dataset, Study
-from priorscope_app.scene.scene import Problem, Scene, View, as_matrix
+from priorscope_app.scene.problems import MatrixProblem, as_matrix
+from priorscope_app.scene.scene import Scene, View
 
 
 def study_of(scene: Scene) -> Study:
-    assert scene.regression
-    return scene.regression
-
-
-def with_study(scene: Scene, **changes: Any) -> Scene:
-    return dataclasses.replace(scene, regression=dataclasses.replace(study_of(scene), **changes))
+    assert isinstance(scene.problem, Study)
+    return scene.problem
 
 
 def with_design(scene: Scene, **changes: Any) -> Scene:
     """Axes are fitted afresh, since their units may have changed."""
-    return with_study(scene, design=dataclasses.replace(study_of(scene).design, **changes)).with_view(
+    return scene.with_problem(design=dataclasses.replace(study_of(scene).design, **changes)).with_view(
         ranges={}
     )
 
@@ -49,7 +47,7 @@ def carried(scene: Scene) -> Scene:
         A, y = model.R[:2] / (lengths.max() or 1), model.reduced_y[:2] / (lengths.max() or 1)
         noise = (fit.noise_std / (lengths.max() or 1)) ** 2 * np.eye(len(A))
     view = View(probe=tuple(y.tolist()), overlays=("least_squares",), keeps_measurement=True, h="convex")
-    return Scene(Problem(prior, as_matrix(noise), as_matrix(A)), view)
+    return Scene(MatrixProblem(prior, as_matrix(noise), as_matrix(A)), view)
 
 
 def is_editable(study: Study) -> bool:
@@ -59,3 +57,14 @@ def is_editable(study: Study) -> bool:
 def with_points(scene: Scene, points: Array) -> Scene:
     design = study_of(scene).design
     return with_design(scene, data=Dataset((*design.features, design.target), points))
+
+
+def without_data(scene: Scene) -> Scene:
+    """The toy's points and the bundled examples are no one's own."""
+    study = study_of(scene)
+    design = study.design
+    if study.is_toy or any(design.data == study_of(each.scene).design.data for each in gallery(study.mode)):
+        return scene
+    used = (*design.features, design.target)
+    emptied = with_design(scene, data=Dataset(used, design.data.values[:0, : len(used)]))
+    return emptied.with_problem(notes=()).withholding("rows")

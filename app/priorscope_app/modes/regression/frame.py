@@ -8,24 +8,23 @@ from priorscope import InputError, Regression
 from priorscope.arrays import Array
 from priorscope.learn.regression import Fit
 from priorscope_app.modes.regression.edits import pair_of, study_of
-from priorscope_app.sampling.deferred import extra
-from priorscope_app.sampling.request import Ranges, Request
+from priorscope_app.sampling.frame import Cache, Frame
+from priorscope_app.sampling.request import Request
+from priorscope_app.scene.dataset import Design
 
 _WEIGHTS = 100
 _MOST_POINTS = 1500
 _QUICK_CELLS = 20_000
 
 
-class RegressionFrame:
+class RegressionFrame(Frame):
     """`solved` is None, and `trouble` says why, when the data allow no fit."""
 
-    def __init__(self, request: Request) -> None:
-        self.request, self.scene = request, request.scene
+    def __init__(self, request: Request, cache: Cache) -> None:
+        super().__init__(request, cache)
         self.study = study_of(self.scene)
         self.design = self.study.design
-        self.ranges = Ranges(request)
         self.solved: tuple[Regression, Fit] | None = None
-        self.trouble = ""
         try:
             self.solved = self.design.model(), self.study.fit()
         except InputError as error:
@@ -57,20 +56,19 @@ class RegressionFrame:
     @cached_property
     def leave_one_out(self) -> Array | None:
         """It needs a pass over the rows, but no slider changes it."""
-        weights = 10**self.log_weights
+        weights = tuple((10**self.log_weights).tolist())
         if self.model.X.size < _QUICK_CELLS:
-            return self.model.leave_one_out(weights)
-        key = (
-            "leave one out",
-            self.design.data.token,
-            self.design.target,
-            self.design.features,
-            self.design.intercept,
-            self.design.standardize,
-            self.design.prior_cov,
-            self.ranges["weight"],
-        )
-        return extra(self.request, key, lambda: self.model.leave_one_out(weights))
+            return _leave_one_out(self.design, weights)
+        return self.deferred(_leave_one_out, self.design, weights, keep=1)
+
+    @property
+    def best_widths(self) -> tuple[float, float]:
+        """Where ν, and where s, would go if it alone were left to the evidence."""
+        model, study, fit = self.model, self.study, self.fit
+        is_free = model.reduced_y.any()
+        noise = model.fit(None, study.prior_std, refine=False) if study.noise_std and is_free else fit
+        width = model.fit(study.noise_std, None, refine=False) if study.prior_std and is_free else fit
+        return noise.noise_std, width.prior_std
 
     @cached_property
     def points(self) -> tuple[Array, Array]:
@@ -90,3 +88,7 @@ class RegressionFrame:
             (model.R @ steps, model.R @ w - model.reduced_y),
             (model.penalty_rows(self.fit, steps), model.penalty_rows(self.fit, w)),
         ]
+
+
+def _leave_one_out(design: Design, weights: tuple[float, ...]) -> Array:
+    return design.model().leave_one_out(np.array(weights))

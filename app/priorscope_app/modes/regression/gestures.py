@@ -6,12 +6,7 @@ from functools import partial
 import numpy as np
 
 from priorscope.arrays import Array, Interval
-from priorscope_app.modes.regression.edits import (
-    is_editable,
-    study_of,
-    with_points,
-    with_study,
-)
+from priorscope_app.modes.regression.edits import is_editable, study_of, with_points
 from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Step
 from priorscope_app.scene.scene import Scene
 
@@ -25,7 +20,7 @@ def begin(stage: Stage, at: Pointer) -> Gesture | None:
 
         def move(to: Pointer) -> Step:
             weight = 10 ** float(np.clip(to.x, *stage.ranges["weight"]))
-            return Step(with_study(stage.scene, noise_std=noise, prior_std=noise / weight**0.5))
+            return Step(stage.scene.with_problem(noise_std=noise, prior_std=noise / weight**0.5))
 
         return Gesture("Set the weight", move)
     return None

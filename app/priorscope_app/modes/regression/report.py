@@ -1,14 +1,28 @@
 """A regression's estimates, as data and as a table."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from priorscope.learn.regression import Estimate
-from priorscope_app.modes.regression.picture import BOUNDARIES
+from priorscope_app.modes.mode import Recipe, Report
+from priorscope_app.modes.regression.edits import study_of
+from priorscope_app.modes.regression.verdict import BOUNDARIES
 from priorscope_app.scene.dataset import Study
+from priorscope_app.scene.scene import Scene
 
 
-def facts(study: Study, notes: Sequence[str]) -> dict[str, Any]:
+def report(scene: Scene) -> Report:
+    facts = _facts(study_of(scene))
+    return Report(facts, _as_text(facts))
+
+
+def recipe(scene: Scene) -> Recipe:
+    study = study_of(scene)
+    remark = "The rows are reduced to R and Qᵀy of a QR factorisation, which gives the same posterior."
+    arguments = {"A": study.estimator().observation.A, "noise_std": study.fit().noise_std}
+    return Recipe(arguments, study.design.model().reduced_y, remark)
+
+
+def _facts(study: Study) -> dict[str, Any]:
     model, fit, names = study.design.model(), study.fit(refine=True), study.design.features
 
     def described(estimate: Estimate) -> dict[str, Any]:
@@ -31,11 +45,11 @@ def facts(study: Study, notes: Sequence[str]) -> dict[str, Any]:
         "bayes": described(fit.bayes) | {"std": dict(zip(names, fit.std.tolist(), strict=True))},
         "ols": described(fit.ols),
         "remarks": remarks,
-        "left_out": list(notes or study.notes),
+        "left_out": list(study.notes),
     }
 
 
-def as_text(facts: dict[str, Any]) -> str:
+def _as_text(facts: dict[str, Any]) -> str:
     bayes, ols = facts["bayes"], facts["ols"]
     rows = [
         ("", "Bayes", "posterior std", "least squares"),

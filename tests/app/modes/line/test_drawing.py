@@ -7,7 +7,8 @@ import priorscope as ps
 from driver import RIGHT
 from priorscope.line.profile import Profile
 from priorscope_app.io.files import open_scene, save_scene
-from priorscope_app.scene.scene import Problem, Scene
+from priorscope_app.scene.problems import ScalarProblem
+from priorscope_app.scene.scene import Scene
 
 Z = np.linspace(-4, 4, 41)
 TWO_HUMPS = list(zip(Z, 0.35 * (np.exp(-2 * (Z + 2) ** 2) + np.exp(-2 * (Z - 2) ** 2)), strict=True))
@@ -125,7 +126,7 @@ def test_erasing_everything_says_so_and_undo_brings_it_back(app):
 
 
 def test_erasing_all_but_the_faintest_tails_leaves_a_scene_that_saves(app, tmp_path):
-    app.window.session.start_over(Scene(Problem(ps.Gaussian(std=1), 1.0)).with_ranges({"z": (-50, 50)}))
+    app.window.session.start_over(Scene(ScalarProblem(ps.Gaussian(std=1), 1.0)).with_ranges({"z": (-50, 50)}))
     app.settle()
     app.keys("E")
     app.drag("prior", (-22, 0.1), (22, 0.1))

@@ -13,8 +13,10 @@ from priorscope_app.marks.marks import Curve
 from priorscope_app.marks.numerals import ticks
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.registry import picture
+from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Effort, Request
-from priorscope_app.scene.scene import Problem, Scene, View
+from priorscope_app.scene.problems import ScalarProblem
+from priorscope_app.scene.scene import Scene, View
 
 SIZE = (480, 380)
 
@@ -78,5 +80,5 @@ def test_a_flat_curvature_is_not_sampled_down_to_its_rounding(ranges):
         [(1, ps.GeneralizedGaussian(shape=6, scale=0.7)), (1, ps.Laplace(loc=6, scale=0.5))]
     )
     view = View(panels=("phi_curvature",), ranges={"z": (2.5, 5.0)} | ranges)
-    curves = LineFrame(Request(Scene(Problem(prior, 0.07), view), effort=Effort.LIVE)).curves
+    curves = LineFrame(Request(Scene(ScalarProblem(prior, 0.07), view), effort=Effort.LIVE), Cache()).curves
     assert len(curves.values["z"]) < (100_000 if ranges else 2000)

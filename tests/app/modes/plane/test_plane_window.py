@@ -103,7 +103,7 @@ def test_a_gaussian_is_moved_stretched_and_turned(app):
 def test_the_noise_ellipse_and_the_rows_of_A_are_dragged(app):
     app.drag("log_evidence", (0, 0))
     app.drag("log_evidence", handle(app, "log_evidence", 1), (1.5, -1.5))
-    variances, axes = np.linalg.eigh(app.scene.problem.noise)
+    variances, axes = np.linalg.eigh(app.scene.problem.noise_cov)
     assert variances[1] == pytest.approx(4.5, rel=0.05)
     assert axes[0, 1] == pytest.approx(-axes[1, 1], rel=0.05)
 
@@ -163,7 +163,7 @@ def test_the_verdict_and_the_map_tell_separable_from_coupled(app):
     assert "not separable" in app.verdict
     panel = app.panel("coupling")
     hessian = app.estimator.hess_phi(nodes(panel)[70, 70])
-    curvatures = np.diag(hessian + np.linalg.inv(app.scene.problem.noise))
+    curvatures = np.diag(hessian + np.linalg.inv(app.scene.problem.noise_cov))
     assert panel.shade.values[70, 70] == pytest.approx(
         abs(hessian[0, 1]) / np.sqrt(curvatures.prod()), rel=0.1
     )

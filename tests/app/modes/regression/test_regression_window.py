@@ -24,7 +24,7 @@ def table_at(path, rows, names="a,b,y"):
 def test_points_are_added_dragged_and_deleted_and_the_line_follows(app):
     app.select("data.examples", "Toy: add and drag points")
     app.drag("data", (1.5, 0), (1.6, -0.4))
-    points = app.scene.regression.design.data.values
+    points = app.scene.problem.design.data.values
     x, y = app.curve("data", "least squares")
 
     assert points[-1] == pytest.approx([1.6, -0.4], abs=0.05)
@@ -35,9 +35,9 @@ def test_points_are_added_dragged_and_deleted_and_the_line_follows(app):
 
 
 def test_a_click_on_the_path_sets_the_weight_and_the_button_restores_it(app):
-    best = app.scene.regression.fit()
+    best = app.scene.problem.fit()
     app.drag("path", (2, 0))
-    assert app.scene.regression.fit().weight == pytest.approx(100, rel=0.05)
+    assert app.scene.problem.fit().weight == pytest.approx(100, rel=0.05)
     app.click(app.row("widths.reset").button)
     assert float(app.row("noise").field.text()) == pytest.approx(best.noise_std, rel=1e-3)
 
@@ -52,12 +52,12 @@ def test_a_table_is_previewed_imported_and_kept_when_it_moves(app, tmp_path):
 
     assert app.labels("coefficients") == ["<b>a</b>", "$b$"]
     assert open_scene(tmp_path / "scene.json") == app.scene
-    assert app.scene.regression.design.data.values.tolist() == values.tolist()
+    assert app.scene.problem.design.data.values.tolist() == values.tolist()
 
 
 def test_a_pair_is_carried_into_the_plane_and_keeps_its_data_under_any_prior(app):
     app.select("data.examples", "A collinear pair")
-    fit = app.scene.regression.fit()
+    fit = app.scene.problem.fit()
     app.click(app.row("carry").button)
     assert app.probe("phi") == pytest.approx(fit.bayes.coefficients)
     app.choose("laplace-pair")
@@ -72,10 +72,10 @@ def test_a_covariance_is_typed_and_a_bad_one_is_explained(app):
     assert "positive definite" in app.dialog().message.text()
     app.dialog().text.setPlainText("1 0.5\n0.5 2")
     app.accept()
-    assert app.scene.regression.design.prior_cov == ((1, 0.5), (0.5, 2))
+    assert app.scene.problem.design.prior_cov == ((1, 0.5), (0.5, 2))
 
     app.click(app.row("feature.0").box)
-    assert app.scene.regression.design.prior_cov == ((2,),)
+    assert app.scene.problem.design.prior_cov == ((2,),)
 
 
 def test_priors_come_from_samples_and_from_a_formula(app, tmp_path):

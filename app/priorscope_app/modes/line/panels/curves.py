@@ -1,7 +1,7 @@
 """The panels that are drawn from the graph of ψ."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
@@ -10,81 +10,26 @@ from priorscope_app.marks.geometry import broken, segments, steps_in_view
 from priorscope_app.marks.labelling import direct_labels
 from priorscope_app.marks.marks import Axis, Bands, Curve, Dots, Label, Listed, Mark, Maths, Panel
 from priorscope_app.marks.numerals import digits_for, number
-from priorscope_app.modes.line.curves import CURVES, Curves
+from priorscope_app.modes.line.curves import Curves
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.line.panels.overlays import overlay_marks
+from priorscope_app.modes.line.quantities import QUANTITIES
+from priorscope_app.modes.mode import PanelKind, drawing
 
 
-class Heading(NamedTuple):
-    title: str
-    caption: str
-    up: str
-    hint: str
-
-
-HEADINGS = {
-    "log_evidence": Heading(
-        r"$\log\,p_Y$",
-        "evidence",
-        r"$\log\,p_Y(y)$",
-        "The log density of the observation. φ fails to be convex where this curves upward.",
-    ),
-    "psi": Heading(
-        r"$\psi(y) = \mathrm{E}[Z\,|\,y]$",
-        "estimate",
-        r"$z = \psi(y)$",
-        "The MMSE estimator: the posterior mean. φ fails to be convex where it is steeper than 1/a.",
-    ),
-    "psi_inverse": Heading(
-        r"$\psi^{-1}$", "inverse", r"$y = \psi^{-1}(z)$", "The observation that gives each estimate."
-    ),
-    "phi": Heading(
-        r"$\varphi - \min\,\varphi$",
-        "penalty",
-        r"$\varphi(z) - \min\,\varphi$",
-        "The penalty that ψ minimises. It is not minus the log of the prior.",
-    ),
-    "objective": Heading(
-        r"$(y - az)^2/2\sigma^2 + \varphi(z)$",
-        "one minimum, at ψ(y)",
-        r"objective $-\ \min\,\varphi$",
-        "Misfit (dotted) plus φ − min φ (thin), at the probe's y. It is convex even where φ is not.",
-    ),
-    "psi_slope": Heading(
-        r"$\psi\prime$", "slope", r"$\psi\prime(y)$", "φ fails to be convex where this passes 1/a."
-    ),
-    "variance": Heading(
-        r"$\mathrm{Var}[Z\,|\,y]$",
-        "posterior variance",
-        "variance",
-        "φ fails to be convex where this passes σ²/a².",
-    ),
-    "score": Heading(
-        r"$(\log\,p_Y)\prime$", "score", "score", "(aψ(y) − y)/σ². φ fails to be convex where this rises."
-    ),
-    "phi_slope": Heading(
-        r"$\varphi\prime$",
-        "slope of the penalty",
-        r"$\varphi\prime(z)$",
-        "φ fails to be convex where this falls.",
-    ),
-    "phi_curvature": Heading(
-        r"$\varphi\prime\!\prime$",
-        "curvature",
-        r"$\varphi\prime\!\prime(z)$",
-        "Its least value is minus the weak-convexity constant.",
-    ),
-}
-
-
-def curve_panel(frame: LineFrame, key: str) -> Panel:
-    across, up = CURVES[key]
-    heading = HEADINGS[key]
+def _curve_panel(frame: LineFrame, key: str) -> Panel:
+    quantity = QUANTITIES[key]
+    across, up = quantity.axes
     x = Axis(across, frame.ranges[across], Maths(f"${across}$"))
-    y = Axis(up, frame.ranges.get(up, (0, 1)), Maths(heading.up))
+    y = Axis(up, frame.ranges.get(up, (0, 1)), Maths(quantity.label))
     marks = list(_marks(frame, frame.curves, key, x, y)) if frame.curves else []
     marks += list(direct_labels(marks, x, y, frame.request))
-    return Panel(key, Maths(heading.title), heading.caption, x, y, marks, heading.hint)
+    return drawing(Maths(quantity.heading), quantity.caption, x, y, marks, quantity.hint)
+
+
+CURVE_PANELS = [
+    PanelKind(key, each.title, partial(_curve_panel, key=key)) for key, each in QUANTITIES.items()
+]
 
 
 def _marks(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iterator[Mark]:
@@ -98,7 +43,9 @@ def _marks(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iter
     else:
         failures, overlays = curves.failures[x.name], list(overlay_marks(frame, key, x, y))
         yield Bands(failures, "failure")
-        yield from _guide(frame, key, x)
+        if guide := QUANTITIES[key].guide:
+            ends = np.array(x.span, float)
+            yield Curve(ends, guide(ends, frame.a, frame.noise), "guide", weight=0.35)
         yield from (each for each in overlays if each.role == "pin")
         yield Curve(*broken(across, up, seen & ~curves.failing), "estimate", name=key)
         yield Curve(*broken(across, up, seen & curves.failing), "failure", name=key)
@@ -107,23 +54,6 @@ def _marks(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iter
     if x.name == "z":
         yield from _edges(curves, key, x, y)
     yield from _probe(frame, curves, key, x, y)
-
-
-def _guide(frame: LineFrame, key: str, x: Axis) -> Iterator[Mark]:
-    """The line of no shrinkage, or the level that decides convexity."""
-    ends, a = np.array(x.span), frame.a
-    levels = {
-        "psi_slope": 1 / a,
-        "variance": (frame.noise / a) ** 2,
-        "score": 0,
-        "phi_slope": 0,
-        "phi_curvature": 0,
-    }
-    lines = {"psi": ends / a, "psi_inverse": ends * a} | {
-        name: np.full(2, level, float) for name, level in levels.items()
-    }
-    if key in lines:
-        yield Curve(ends, lines[key], "guide", weight=0.35)
 
 
 def _walls(curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]:

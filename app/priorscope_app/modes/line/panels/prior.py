@@ -12,11 +12,13 @@ from priorscope_app.marks.numerals import number
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.line.gestures import handles
 from priorscope_app.modes.line.measures import Measure, ideal_density_range, ideal_z_range, sample_prior
+from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.scene.scene import Scene
 
 _LEAST_TOLD = 0.001
 
 
+@panel("prior", "Prior")
 def prior_panel(frame: LineFrame) -> Panel:
     ink = frame.request.ink
     x = Axis("z", frame.ranges["z"], Maths("$z$"))
@@ -38,22 +40,18 @@ def prior_panel(frame: LineFrame) -> Panel:
         across, up = np.array(peaks).T
         marks.append(Dots(across, up * ink, "estimate", "ring", is_handle=True))
     hint = "The prior and the posterior, on one scale. The heights of spikes show their masses. Draw here."
-    return Panel("prior", Maths("$p_Z$"), "prior", x, y, marks, hint)
+    return drawing(Maths("$p_Z$"), "prior", x, y, marks, hint)
 
 
 def thumbnail(scene: Scene) -> Panel:
     x = Axis("z", (-5, 5))
     if scene.problem.prior is None:
-        return Panel(
-            "prior", "", "", x, Axis("", (0, 1)), [Curve(np.array(x.span), np.full(2, 0.05), "guide")]
-        )
+        return drawing("", "", x, Axis("", (0, 1)), [Curve(np.array(x.span), np.full(2, 0.05), "guide")])
     profile = Profile.of(scene.problem.prior)
     x = Axis("z", ideal_z_range(profile, 1))
     prior = sample_prior(profile, x.span, 120)
     y = Axis("", ideal_density_range(prior))
-    return Panel(
-        "prior", "", "", x, y, list(_prior_marks(prior, y, 0.85 * y.size / prior.masses.max(initial=0.1)))
-    )
+    return drawing("", "", x, y, list(_prior_marks(prior, y, 0.85 * y.size / prior.masses.max(initial=0.1))))
 
 
 def _prior_marks(prior: Measure, y: Axis, height_of_mass: float, ink: float = 1.0) -> Iterator[Mark]:

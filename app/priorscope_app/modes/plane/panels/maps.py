@@ -8,8 +8,10 @@ from priorscope.arrays import Array, Interval
 from priorscope_app.marks.geometry import broken
 from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Mark, Maths, Panel, Region, Shade
 from priorscope_app.marks.numerals import ticks
-from priorscope_app.modes.plane.edits import principal_axes, section_of
+from priorscope_app.modes.mode import drawing, panel
+from priorscope_app.modes.plane.edits import section_of
 from priorscope_app.modes.plane.frame import PlaneFrame
+from priorscope_app.modes.plane.panels.curves import evidence_curve
 from priorscope_app.modes.plane.panels.estimates import prior_contours, rival_marks
 from priorscope_app.modes.plane.panels.prior import estimate_marks, handle_marks, plane_axes
 from priorscope_app.sampling.grids import (
@@ -22,6 +24,7 @@ from priorscope_app.sampling.grids import (
     resampled,
 )
 from priorscope_app.sampling.request import rounded_out
+from priorscope_app.scene.covariances import principal_axes
 
 _SMOOTH_COUNT = 65
 _CONTOURS = 10
@@ -46,9 +49,9 @@ def wall_marks(frame: PlaneFrame) -> Iterator[Mark]:
         yield Label(place[0], place[1], "+∞", "wall", (0.5, 0.5))
 
 
-def track_marks(frame: PlaneFrame, weight: float = 1.0) -> Iterator[Mark]:
-    across, up = frame.track.along.psi
-    for keep, role in ((~frame.track.failing, "estimate"), (frame.track.failing, "failure")):
+def psi_curve_marks(frame: PlaneFrame, weight: float = 1.0) -> Iterator[Mark]:
+    across, up = frame.psi_curve.along.psi
+    for keep, role in ((~frame.psi_curve.failing, "estimate"), (frame.psi_curve.failing, "failure")):
         yield Curve(*broken(across, up, keep), role, weight, name="psi")
 
 
@@ -56,7 +59,11 @@ def _bar(frame: PlaneFrame, name: str, ideal: Callable[[], Interval]) -> Axis:
     return Axis(name, frame.ranges.settle(name, ideal) if frame.chart else (0, 1))
 
 
+@panel("log_evidence", "Log evidence")
 def evidence_panel(frame: PlaneFrame) -> Panel:
+    if frame.rank == 1:
+        return evidence_curve(frame)
+
     def ideal() -> Interval:
         values = frame.evidence.log_evidence
         top = float(values.max())
@@ -81,9 +88,7 @@ def evidence_panel(frame: PlaneFrame) -> Panel:
         ]
         marks += handle_marks(frame, "log_evidence")
     hint = "The log density of y. The ellipse is one standard deviation of the noise: drag its handles."
-    return Panel(
-        "log_evidence", Maths(r"$\log\,p_Y$"), "evidence", *plane_axes(frame, "y"), marks, hint, bar, True
-    )
+    return drawing(Maths(r"$\log\,p_Y$"), "evidence", *plane_axes(frame, "y"), marks, hint, bar, True)
 
 
 def _visible(frame: PlaneFrame, values: Array) -> Array:
@@ -104,6 +109,7 @@ def _heights(frame: PlaneFrame, name: str, values: Array) -> tuple[Axis, list[Ma
     return bar._replace(scale="log1p"), [Shade(logs, exact, dark_is_low=True), Curve(*lines, "contour", 0.3)]
 
 
+@panel("phi", "Penalty φ")
 def phi_panel(frame: PlaneFrame) -> Panel:
     (x, y), bar = plane_axes(frame, "z"), Axis("phi", (0, 1))
     marks: list[Mark] = []
@@ -111,7 +117,7 @@ def phi_panel(frame: PlaneFrame) -> Panel:
         bar, marks = _heights(frame, "phi", np.maximum(frame.penalty.values - frame.least_phi, 0))
         marks += [*failure_marks(frame.penalty.failures), *wall_marks(frame)]
         if frame.rank == 1:
-            marks += track_marks(frame, 0.6)
+            marks += psi_curve_marks(frame, 0.6)
         if "section" in frame.scene.view.panels:
             across, up = section_of(frame.scene).T
             marks += [Curve(across, up, "ink", 0.6, "dashed"), *handle_marks(frame, "phi")]
@@ -119,9 +125,10 @@ def phi_panel(frame: PlaneFrame) -> Panel:
     title = Maths(r"$\varphi^h - \min$" if frame.rank == 1 else r"$\varphi - \min$")
     caption = "dotted: −log prior" if "map" in frame.scene.view.overlays else "penalty"
     hint = "The penalty, less its least value. Hatched: one direction bends down. Crossed: both do."
-    return Panel("phi", title, caption, x, y, marks, hint, bar, True)
+    return drawing(title, caption, x, y, marks, hint, bar, True)
 
 
+@panel("objective", "Objective")
 def objective_panel(frame: PlaneFrame) -> Panel:
     (x, y), bar = plane_axes(frame, "z"), Axis("objective", (0, 1))
     marks: list[Mark] = []
@@ -136,9 +143,10 @@ def objective_panel(frame: PlaneFrame) -> Panel:
         marks += [*wall_marks(frame), *rival_marks(frame, x, y), *estimate_marks(frame)]
     title = Maths(r"$\frac{1}{2}\|y - Az\|^2_\Sigma + \varphi - \min$")
     hint = "Misfit plus penalty at the probe's y, less its minimum."
-    return Panel("objective", title, "one minimum", x, y, marks, hint, bar, True)
+    return drawing(title, "one minimum", x, y, marks, hint, bar, True)
 
 
+@panel("coupling", "Coupling", switch="Where φ couples z₁ and z₂")
 def coupling_panel(frame: PlaneFrame) -> Panel:
     (x, y), bar = plane_axes(frame, "z"), Axis("coupling", (0, 1))
     marks: list[Mark] = []
@@ -153,14 +161,6 @@ def coupling_panel(frame: PlaneFrame) -> Panel:
     elif frame.chart:
         marks.append(Label(x.at(0.5), y.at(0.5), "depends on h alone", anchor=(0.5, 0.5)))
     hint = "φ's mixed derivative, relative to the objective's curvature. It is zero if φ is separable."
-    return Panel(
-        "coupling",
-        Maths(r"relative $|\partial_1\partial_2\varphi|$"),
-        "coupling",
-        x,
-        y,
-        marks,
-        hint,
-        bar,
-        True,
+    return drawing(
+        Maths(r"relative $|\partial_1\partial_2\varphi|$"), "coupling", x, y, marks, hint, bar, True
     )

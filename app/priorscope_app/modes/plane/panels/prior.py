@@ -8,17 +8,19 @@ from priorscope import Prior
 from priorscope.arrays import Array
 from priorscope.space import measure
 from priorscope_app.marks.marks import Axis, Curve, Dots, Mark, Maths, Panel, Shade
-from priorscope_app.modes.plane.edits import principal_axes
+from priorscope_app.modes.mode import drawing, panel
+from priorscope_app.modes.plane.edits import matrix_of
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.gestures import handles
 from priorscope_app.sampling.grids import Grid, ellipse
+from priorscope_app.scene.covariances import principal_axes
 from priorscope_app.scene.scene import Scene
 
 _DOT_SIZES = 4
 
 
 def plane_axes(frame: PlaneFrame, letter: str) -> tuple[Axis, Axis]:
-    note = ", in the range of A" if letter == "y" and len(np.array(frame.scene.problem.A)) > 2 else ""
+    note = ", in the range of A" if letter == "y" and len(matrix_of(frame.scene)) > 2 else ""
     first, second = (
         Axis(f"{letter}{k}", frame.ranges[f"{letter}{k}"], Maths(f"${letter}_{k}${note}")) for k in (1, 2)
     )
@@ -38,6 +40,7 @@ def estimate_marks(frame: PlaneFrame, with_ellipse: bool = False) -> Iterator[Ma
     yield Dots(mean[0], mean[1], "ink")
 
 
+@panel("prior", "Prior")
 def prior_panel(frame: PlaneFrame) -> Panel:
     density = frame.density * frame.request.ink
     bar = Axis("density", frame.ranges["density"])
@@ -53,17 +56,17 @@ def prior_panel(frame: PlaneFrame) -> Panel:
     if frame.chart:
         marks += estimate_marks(frame, with_ellipse=True)
     hint = "The prior. Paint here. The purple ellipse is one standard deviation of the posterior."
-    return Panel("prior", Maths("$p_Z$"), "prior", *plane_axes(frame, "z"), marks, hint, bar, is_square=True)
+    return drawing(Maths("$p_Z$"), "prior", *plane_axes(frame, "z"), marks, hint, bar, is_square=True)
 
 
 def thumbnail(scene: Scene) -> Panel:
     grid = Grid((-4.4, 4.4), (-3.3, 3.3), 64)
     x, y = Axis("z1", grid.across), Axis("z2", grid.up)
     if (prior := scene.problem.prior) is None:
-        return Panel("prior", "", "", x, y, [])
+        return drawing("", "", x, y, [])
     density = np.sqrt(measure.density_on_grid(prior, *grid.axes()))
     marks = [Shade(density, density), *_singular_marks(prior, grid)]
-    return Panel("prior", "", "", x, y, marks, bar=Axis("density", (0, 0.8 * density.max() or 1)))
+    return drawing("", "", x, y, marks, bar=Axis("density", (0, 0.8 * density.max() or 1)))
 
 
 def _singular_marks(prior: Prior, grid: Grid) -> Iterator[Mark]:

@@ -7,8 +7,11 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope_app.marks.geometry import segments
 from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Mark, Maths, Panel
+from priorscope_app.modes.mode import drawing, panel
+from priorscope_app.modes.plane.edits import matrix_of
 from priorscope_app.modes.plane.frame import PlaneFrame
-from priorscope_app.modes.plane.panels.maps import failure_marks, track_marks, wall_marks
+from priorscope_app.modes.plane.panels.curves import inverse_curve
+from priorscope_app.modes.plane.panels.maps import failure_marks, psi_curve_marks, wall_marks
 from priorscope_app.modes.plane.panels.prior import estimate_marks, handle_marks, plane_axes
 from priorscope_app.modes.prior_controls import SUBSCRIPTS
 from priorscope_app.sampling.grids import Polyline, inside
@@ -16,6 +19,7 @@ from priorscope_app.sampling.grids import Polyline, inside
 _LINES = 16
 
 
+@panel("psi", "Estimate ψ")
 def psi_panel(frame: PlaneFrame) -> Panel:
     x, y = plane_axes(frame, "z")
     marks: list[Mark] = []
@@ -25,17 +29,20 @@ def psi_panel(frame: PlaneFrame) -> Panel:
     if chart := frame.chart:
         marks += [*failure_marks(frame.penalty.failures), *wall_marks(frame)]
         if frame.rank == 1:
-            marks += track_marks(frame)
+            marks += psi_curve_marks(frame)
         else:
             psi = frame.evidence.psi
             grid = frame.y_grid._replace(side=psi.shape[-1])
             marks.append(_warp(frame, grid.shaped(np.linalg.solve(chart.A, grid.points())), psi, x, y))
         marks += [*_rows_of_A(frame, x, y), *estimate_marks(frame, with_ellipse=True)]
     hint = "The MMSE estimator. The green arrows are the rows of A: drag their tips."
-    return Panel("psi", Maths(r"$\psi$"), caption, x, y, marks, hint, is_square=True)
+    return drawing(Maths(r"$\psi$"), caption, x, y, marks, hint, is_square=True)
 
 
+@panel("psi_inverse", "Inverse ψ⁻¹")
 def inverse_panel(frame: PlaneFrame) -> Panel:
+    if frame.rank == 1:
+        return inverse_curve(frame)
     x, y = plane_axes(frame, "y")
     marks: list[Mark] = []
     if frame.chart and (solved := frame.penalty.solved):
@@ -47,15 +54,8 @@ def inverse_panel(frame: PlaneFrame) -> Panel:
         )
         marks.append(Dots(frame.probe_y[0], frame.probe_y[1], "ink"))
     caption = "where each z came from" if frame.scene.view.arrows else "where a grid of z came from"
-    return Panel(
-        "psi_inverse",
-        Maths(r"$\psi^{-1}$"),
-        caption,
-        x,
-        y,
-        marks,
-        "The y that gives each estimate.",
-        is_square=True,
+    return drawing(
+        Maths(r"$\psi^{-1}$"), caption, x, y, marks, "The y that gives each estimate.", is_square=True
     )
 
 
@@ -84,7 +84,7 @@ def _arrows(start: Array, end: Array, x: Axis, y: Axis, head: float) -> Polyline
 
 
 def _rows_of_A(frame: PlaneFrame, x: Axis, y: Axis) -> Iterator[Mark]:
-    rows = np.array(frame.scene.problem.A).T
+    rows = matrix_of(frame.scene).T
     yield Curve(*segments(0 * rows[0], 0 * rows[1], rows[0], rows[1]), "convex", 0.75)
     yield Curve(*_arrows(0.7 * rows, rows, x, y, head=0.035), "convex", 0.75)
     for row, subscript in zip(rows.T, SUBSCRIPTS, strict=False):

@@ -7,6 +7,7 @@ from priorscope_app.marks.geometry import segments
 from priorscope_app.marks.labelling import direct_labels, shortened
 from priorscope_app.marks.layout import text_width
 from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Listed, Mark, Maths, Panel
+from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.regression.edits import is_editable, pair_of
 from priorscope_app.modes.regression.frame import RegressionFrame
 from priorscope_app.sampling.grids import Grid, contours, joined
@@ -23,6 +24,7 @@ def _axis(frame: RegressionFrame, name: str, values: Array, label: str, margin: 
     return Axis(name, frame.ranges.settle(name, ideal), label)
 
 
+@panel("data", "Data")
 def data_panel(frame: RegressionFrame) -> Panel:
     X, y = frame.points
     target, size = shortened(frame.design.target), 0.8 if len(y) < 60 else 0.45 if len(y) < 400 else 0.25
@@ -38,8 +40,7 @@ def data_panel(frame: RegressionFrame) -> Panel:
             Curve(ends, ends, "guide", 0.35),
             Dots(fitted, y[: len(fitted)], "estimate", size=size),
         ]
-        return Panel(
-            "data",
+        return drawing(
             Maths(rf"$y$ against $X\hat w{plus_intercept}$"),
             "data",
             across,
@@ -67,8 +68,7 @@ def data_panel(frame: RegressionFrame) -> Panel:
         marks += direct_labels(marks, across, up, frame.request)
     marks.append(Dots(X[:, 0], y, "ink", size=size))
     caption = "click to add a point" if is_editable(frame.study) else "data"
-    return Panel(
-        "data",
+    return drawing(
         Maths(f"$y = wx{plus_intercept}$"),
         caption,
         across,
@@ -78,6 +78,7 @@ def data_panel(frame: RegressionFrame) -> Panel:
     )
 
 
+@panel("coefficients", "Coefficients")
 def coefficients_panel(frame: RegressionFrame) -> Panel:
     fit, names = frame.fit, frame.design.features
     w, reach = fit.bayes.coefficients, _CREDIBLE * fit.std
@@ -111,9 +112,10 @@ def coefficients_panel(frame: RegressionFrame) -> Panel:
         if named
     ]
     hint = "Filled: the Bayesian estimate with its 95% credible interval. Hollow: least squares."
-    return Panel("coefficients", Maths(r"$\hat w$"), "● ridge, 95%   ○ least squares", x, y, marks, hint)
+    return drawing(Maths(r"$\hat w$"), "● ridge, 95%   ○ least squares", x, y, marks, hint)
 
 
+@panel("contours", "Contours")
 def contours_panel(frame: RegressionFrame) -> Panel:
     fit, pair = frame.fit, list(pair_of(frame.scene))
     if pair[0] == pair[1]:
@@ -158,7 +160,7 @@ def contours_panel(frame: RegressionFrame) -> Panel:
     hint = "Contours of misfit and penalty. The bold two touch at the ridge estimate."
     if held:
         hint += " The other coefficients are held at theirs."
-    return Panel("contours", title, "a slice" if held else "contours", x, y, marks, hint)
+    return drawing(title, "a slice" if held else "contours", x, y, marks, hint)
 
 
 def _coefficient_of(frame: RegressionFrame, feature: int) -> str:
@@ -197,8 +199,7 @@ def _one_coefficient(frame: RegressionFrame) -> Panel:
         Dots(plain, np.zeros(1), "soft", "ring"),
         Dots(ridge, lowest, "estimate"),
     ]
-    return Panel(
-        "contours",
+    return drawing(
         Maths(r"$\|y - Xw\|^2 + \nu^2 w^\top\Sigma_0^{-1}w$"),
         "",
         x,

@@ -1,0 +1,74 @@
+"""Reading and changing a 1-D scene."""
+
+import numpy as np
+
+import priorscope as ps
+from priorscope import InputError
+from priorscope.arrays import Array, Interval
+from priorscope.line.profile import Profile
+from priorscope_app.modes.prior_controls import Yardstick, prior_controls
+from priorscope_app.scene.controls import Slider
+from priorscope_app.scene.problems import ScalarProblem
+from priorscope_app.scene.scene import MOST_PINS, Pin, Scene
+
+
+def problem_in(scene: Scene) -> ScalarProblem:
+    assert isinstance(scene.problem, ScalarProblem)
+    return scene.problem
+
+
+def probe_of(scene: Scene) -> float:
+    if scene.view.probe and len(scene.view.probe) == 1:
+        return scene.view.probe[0]
+    marks = landmarks(scene)
+    return problem_in(scene).A * float(marks[0] + 0.65 * (marks[-1] - marks[0]))
+
+
+def landmarks(scene: Scene) -> Array:
+    return Profile.of(scene.problem.prior).landmarks if scene.problem.prior else np.array([-4.0, 4.0])
+
+
+def yardstick_of(scene: Scene) -> Yardstick:
+    marks = landmarks(scene)
+    return Yardstick.of(marks[0], marks[-1], problem_in(scene).noise)
+
+
+def unit_of_y(scene: Scene) -> float:
+    a = abs(problem_in(scene).A)
+    return yardstick_of(scene).unit * (1.0 if 0.01 < a < 100 or not a else 10.0 ** int(np.round(np.log10(a))))
+
+
+def noise_span(scene: Scene) -> Interval:
+    return 0.01 * unit_of_y(scene), 30 * unit_of_y(scene)
+
+
+def prior_sliders(scene: Scene) -> list[Slider]:
+    prior = scene.problem.prior
+    return (
+        [each for each in prior_controls(prior, yardstick_of(scene)) if isinstance(each, Slider)]
+        if prior
+        else []
+    )
+
+
+def phase_slider(scene: Scene) -> Slider | None:
+    """The one chosen, or else the first that does more than move the whole prior."""
+    sliders = prior_sliders(scene)
+    chosen = [each for each in sliders if each.key == scene.view.phase_parameter]
+    telling = [each for each in sliders if each.key not in ("prior.loc", "prior.mean")]
+    return next(iter(chosen or telling), None)
+
+
+def with_noise(scene: Scene, noise: float) -> Scene:
+    if noise <= 0:
+        raise ps.InputError(f"the noise must be positive, not {noise:g}")
+    return scene.with_problem(noise=noise)
+
+
+def pinned(scene: Scene) -> Scene:
+    problem, pins = problem_in(scene), scene.view.pins
+    if len(pins) >= MOST_PINS:
+        raise InputError(f"there is room for {MOST_PINS} pins; remove one first")
+    return scene.with_view(
+        pins=(*pins, Pin(f"{problem.estimator().prior.title}, σ = {problem.noise:.3g}", problem))
+    )

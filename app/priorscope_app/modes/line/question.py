@@ -1,0 +1,63 @@
+"""The reverse question: is a given rule the MMSE estimator of some prior?"""
+
+import dataclasses
+from collections.abc import Iterator
+from functools import lru_cache, partial
+from typing import Any
+
+import numpy as np
+
+from priorscope import prior_for_penalty, prior_for_rule
+from priorscope.compare.penalties import PENALTIES
+from priorscope.compare.reverse import Answer
+from priorscope_app.modes.line.edits import problem_in
+from priorscope_app.scene.controls import Button, Choice, Control, Heading, Note, Readout, Slider
+from priorscope_app.scene.scene import Question, Scene
+
+_OWN_RULE = "Your table"
+
+
+@lru_cache(maxsize=4)
+def answer(question: Question, a: float, noise: float) -> Answer:
+    if question.table:
+        y, estimates = np.array(question.table).T
+        return prior_for_rule(y, estimates, noise, a)
+    return prior_for_penalty(question.penalty, noise, question.weight, question.shape, a)
+
+
+def question_controls(scene: Scene) -> Iterator[Control]:
+    question = scene.view.question
+    yield Heading("reverse", "Is it an MMSE rule?")
+    entries = {"None": partial(Scene.with_view, question=None)}
+    entries |= {
+        each.title: partial(Scene.with_view, question=Question(name)) for name, each in PENALTIES.items()
+    }
+    selected = (
+        "None" if question is None else _OWN_RULE if question.table else PENALTIES[question.penalty].title
+    )
+    yield Choice("reverse.penalty", "Penalty", selected, entries)
+    if question is None:
+        return
+
+    def change(scene: Scene, value: float, field: str) -> Scene:
+        changes: dict[str, Any] = {field: value}
+        return scene.with_view(question=dataclasses.replace(question, **changes).checked())
+
+    if not question.table:
+        yield Slider(
+            "reverse.weight", "Weight λ", question.weight, (0.02, 20), partial(change, field="weight"), "log"
+        )
+        if shape := PENALTIES[question.penalty].shape:
+            value = shape.default if question.shape is None else question.shape
+            yield Slider(
+                "reverse.shape", shape.label, value, shape.limits, partial(change, field="shape"), "log"
+            )
+    yield Note("reverse.answer", "")
+    yield Readout("reverse.gap", "The nearest prior")
+    yield Button("reverse.load", "Load the nearest prior", with_nearest_prior)
+
+
+def with_nearest_prior(scene: Scene) -> Scene:
+    problem, question = problem_in(scene), scene.view.question
+    assert question
+    return scene.with_problem(prior=answer(question, problem.A, problem.noise).prior)

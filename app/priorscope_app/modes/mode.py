@@ -1,0 +1,104 @@
+"""All that the rest of the app may know of a mode."""
+
+import dataclasses
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from priorscope.arrays import Interval
+from priorscope_app.marks.marks import Panel, Picture
+from priorscope_app.sampling.frame import Cache, Frame
+from priorscope_app.sampling.request import Effort, Request
+from priorscope_app.scene.controls import Control, Toggle
+from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Tool
+from priorscope_app.scene.scene import DERIVATION, Scene
+
+AnyFrame = TypeVar("AnyFrame", bound=Frame)
+
+drawing = partial(Panel, "")
+"""A panel that has no name yet. Its `PanelKind` gives it one."""
+
+
+@dataclass(frozen=True)
+class PanelKind(Generic[AnyFrame]):
+    name: str
+    """In files and on the command line."""
+    title: str
+    """In menus."""
+    draw: Callable[[AnyFrame], Panel]
+    switch: str = ""
+    """The label of its switch in the sidebar, if it has one."""
+    controls: Callable[[Scene], Iterable[Control]] = lambda _: ()
+    """Under that switch, while the panel is shown."""
+
+    def __call__(self, frame: AnyFrame) -> Panel:
+        return dataclasses.replace(self.draw(frame), key=self.name)
+
+
+def panel(
+    name: str, title: str, switch: str = "", controls: Callable[[Scene], Iterable[Control]] = lambda _: ()
+) -> Callable[[Callable[[AnyFrame], Panel]], PanelKind[AnyFrame]]:
+    return lambda draw: PanelKind(name, title, draw, switch, controls)
+
+
+def by_name(*kinds: PanelKind[AnyFrame]) -> dict[str, PanelKind[AnyFrame]]:
+    if len(named := {kind.name: kind for kind in kinds}) < len(kinds):
+        raise ValueError("two panels of one mode have the same name")
+    return named
+
+
+def panel_switches(scene: Scene, kinds: Mapping[str, PanelKind[Any]]) -> Iterator[Control]:
+    def apply(scene: Scene, shown: bool, name: str) -> Scene:
+        others = tuple(each for each in scene.view.panels if each != name)
+        return scene.with_view(panels=(*others, name) if shown else others or DERIVATION, maximised=None)
+
+    for name, kind in kinds.items():
+        if kind.switch:
+            yield Toggle(f"show.{name}", kind.switch, name in scene.view.panels, partial(apply, name=name))
+        if name in scene.view.panels:
+            yield from kind.controls(scene)
+
+
+class Report(NamedTuple):
+    facts: dict[str, Any]
+    text: str
+
+
+class Recipe(NamedTuple):
+    """What a script needs, besides the prior, to rebuild the estimator and call it."""
+
+    arguments: dict[str, object]
+    y: object
+    remark: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mode:
+    first_scene: str
+    blank_scene: str
+    """Bundled scenes: the one that the mode opens with, and the one of File > New."""
+    panels: Mapping[str, PanelKind[Any]]
+    picture: Callable[[Request, Cache], Picture]
+    controls: Callable[[Scene], Iterable[Control]]
+    begin: Callable[[Stage, Pointer], Gesture | None]
+    handles: Callable[[Scene, str, Mapping[str, Interval]], list[Handle]]
+    report: Callable[[Scene], Report]
+    recipe: Callable[[Scene], Recipe]
+    thumbnail: Callable[[Scene], Panel] | None = None
+    commands: Mapping[str, str]
+    """Which of the window's optional commands apply, each with its name here if it has its own."""
+    brushes: tuple[Tool, ...] = ()
+    """The tools that have a radius."""
+    check: Callable[[Scene], None] = lambda _: None
+    """Raises if the panels cannot show the scene."""
+    without_data: Callable[[Scene], Scene] = lambda scene: scene
+    """Takes out what is the user's own in the problem, and notes it in `view.withheld`."""
+    table_use: Literal["samples", "regression"] = "samples"
+    """What an imported table is first taken for."""
+    sweep_effort: Effort = Effort.LIVE
+    export_effort: Effort = Effort.COMPLETE
+
+
+EDITING = dict.fromkeys(("pen", "spike", "smooth", "erase", "mirror", "flip", "symmetrise", "compare"), "")
+"""The commands of a mode whose prior can be drawn."""

@@ -1,0 +1,76 @@
+"""The slow questions about a 2-D problem, which frames defer."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+import priorscope as ps
+from priorscope import Prior
+from priorscope.arrays import Array
+from priorscope.compare import plane
+from priorscope.space.chart import Chart
+from priorscope_app.modes.plane import edits
+from priorscope_app.sampling.grids import Grid
+from priorscope_app.scene.problems import Matrix, MatrixProblem, as_matrix
+from priorscope_app.scene.scene import ChoiceOfH, Scene
+
+_STARTS = 4
+
+
+@dataclass(frozen=True)
+class AtAnyLevel:
+    """A problem whose noise has a shape but no level. `start` is only where searches begin."""
+
+    prior: Prior | None
+    A: Matrix
+    shape: Matrix
+    start: MatrixProblem = field(compare=False)
+
+    @classmethod
+    def of(cls, scene: Scene) -> Self:
+        problem, shape = edits.problem_in(scene), edits.noise_cov_of(scene) / edits.noise_level(scene) ** 2
+        return cls(problem.prior, problem.A, as_matrix(np.round(shape, 9)), problem)
+
+
+def critical_level(problem: AtAnyLevel) -> float:
+    factor = Chart(problem.start.estimator()).convexity.critical_factor(precision=2e-3)
+    return edits.noise_level(Scene(problem.start)) * factor
+
+
+def convexity_in_chart(problem: MatrixProblem) -> ps.Verdict:
+    return Chart(problem.estimator()).convexity.verdict
+
+
+def convexity_with(problem: MatrixProblem, h: ChoiceOfH) -> ps.Verdict:
+    return problem.estimator().convexity(h)
+
+
+def separability(problem: MatrixProblem) -> ps.Verdict:
+    return problem.estimator().separability()
+
+
+def posterior_mode(problem: MatrixProblem, y: tuple[float, ...]) -> tuple[Array | None]:
+    """Boxed, since a mode that is not defined is an answer too."""
+    chart = Chart(problem.estimator())
+    u, _ = chart.estimator.observation.reduce(np.array(y)[:, None])
+    mean = chart.forward(chart.colour @ u).psi[:, 0]
+    return (plane.posterior_mode(chart.estimator.prior, chart.problem.gain, u[:, 0], mean),)
+
+
+def least_phi(problem: MatrixProblem) -> float:
+    """min φ = −max log p_Y, climbed to from the best of the prior's landmarks and a grid over them."""
+    from scipy.optimize import minimize
+
+    chart, landmarks = Chart(problem.estimator()), edits.landmarks(Scene(problem))
+
+    def depth(u: Array) -> tuple[float, Array]:
+        at = chart.forward(chart.colour @ u[:, None])
+        return -at.log_evidence.item(), u - chart.whiten @ chart.A @ at.psi[:, 0]
+
+    across, up = ((each.min(), each.max()) for each in landmarks.T)
+    y = chart.A @ np.hstack([landmarks.T, Grid(across, up, 33).points()])
+    # One step of y ← Aψ(y) moves each start onto the nearest mass.
+    y = chart.A @ chart.forward(y).psi
+    best = np.argsort(-chart.forward(y).log_evidence)[:_STARTS]
+    return min(float(minimize(depth, u, jac=True).fun) for u in (chart.whiten @ y[:, best]).T)

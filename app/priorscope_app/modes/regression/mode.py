@@ -1,0 +1,24 @@
+"""The regression mode, as the rest of the app sees it."""
+
+from priorscope_app.modes.mode import Mode
+from priorscope_app.modes.regression.controls import controls
+from priorscope_app.modes.regression.edits import without_data
+from priorscope_app.modes.regression.gestures import begin, handles
+from priorscope_app.modes.regression.panels.catalogue import PANELS
+from priorscope_app.modes.regression.picture import picture
+from priorscope_app.modes.regression.report import recipe, report
+
+REGRESSION = Mode(
+    first_scene="eight-features",
+    blank_scene="toy-line",
+    panels=PANELS,
+    picture=picture,
+    controls=controls,
+    begin=begin,
+    handles=handles,
+    report=report,
+    recipe=recipe,
+    commands={"covariance": ""},
+    without_data=without_data,
+    table_use="regression",
+)

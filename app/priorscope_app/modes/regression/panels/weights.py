@@ -1,0 +1,102 @@
+"""The panels that range over the ridge weight."""
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope_app.marks.labelling import direct_labels
+from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Mark, Maths, Panel
+from priorscope_app.modes.mode import drawing, panel
+from priorscope_app.modes.regression.frame import RegressionFrame
+from priorscope_app.sampling.grids import joined
+from priorscope_app.sampling.request import rounded_out
+
+_MOST_NAMED_PATHS = 8
+_MOST_PATHS = 200
+
+
+def _weight_axis(frame: RegressionFrame) -> Axis:
+    return Axis("weight", (frame.log_weights[0], frame.log_weights[-1]), Maths(r"weight $\nu^2/s^2$"), "log")
+
+
+def _against_weight(frame: RegressionFrame, name: str, values: Array, here: float, y: Axis) -> list[Mark]:
+    at = np.log10([frame.fit.weight] * 2)
+    return [
+        Curve(at, np.array(y.span), "guide", 0.35),
+        Curve(frame.log_weights, values, "estimate", name=name),
+        Dots(at[:1], np.array([here]), "ink"),
+    ]
+
+
+@panel("path", "Ridge path")
+def path_panel(frame: RegressionFrame) -> Panel:
+    x, logs, model = _weight_axis(frame), frame.log_weights, frame.model
+    path, freedom = model.coefficients(10**logs), model.degrees_of_freedom(10**logs)
+    y = Axis(
+        "path",
+        frame.ranges.settle(
+            "path", lambda: rounded_out(min(path.min(), 0), path.max() + 0.12 * np.ptp(path), 0.08)
+        ),
+        "coefficient",
+    )
+    at = np.log10([frame.fit.weight] * 2)
+    marks: list[Mark] = [Curve(at, np.array([y.span[0], y.at(0.92)]), "guide", 0.35)]
+    order = np.argsort(-np.abs(path).max(axis=0))[:_MOST_PATHS]
+    named = order[: _MOST_NAMED_PATHS if len(order) <= _MOST_NAMED_PATHS else 4]
+    marks.append(
+        Curve(
+            *joined([np.column_stack([logs, path[:, k]]) for k in order[len(named) :]]),
+            "guide",
+            0.35,
+            name="others",
+        )
+    )
+    marks += [
+        Curve(logs, path[:, k], "estimate", 0.55, name=(name := frame.design.features[k]), label=name)
+        for k in named
+    ]
+    marks.append(Dots(np.full(len(named), at[0]), frame.fit.bayes.coefficients[named], "ink", size=0.65))
+    for index, share in enumerate((0.02, 0.3, 0.5, 0.7, 0.92)):
+        text = f"{np.interp(x.at(share), logs, freedom):.1f}"
+        marks.append(
+            Label(x.at(share), y.at(1), f"df {text}" if index == 0 else text, anchor=(0.5 * bool(index), 1))
+        )
+    marks += direct_labels(marks, x, y, frame.request)
+    hint = (
+        "Each coefficient against the weight, with the degrees of freedom along the top. "
+        "Click to set the weight."
+    )
+    return drawing(Maths(r"$\hat w(\nu^2/s^2)$"), "ridge path", x, y, marks, hint)
+
+
+@panel("evidence", "Evidence")
+def evidence_panel(frame: RegressionFrame) -> Panel:
+    study, fit = frame.study, frame.fit
+    held = (
+        study.noise_std,
+        None if study.noise_std else study.prior_std or (1.0 if frame.design.prior_cov else None),
+    )
+    values = frame.model.log_evidence(10**frame.log_weights, *held)
+    top = float(values.max())
+    depth = min(np.ptp(values), max(4 * frame.model.rank, 1.3 * (top - fit.log_evidence), 20))
+    y = Axis(
+        "log_evidence",
+        frame.ranges.settle("log_evidence", lambda: rounded_out(top - depth, top, 0.08)),
+        "log evidence",
+    )
+    caption = "at this ν" if held[0] else "at this s" if held[1] else "at the best ν for each"
+    marks = _against_weight(frame, "log_evidence", values, fit.log_evidence, y)
+    return drawing(Maths(r"$\log\,p(y)$"), caption, _weight_axis(frame), y, marks, "Click to set the weight.")
+
+
+@panel("leave_one_out", "Leave-one-out error")
+def leave_one_out_panel(frame: RegressionFrame) -> Panel:
+    x, errors = _weight_axis(frame), frame.leave_one_out
+    y = Axis("held_out", (0, 1), "mean squared error")
+    marks: list[Mark] = [Label(x.at(0.5), 0.5, "computed when you pause", anchor=(0.5, 0.5))]
+    if errors is not None:
+        top = min(errors.max(), 2 * errors[-1])
+        y = y._replace(span=frame.ranges.settle("held_out", lambda: rounded_out(errors.min(), top, 0.08)))
+        here = float(np.interp(np.log10(frame.fit.weight), frame.log_weights, errors))
+        marks = _against_weight(frame, "leave_one_out", errors, here, y)
+    hint = "The error of predicting each row from all the others. Click to set the weight."
+    return drawing(Maths(r"$\mathrm{Leave\ one\ out}$"), "error", x, y, marks, hint)
