@@ -16,13 +16,10 @@ def figure(estimator: "Estimator", panels: str | Sequence[str] = (), **options: 
     """
     from priorscope_app.export.matplotlib_figure import build_figure
     from priorscope_app.export.options import Options, Page
-    from priorscope_app.scene.scene import Problem, Scene, as_matrix
+    from priorscope_app.scene.problems import problem_of
+    from priorscope_app.scene.scene import Scene
 
-    A, cov = estimator.observation.A, estimator.observation.noise_cov
-    if A.size == 1:
-        problem = Problem(estimator.prior, cov.item() ** 0.5, A.item())
-    else:
-        problem = Problem(estimator.prior, as_matrix(cov), as_matrix(A))
+    problem = problem_of(estimator.prior, estimator.observation.A, estimator.observation.noise_cov)
     keys = (panels,) if isinstance(panels, str) else tuple(panels)
     page = Page(Scene(problem).with_view(h="convex"), Options(keys, **options))
     return build_figure(page, page.panels())

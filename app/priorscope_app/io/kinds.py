@@ -1,40 +1,40 @@
-"""What a file holds, so that one kind of file never replaces another."""
+"""What a file holds, so that no save or export replaces work of another kind."""
 
-import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
 from priorscope import InputError
-from priorscope.scene_file import LARGEST_FILE, read_bounded, read_document
+from priorscope.scene_file import read_document
+from priorscope_app.io.files import is_figure
 
 Kind = Literal["scene", "lesson", "figure", "handout"]
 
-# How exports are known, whichever release wrote them. The first that fits counts.
-_EXPORTS: tuple[tuple[Kind, bytes], ...] = (
-    ("figure", rb"(\x89PNG|%PDF|<).*priorscope-scene:"),
-    ("figure", rb"(\xef\xbb\xbf)?panel,curve,x,y,"),
-    ("figure", rb"\\documentclass\{article\}\s+\\usepackage\[margin=0pt, papersize.*\\definecolor\{ps "),
-    ("figure", rb"GIF89a.{,800}NETSCAPE2"),
-    ("handout", rb"%PDF(?=.*/Creator \(Matplotlib)(?=.*/Title )(?=.*/MediaBox \[ 0 0 841\.8)"),
-)
+
+_OTHER = "something else"
+_DATA = "a table of data"
+# An export can be made again, so it may replace any file but these.
+_PROTECTED = {"figure": ("a scene", "a lesson", _DATA), "handout": ("a scene", "a lesson", _DATA, "a figure")}
 
 
 def refuse_other_kind(path: Path, kind: Kind) -> None:
     """Raises unless a file of this kind may take the place of whatever is at `path`."""
-    if path.is_file() and path.stat().st_size and (found := _kind_of(path)) != kind:
-        held = f"a {found}" if found else f"something other than a Priorscope {kind}"
+    if not (path.is_file() and path.stat().st_size):
+        return
+    held = _held_by(path)
+    if held in _PROTECTED[kind] if kind in _PROTECTED else held != f"a {kind}":
+        held = f"something other than a Priorscope {kind}" if held == _OTHER else held
         raise InputError(f"the file holds {held}, and a {kind} would overwrite it; choose another name")
 
 
-def _kind_of(path: Path) -> Kind | None:
-    try:
-        content = read_bounded(path, LARGEST_FILE)
-        for kind, pattern in _EXPORTS:
-            if re.match(pattern, content, re.DOTALL):
-                return kind
+def _held_by(path: Path) -> str:
+    with suppress(InputError):
         document = read_document(path)
-    except InputError:
-        return None
-    if "version" not in document:
-        return None
-    return "lesson" if "steps" in document else "scene" if document.keys() & {"prior", "regression"} else None
+        if is_figure(path):
+            return "a figure"
+        if "version" in document and document.keys() & {"steps", "prior", "regression"}:
+            return "a lesson" if "steps" in document else "a scene"
+    if path.suffix.lower() != ".csv":
+        return _OTHER
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return _OTHER if file.readline(64).startswith("panel,curve,x,y,") else _DATA

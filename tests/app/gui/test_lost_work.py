@@ -216,20 +216,21 @@ def test_a_scene_replaces_no_lesson_and_a_scene_only_when_told_to(app, path, tmp
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
-def test_an_export_replaces_only_an_export(tmp_path, suffix, capsys):
+def test_an_export_replaces_anything_but_work_and_data(tmp_path, suffix, capsys):
     words = ["export", "laplace", "--panel", "psi", "--frames", "2", "--dpi", "30", "-o"]
     out = tmp_path / f"out.{suffix}"
     assert main([*words, str(out)]) == 0
     refuse_other_kind(out, "figure")
     assert main(["fit", "exp(-z^2)", "--as", "formula", "-o", str(out)]) == 1
-    assert "holds a figure" in capsys.readouterr().err
+    assert "would overwrite it" in capsys.readouterr().err
 
-    theirs = {"tex": b"\\documentclass{article}", "pdf": b"%PDF-1.5", "png": b"\x89PNG"}.get(
-        suffix, b"z\n1\n"
-    )
+    theirs = {"pdf": b"%PDF-1.5", "png": b"\x89PNG"}.get(suffix, b"z\n1\n")
     out.write_bytes(theirs)
+    is_data = suffix == "csv"
+    assert (main([*words, str(out)]), out.read_bytes() == theirs) == (is_data, is_data)
+    save_scene(bundled("laplace"), out)
     assert main([*words, str(out)]) == 1
-    assert out.read_bytes() == theirs
+    assert "holds a scene" in capsys.readouterr().err
 
 
 def test_a_handout_and_a_lesson_are_kinds_of_their_own(tmp_path, path):
@@ -237,8 +238,9 @@ def test_a_handout_and_a_lesson_are_kinds_of_their_own(tmp_path, path):
     handout = tmp_path / "out.pdf"
     assert main(["export", str(path), "-o", str(handout)]) == 0
     refuse_other_kind(handout, "handout")
-    with pytest.raises(InputError, match="holds a handout"):
-        refuse_other_kind(handout, "figure")
+    assert main(["export", "laplace", "--panel", "psi", "-o", str(handout)]) == 0
+    with pytest.raises(InputError, match="holds a figure"):
+        refuse_other_kind(handout, "handout")
     assert main(["fit", "exp(-z^2)", "--as", "formula", "-o", str(path)]) == 1
     assert open_lesson(path).title == "One"
 

@@ -6,7 +6,6 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDoubleSpinBox,
     QFormLayout,
     QLineEdit,
     QListWidget,
@@ -17,6 +16,7 @@ from PySide6.QtWidgets import (
 from priorscope import InputError
 from priorscope_app.export.files import FORMATS
 from priorscope_app.export.options import LIMITS, MM_PER_INCH, PRESETS, Options
+from priorscope_app.gui.number_box import NumberBox
 from priorscope_app.marks.theme import THEMES, load_theme
 from priorscope_app.modes.registry import MODES, sliders
 from priorscope_app.scene.scene import Scene
@@ -54,7 +54,7 @@ class OptionsForm(QWidget):
             QCheckBox("Transparent background"),
             QCheckBox("Keep my rows and samples inside"),
         )
-        self.numbers = {name: QDoubleSpinBox(decimals=int(name == "font_size")) for name in _NUMBERS}
+        self.numbers = {name: NumberBox(decimals=int(name == "font_size")) for name in _NUMBERS}
         self._millimetres = 1.0
         self._list_panels(scene, options.panels)
         self._lay_out()

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 
 from priorscope import InputError
 from priorscope_app.gui.dialogs.form import FormDialog
-from priorscope_app.gui.editors.slider import typed_number
 from priorscope_app.io import importing
 from priorscope_app.io.importing import Imported
+from priorscope_app.io.numerals import typed_number
 from priorscope_app.io.tables.table import Table
 from priorscope_app.modes.regression.importing import regression_from
 from priorscope_app.scene.phrases import counted

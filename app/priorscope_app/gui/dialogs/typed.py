@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit, QPlainTe
 
 from priorscope import Formula, InputError, Prior
 from priorscope_app.gui.dialogs.form import FormDialog
-from priorscope_app.gui.editors.slider import typed_number
 from priorscope_app.io import importing
 from priorscope_app.io.atomic import reason
+from priorscope_app.io.numerals import typed_number
 from priorscope_app.io.tables.table import read_table, typed_table
 from priorscope_app.modes.regression.importing import covariance_from
 from priorscope_app.scene.dataset import Design

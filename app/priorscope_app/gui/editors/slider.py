@@ -13,7 +13,7 @@ from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.widgets import configured, plain_label
-from priorscope_app.io.numerals import typed_number as typed_number
+from priorscope_app.io.numerals import typed_number
 from priorscope_app.scene.controls import Slider
 from priorscope_app.scene.scene import Scene
 

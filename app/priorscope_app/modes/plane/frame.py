@@ -215,7 +215,7 @@ class PlaneFrame(Frame):
         return {name: estimate for name, estimate in found.items() if name in view.overlays}
 
     @cached_property
-    def critical_level(self) -> float | None:
+    def critical_level(self) -> searches.CriticalLevel | None:
         if self.chart is None:
             return None
         return self.deferred(

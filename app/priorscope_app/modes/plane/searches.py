@@ -1,7 +1,7 @@
 """The slow questions about a 2-D problem, which frames defer."""
 
 from dataclasses import dataclass, field
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -33,9 +33,17 @@ class AtAnyLevel:
         return cls(problem.prior, problem.A, as_matrix(np.round(shape, 9)), problem)
 
 
-def critical_level(problem: AtAnyLevel) -> float:
-    factor = Chart(problem.start.estimator()).convexity.critical_factor(precision=2e-3)
-    return edits.noise_level(Scene(problem.start)) * factor
+class CriticalLevel(NamedTuple):
+    value: float
+    is_proven: bool
+
+
+def critical_level(problem: AtAnyLevel) -> CriticalLevel:
+    convexity = Chart(problem.start.estimator()).convexity
+    factor = convexity.critical_factor(precision=2e-3)
+    return CriticalLevel(
+        edits.noise_level(Scene(problem.start)) * factor, not factor or convexity.is_proven(factor)
+    )
 
 
 def convexity_in_chart(problem: MatrixProblem) -> ps.Verdict:

@@ -6,6 +6,7 @@ import priorscope as ps
 from priorscope_app.marks.marks import Verdict
 from priorscope_app.marks.numerals import number
 from priorscope_app.modes.plane.frame import PlaneFrame
+from priorscope_app.modes.plane.searches import CriticalLevel
 from priorscope_app.modes.wording import describe, notice
 
 _PENDING = Verdict("notice", "No failure in view", "The rest of the plane is searched when you pause.")
@@ -79,10 +80,16 @@ def _failure(detail: str) -> Verdict:
     return Verdict("failure", "φ is not convex", detail)
 
 
-def _remedy(critical: float | None, opening: str) -> str:
-    if not critical:
+def _remedy(critical: CriticalLevel | None, opening: str) -> str:
+    if critical is None or not critical.value:
         return ""
-    return f" {opening} σ* = {number(critical)}." if critical < np.inf else " No noise makes it convex."
+    if critical.value == np.inf:
+        return (
+            " No noise makes it convex." if critical.is_proven else " It fails at every noise that was tried."
+        )
+    return (
+        f" {opening} σ* = {number(critical.value)}{'' if critical.is_proven else ', as far as was searched'}."
+    )
 
 
 def _separability(found: ps.Verdict | None) -> str:
