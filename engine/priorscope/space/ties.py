@@ -18,7 +18,7 @@ from priorscope.space.climb import climb, summits
 from priorscope.space.rounding import EPSILON
 
 _CHUNK_ELEMENTS = 200_000
-_CLIMBERS = 24
+_CLIMBERS = 16
 _FARTHEST = 1e7
 _MOST_PAIRS = 120
 _LOG_ODDS = np.array([-12, -6, -3, -1.5, 0, 1.5, 3, 6, 12])
@@ -58,7 +58,10 @@ class Ties:
             # The likeliest of the clear failures is the one that a user can look at.
             clear = x[:, failing & (heights >= min(heights.max() / 2, 0.1))]
             return floats(self.frame @ clear[:, np.argmax(self._quadratics(clear)[0].max(axis=0))])
-        found = climb(self._heights, summits(x, heights, _CLIMBERS))
+        # In many dimensions, the highest summit is often reached from a middling start.
+        better = np.argsort(-heights)[: len(heights) // 2]
+        middling = better[np.linspace(0, len(better) - 1, _CLIMBERS * min(len(x) - 1, 4)).astype(int)]
+        found = climb(self._heights, np.hstack([summits(x, heights, _CLIMBERS), x[:, middling]]))
         return None if found is None else self.frame @ found
 
     def margins(self, u: Array) -> Array:
