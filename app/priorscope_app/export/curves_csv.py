@@ -12,7 +12,7 @@ from priorscope.arrays import Array, Mask
 from priorscope_app.marks.geometry import rings
 from priorscope_app.marks.marks import Axis, Curve, Dots, Panel, Region, is_maths
 
-Row = tuple[str, float, float, float | str, int | str, str, str, str]
+CsvRow = tuple[str, float, float, float | str, int | str, str, str, str]
 
 _COLUMNS = ("panel", "curve", "x", "y", "value", "nonconvex", "x_quantity", "y_quantity", "value_quantity")
 _SYMBOLS = {
@@ -48,7 +48,7 @@ def _true(axis: Axis, drawn: Array) -> Array:
     return 10**drawn if axis.scale == "log" else np.expm1(drawn) if axis.scale == "log1p" else drawn
 
 
-def _curves(panel: Panel) -> Iterator[Row]:
+def _curves(panel: Panel) -> Iterator[CsvRow]:
     named = [mark for mark in panel.marks if isinstance(mark, Curve | Dots) and mark.name]
     # A pin or a feature may share its name with another curve.
     groups: dict[tuple[str, str], list[Curve | Dots]] = {}
@@ -74,7 +74,7 @@ def _curves(panel: Panel) -> Iterator[Row]:
             yield name, float(across), float(up), mass, int(fails[k]) if is_judged else "", *quantities
 
 
-def _map(panel: Panel) -> Iterator[Row]:
+def _map(panel: Panel) -> Iterator[CsvRow]:
     if not (panel.shade and panel.bar):
         return
     rows, columns = panel.shade.values.shape

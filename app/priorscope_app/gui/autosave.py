@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QWidget
 from priorscope import InputError
 from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.lessons import Lessons
-from priorscope_app.gui.questions import Button, ask
+from priorscope_app.gui.questions import Reply, ask
 from priorscope_app.gui.session import Session
 from priorscope_app.io.atomic import reason
 from priorscope_app.io.files import open_scene
@@ -109,7 +109,7 @@ class Autosave(QObject):
 
     def _ask(self, files: list[Path]) -> str:
         when = time.strftime("%d %B at %H:%M", time.localtime(files[-1].stat().st_mtime))
-        choices = {Button.Yes: "Recover", Button.Discard: "Discard", Button.Cancel: "Later"}
+        choices = {Reply.Yes: "Recover", Reply.Discard: "Discard", Reply.Cancel: "Later"}
         return choices[
             ask(self._window, f"Priorscope stopped with unsaved work on {when}. Bring it back?", choices)
         ]

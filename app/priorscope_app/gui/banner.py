@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
-from priorscope_app.marks.marks import Verdict
+from priorscope_app.marks.marks import Sentence
 
 _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 _UNBROKEN_EQUALS = "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}"
@@ -18,15 +18,15 @@ class Banner(QWidget):
 
     def __init__(self, look: Look) -> None:
         super().__init__()
-        self._verdict = Verdict("notice", "")
-        self._message: Verdict | None = None
+        self._verdict = Sentence("notice", "")
+        self._message: Sentence | None = None
         self._progress: float | None = None
         self.setAccessibleName("Verdict")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.set_look(look)
 
     @property
-    def shown(self) -> Verdict:
+    def shown(self) -> Sentence:
         return self._message or self._verdict
 
     def set_look(self, look: Look) -> None:
@@ -34,14 +34,14 @@ class Banner(QWidget):
         self.setFixedHeight(round(3.9 * look.em))
         self.update()
 
-    def show_verdict(self, verdict: Verdict) -> None:
+    def show_verdict(self, verdict: Sentence) -> None:
         if verdict != self._verdict or self._progress is not None:
             self._verdict, self._progress = verdict, None
             self._refresh()
 
     def show_message(self, headline: str, detail: str) -> None:
         """It covers the verdict until it is dismissed."""
-        self._message = Verdict("notice", headline, detail)
+        self._message = Sentence("notice", headline, detail)
         self.setToolTip("Click to see the verdict again")
         self._refresh()
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from priorscope import InputError
 from priorscope_app.gui.open_lesson import OpenLesson
-from priorscope_app.gui.questions import Button, ask, ask_where
+from priorscope_app.gui.questions import Reply, ask, ask_where
 from priorscope_app.gui.session import Session
 from priorscope_app.io.atomic import reason
 from priorscope_app.io.files import save_scene
@@ -164,10 +164,10 @@ class Documents(QObject):
     def _ask_to_save(self, document: Document) -> bool:
         if isinstance(document, OpenScene):
             self.switch_to(document.mode)
-        choices = {Button.Save: "&Save", Button.Discard: "&Discard", Button.Cancel: "Cancel"}
+        choices = {Reply.Save: "&Save", Reply.Discard: "&Discard", Reply.Cancel: "Cancel"}
         question = f"Save the changes to the {document.kind} “{document.name}” first?"
         answer = ask(self._window, question, choices)
-        return self._save(document) if answer == Button.Save else answer == Button.Discard
+        return self._save(document) if answer == Reply.Save else answer == Reply.Discard
 
     def _save(self, document: Document, elsewhere: bool = False) -> bool:
         kind, path = document.kind, document.path

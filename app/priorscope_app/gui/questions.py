@@ -10,10 +10,10 @@ from priorscope import InputError
 from priorscope_app.io.atomic import reason
 from priorscope_app.io.kinds import Kind, refuse_other_kind
 
-Button = QMessageBox.StandardButton
+Reply = QMessageBox.StandardButton
 
 
-def ask(parent: QWidget, question: str, choices: Mapping[Button, str]) -> Button:
+def ask(parent: QWidget, question: str, choices: Mapping[Reply, str]) -> Reply:
     """The first choice is the default. Closing the box gives Cancel."""
     box = QMessageBox(QMessageBox.Icon.Question, "Priorscope", question, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -22,24 +22,24 @@ def ask(parent: QWidget, question: str, choices: Mapping[Button, str]) -> Button
     box.setDefaultButton(next(iter(choices)))
     answer = box.exec()
     box.deleteLater()
-    return next((button for button in choices if button == answer), Button.Cancel)
+    return next((button for button in choices if button == answer), Reply.Cancel)
 
 
 def ask_where(parent: QWidget, title: str, suggestion: Path, filters: str, kind: Kind) -> Path | None:
     """A path that is free, or that holds the same kind of file and may be replaced."""
     while path := _choose(parent, title, suggestion, filters):
-        choices = {Button.Retry: "Choose &another name", Button.Cancel: "Cancel"}
+        choices = {Reply.Retry: "Choose &another name", Reply.Cancel: "Cancel"}
         try:
             refuse_other_kind(path, kind)
             if not path.exists():
                 return path
             question = f"{path.name} exists already. Replace it?"
-            choices[Button.Yes] = "&Replace"
+            choices[Reply.Yes] = "&Replace"
         except (InputError, OSError) as error:
             question = f"{path.name}: {reason(error)}."
         answer = ask(parent, question, choices)
-        if answer != Button.Retry:
-            return path if answer == Button.Yes else None
+        if answer != Reply.Retry:
+            return path if answer == Reply.Yes else None
         suggestion = path.parent / suggestion.name
     return None
 

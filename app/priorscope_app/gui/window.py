@@ -31,7 +31,7 @@ from priorscope_app.gui.session import Session
 from priorscope_app.gui.tasks import Task
 from priorscope_app.gui.toolbar import Toolbar
 from priorscope_app.io.gallery import bundled
-from priorscope_app.marks.marks import Picture, Verdict
+from priorscope_app.marks.marks import Picture, Sentence
 from priorscope_app.marks.theme import THEMES, load_theme
 from priorscope_app.modes.registry import MODES
 from priorscope_app.modes.wording import notice
@@ -40,7 +40,7 @@ from priorscope_app.scene.gesture import Toolbox
 _HINT = (
     "Draw on the first panel, or drag the noise past σ* and watch the hatching vanish. Press ? for all keys."
 )
-_LATE = Verdict("notice", "Still computing", "The panels show an earlier scene.")
+_LATE = Sentence("notice", "Still computing", "The panels show an earlier scene.")
 
 
 @guarded

@@ -167,7 +167,7 @@ class Panel:
         return (self.x.span[0] <= x) & (x <= self.x.span[1]) & (self.y.span[0] <= y) & (y <= self.y.span[1])
 
 
-class Verdict(NamedTuple):
+class Sentence(NamedTuple):
     tone: Literal["convex", "failure", "notice"]
     headline: str
     detail: str = ""
@@ -178,7 +178,7 @@ class Picture:
     """All that the window shows of one frame."""
 
     panels: Sequence[Panel]
-    verdict: Verdict
+    verdict: Sentence
     ranges: Mapping[str, Interval]
     readouts: Mapping[str, Sequence[tuple[str, ...]]] = field(default_factory=dict)
     """Rows of text, by the key of their place in the sidebar."""

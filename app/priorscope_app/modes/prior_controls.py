@@ -11,7 +11,7 @@ from priorscope.arrays import Interval
 from priorscope.priors.parameters import Domain, Parameter
 from priorscope_app.io.gallery import gallery
 from priorscope_app.scene.controls import Choice, Component, Control, Note, Slider
-from priorscope_app.scene.covariances import Spread
+from priorscope_app.scene.covariances import SplitCovariance
 from priorscope_app.scene.prior_edits import (
     Address,
     children,
@@ -20,6 +20,7 @@ from priorscope_app.scene.prior_edits import (
     with_share,
     without_component,
 )
+from priorscope_app.scene.problems import with_entry
 from priorscope_app.scene.scene import Scene
 
 SUBSCRIPTS = "₁₂₃"
@@ -126,41 +127,20 @@ def _gaussian_controls(
     key: str, gaussian: MultivariateGaussian, yardstick: Yardstick, path: Address
 ) -> Iterator[Control]:
     def move(scene: Scene, value: float, k: int) -> Scene:
-        mean = gaussian.mean.copy()
-        mean[k] = value
-        return with_component(scene, path, gaussian.replace(mean=mean))
+        return with_component(scene, path, gaussian.replace(mean=with_entry(gaussian.mean, k, value)))
 
     def shape(scene: Scene, value: float, i: int, j: int) -> Scene:
         return with_component(scene, path, gaussian.replace(cov=spread.with_entry(i, j, value)))
 
-    spread, slider = Spread.of(gaussian.cov), partial(Slider, is_compact=True)
-    for k, name in enumerate(SUBSCRIPTS[:2]):
-        yield slider(
-            f"{key}.mean{k}",
-            f"μ{name}",
-            float(gaussian.mean[k]),
-            yardstick.places(-6, 6),
-            partial(move, k=k),
-            hint="Mean",
-        )
-    for k, name in enumerate(SUBSCRIPTS[:2]):
-        yield slider(
-            f"{key}.std{k}",
-            f"s{name}",
-            float(spread.stds[k]),
-            yardstick.widths(0.05, 5),
-            partial(shape, i=k, j=k),
-            "log",
-            "Width",
-        )
-    yield slider(
-        f"{key}.rho",
-        "ρ",
-        float(spread.correlation[0, 1]),
-        (-0.98, 0.98),
-        partial(shape, i=0, j=1),
-        hint="Correlation",
-    )
+    spread, slider = SplitCovariance.of(gaussian.cov), partial(Slider, is_compact=True)
+    places, widths = yardstick.places(-6, 6), yardstick.widths(0.05, 5)
+    for k, mean in enumerate(gaussian.mean[:2].tolist()):
+        yield slider(f"{key}.mean{k}", f"μ{SUBSCRIPTS[k]}", mean, places, partial(move, k=k), hint="Mean")
+    for k, std in enumerate(spread.stds[:2].tolist()):
+        resize = partial(shape, i=k, j=k)
+        yield slider(f"{key}.std{k}", f"s{SUBSCRIPTS[k]}", std, widths, resize, "log", "Width")
+    rho = float(spread.correlation[0, 1])
+    yield slider(f"{key}.rho", "ρ", rho, (-0.98, 0.98), partial(shape, i=0, j=1), hint="Correlation")
 
 
 def _atom_controls(key: str, atoms: Atoms, yardstick: Yardstick, path: Address) -> Iterator[Control]:
@@ -169,12 +149,9 @@ def _atom_controls(key: str, atoms: Atoms, yardstick: Yardstick, path: Address) 
         return
 
     def apply(scene: Scene, value: float, field: str, index: tuple[int, ...]) -> Scene:
-        def change(part: Prior) -> Prior:
-            values = getattr(part, field).copy()
-            values[index] = value
-            return part.replace(**{field: values})
-
-        return edited(scene, path, change)
+        return edited(
+            scene, path, lambda part: part.replace(**{field: with_entry(getattr(part, field), index, value)})
+        )
 
     several = len(atoms.points) > 1
     for index, value in np.ndenumerate(atoms.points):

@@ -4,7 +4,7 @@ import dataclasses
 
 from priorscope.priors.catalogue import refuse_unknown
 from priorscope_app.marks.labelling import uncluttered
-from priorscope_app.marks.marks import Label, Panel, Picture, Verdict
+from priorscope_app.marks.marks import Label, Panel, Picture, Sentence
 from priorscope_app.modes.line.mode import LINE
 from priorscope_app.modes.plane.mode import PLANE
 from priorscope_app.modes.regression.mode import REGRESSION
@@ -34,7 +34,7 @@ def picture(request: Request, cache: Cache | None = None) -> Picture:
     shown, hidden = MODES[request.scene.mode].picture(request, cache or Cache()), request.scene.view.hidden
     panels = [_covered(each) if each.key in hidden else uncluttered(each, request) for each in shown.panels]
     if any(each.key in hidden for each in panels):
-        guess = Verdict("notice", "What will the hidden panels show?", "R or Page Down reveals the next.")
+        guess = Sentence("notice", "What will the hidden panels show?", "R or Page Down reveals the next.")
         marks = {
             key: {name: value for name, value in each.items() if name != "σ*"}
             for key, each in shown.slider_marks.items()

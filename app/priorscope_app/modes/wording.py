@@ -5,14 +5,14 @@ import math
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope_app.marks.marks import Verdict
+from priorscope_app.marks.marks import Sentence
 from priorscope_app.marks.numerals import digits_for, number
 
 _MOST_NAMED = 2
 
 
-def notice(headline: str, cause: str) -> Verdict:
-    return Verdict("notice", headline, f"because {cause}.")
+def notice(headline: str, cause: str) -> Sentence:
+    return Sentence("notice", headline, f"because {cause}.")
 
 
 def describe(name: str, intervals: Array) -> str:

@@ -4,12 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from priorscope import InputError
-from priorscope_app.scene.controls import (
-    Button,
-    Control,
-    Slider,
-    Toggle,
-)
+from priorscope_app.scene.controls import Button, Control, Slider, Toggle
 from priorscope_app.scene.scene import Scene
 
 RULE_NAMES = {

@@ -101,7 +101,7 @@ class Ask(Control):
 
 
 @dataclass(frozen=True)
-class Text(Control):
+class TextField(Control):
     value: str
     apply: Callable[[Scene, str], Scene]
     remove: Edit

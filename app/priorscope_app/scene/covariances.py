@@ -8,14 +8,14 @@ from priorscope import InputError
 from priorscope.arrays import Array, floats
 
 
-class Spread(NamedTuple):
+class SplitCovariance(NamedTuple):
     """A covariance as standard deviations and correlations."""
 
     stds: Array
     correlation: Array
 
     @classmethod
-    def of(cls, cov: Array) -> "Spread":
+    def of(cls, cov: Array) -> "SplitCovariance":
         stds = np.sqrt(np.diag(cov))
         return cls(stds, cov / np.outer(stds, stds))
 

@@ -73,3 +73,9 @@ def problem_of(prior: Prior | None, A: Array, noise_cov: Array) -> ScalarProblem
     if A.size == 1:
         return ScalarProblem(prior, float(np.sqrt(noise_cov.item())), A.item())
     return MatrixProblem(prior, as_matrix(noise_cov), as_matrix(A))
+
+
+def with_entry(array: ArrayLike, where: int | tuple[int, ...], value: ArrayLike) -> Array:
+    changed = np.array(array, float)
+    changed[where] = value
+    return changed

@@ -33,7 +33,7 @@ from priorscope_app.scene.controls import (
     Menu,
     Note,
     Readout,
-    Text,
+    TextField,
     Toggle,
 )
 
@@ -125,8 +125,8 @@ class AskRow(Row[Ask]):
         self._hold(self.button)
 
 
-class TextRow(Row[Text]):
-    def __init__(self, control: Text, session: Session, look: Look) -> None:
+class TextRow(Row[TextField]):
+    def __init__(self, control: TextField, session: Session, look: Look) -> None:
         super().__init__(control, session, look)
         self.field = configured(
             QLineEdit(), objectName="number", accessibleName=control.label, toolTip=control.label
@@ -135,7 +135,7 @@ class TextRow(Row[Text]):
         self.button = _remove_button(self, lambda: self.control.remove)
         self._hold(self.field, self.button)
 
-    def refresh(self, control: Text) -> None:
+    def refresh(self, control: TextField) -> None:
         self.control = control
         if not self.field.isModified() and self.field.text() != control.value:
             self.field.setText(control.value)

@@ -25,7 +25,7 @@ _ROWS: dict[type[controls.Control], type[rows.Row[Any]]] = {
     controls.Button: rows.ButtonRow,
     controls.Component: rows.ComponentRow,
     controls.Heading: rows.SectionRow,
-    controls.Text: rows.TextRow,
+    controls.TextField: rows.TextRow,
     controls.Menu: rows.MenuRow,
     controls.Note: rows.NoteRow,
     controls.Readout: rows.ReadoutRow,

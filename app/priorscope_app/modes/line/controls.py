@@ -20,7 +20,7 @@ from priorscope_app.modes.line.question import question_controls
 from priorscope_app.modes.mode import panel_switches
 from priorscope_app.modes.prior_controls import prior_controls
 from priorscope_app.scene.comparing import RULE_NAMES, overlay_controls
-from priorscope_app.scene.controls import Ask, Control, Gallery, Heading, Menu, Readout, Slider, Text
+from priorscope_app.scene.controls import Ask, Control, Gallery, Heading, Menu, Readout, Slider, TextField
 from priorscope_app.scene.prior_edits import with_added
 from priorscope_app.scene.scene import Pin, Scene
 
@@ -95,7 +95,7 @@ def _pin_controls(scene: Scene) -> Iterator[Control]:
     if scene.view.pins:
         yield Heading("pins", "Pinned curves")
     for k, pin in enumerate(scene.view.pins):
-        yield Text(
+        yield TextField(
             f"pin.{k}",
             f"Name of pin {k + 1}",
             pin.name,

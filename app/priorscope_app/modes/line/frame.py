@@ -64,13 +64,13 @@ class LineFrame(Frame):
         self.ranges.settle("mass", lambda: measures.ideal_mass_range(self.prior, self.posterior))
 
     @cached_property
-    def prior(self) -> measures.Measure:
+    def prior(self) -> measures.SampledMeasure:
         if self.profile is None:
-            return measures.Measure(np.array(self.ranges["z"]), np.zeros(2), np.empty(0), np.empty(0))
+            return measures.SampledMeasure(np.array(self.ranges["z"]), np.zeros(2), np.empty(0), np.empty(0))
         return measures.sample_prior(self.profile, self.ranges["z"], self.request.size[0])
 
     @cached_property
-    def posterior(self) -> measures.Measure | None:
+    def posterior(self) -> measures.SampledMeasure | None:
         if not (self.curves and self.profile):
             return None
         probe = self.curves.probe

@@ -14,7 +14,7 @@ from priorscope_app.sampling.request import rounded_out
 _PRIOR_SHARE = 0.15
 
 
-class Measure(NamedTuple):
+class SampledMeasure(NamedTuple):
     z: Array
     density: Array
     spikes: Array
@@ -35,7 +35,7 @@ def ideal_z_range(profile: Profile | None, noise: float) -> Interval:
     return rounded_out(low - margins[0] * span, high + margins[1] * span)
 
 
-def sample_prior(profile: Profile, view: Interval, pixels: float) -> Measure:
+def sample_prior(profile: Profile, view: Interval, pixels: float) -> SampledMeasure:
     """Both sides of every landmark are sampled, so that jumps are upright and narrow peaks show."""
     points = [np.linspace(*view, int(pixels / 2))]
     nudge = max(1e-7 * (view[1] - view[0]), 4 * np.spacing(max(map(abs, view))))
@@ -47,7 +47,7 @@ def sample_prior(profile: Profile, view: Interval, pixels: float) -> Measure:
         if not isinstance(part, Drawn):
             points.append(interior_points(marks[:-1], marks[1:], np.full(len(marks) - 1, 6)))
     z = np.unique(np.clip(np.concatenate(points), *view))
-    return Measure(z, _density(profile.log_density(z)), profile.spikes, profile.masses)
+    return SampledMeasure(z, _density(profile.log_density(z)), profile.spikes, profile.masses)
 
 
 def _density(logs: Array) -> Array:
@@ -68,7 +68,7 @@ def summit(profile: Profile) -> tuple[float, float]:
     return found
 
 
-def ideal_density_range(prior: Measure, posterior: Measure | None = None) -> Interval:
+def ideal_density_range(prior: SampledMeasure, posterior: SampledMeasure | None = None) -> Interval:
     peak = prior.bounded_peak() or 3 / np.ptp(prior.z)
     # Room is left above for the spikes' heads, and for the pen.
     top = peak * (1.9 if len(prior.spikes) else 1.3)
@@ -77,7 +77,7 @@ def ideal_density_range(prior: Measure, posterior: Measure | None = None) -> Int
     return 0.0, rounded_out(0, top)[1]
 
 
-def ideal_mass_range(prior: Measure, posterior: Measure | None) -> Interval:
+def ideal_mass_range(prior: SampledMeasure, posterior: SampledMeasure | None) -> Interval:
     """Room for a mass of 1, which the posterior may reach, unless that would flatten the prior."""
     tallest = prior.masses.max(initial=0)
     if not 0 < tallest < _PRIOR_SHARE:
@@ -89,7 +89,7 @@ def ideal_mass_range(prior: Measure, posterior: Measure | None) -> Interval:
 
 def sample_posterior(
     profile: Profile, z: Array, y: float, a: float, noise: float, log_evidence: float
-) -> Measure:
+) -> SampledMeasure:
     """Bayes' rule, at the points z and at the spikes."""
 
     def log_update(z: Array) -> Array:
@@ -97,4 +97,4 @@ def sample_posterior(
 
     density = _density(profile.log_density(z) + log_update(z))
     masses = np.exp(np.minimum(np.log(profile.masses) + log_update(profile.spikes), 0))
-    return Measure(z, density, profile.spikes, masses)
+    return SampledMeasure(z, density, profile.spikes, masses)

@@ -2,31 +2,33 @@
 
 import numpy as np
 
-from priorscope_app.marks.marks import Verdict
+from priorscope_app.marks.marks import Sentence
 from priorscope_app.marks.numerals import number
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.wording import describe, notice
 
 
-def verdict(frame: LineFrame) -> Verdict:
+def verdict(frame: LineFrame) -> Sentence:
     profile, curves = frame.profile, frame.curves
     if profile is None:
-        return Verdict(
+        return Sentence(
             "notice", "The canvas is blank", "Draw a density in the first panel, or choose a prior."
         )
     if curves is None:
         return notice("There is no estimator", frame.trouble)
     if profile.is_single_atom:
         at = number(profile.spikes[0])
-        return Verdict(
+        return Sentence(
             "notice", "The prior is one atom", f"so ψ(y) = {at} for every y, and φ is finite only there."
         )
     critical = frame.critical_noise
     if not len(curves.failures["y"]):
         if profile.is_log_concave or critical == 0:
-            return Verdict("convex", "φ is convex", "at every noise level, because the prior is log-concave.")
+            return Sentence(
+                "convex", "φ is convex", "at every noise level, because the prior is log-concave."
+            )
         ending = f" It fails below σ* = {number(critical)}." if critical and critical < np.inf else ""
-        return Verdict(
+        return Sentence(
             "convex", "φ is convex", f"because the log evidence curves downward everywhere.{ending}"
         )
     where = {axis: describe(axis, curves.failures[axis]) for axis in "zy"}
@@ -39,4 +41,4 @@ def verdict(frame: LineFrame) -> Verdict:
             f" Convex from σ* = {number(critical)}." if critical < np.inf else " No noise makes it convex."
         )
     detail = f"{where['z']}, because the log evidence curves upward {where['y']}.{ending}"
-    return Verdict("failure", "φ is not convex", detail)
+    return Sentence("failure", "φ is not convex", detail)

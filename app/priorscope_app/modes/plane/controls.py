@@ -24,8 +24,9 @@ from priorscope_app.scene.controls import (
     Slider,
     Toggle,
 )
-from priorscope_app.scene.covariances import Spread
+from priorscope_app.scene.covariances import SplitCovariance
 from priorscope_app.scene.prior_edits import with_added
+from priorscope_app.scene.problems import with_entry
 from priorscope_app.scene.scene import Scene
 
 _ROWS = {"1 row": 1, "2 rows": 2, "3 rows": 3}
@@ -70,7 +71,7 @@ def controls(scene: Scene) -> Iterator[Control]:
 
 
 def _noise(scene: Scene) -> Iterator[Control]:
-    level, spread = edits.noise_level(scene), Spread.of(edits.noise_cov_of(scene))
+    level, spread = edits.noise_level(scene), SplitCovariance.of(edits.noise_cov_of(scene))
     unit = 1.0 if 0.005 < level < 200 else 10.0 ** round(np.log10(level))
     span = (0.05 * unit, 10 * unit)
     yield Heading("observation", "Noise  Σ")
@@ -80,7 +81,9 @@ def _noise(scene: Scene) -> Iterator[Control]:
         return
 
     def apply(scene: Scene, value: float, i: int, j: int) -> Scene:
-        return edits.with_noise_cov(scene, Spread.of(edits.noise_cov_of(scene)).with_entry(i, j, value))
+        return edits.with_noise_cov(
+            scene, SplitCovariance.of(edits.noise_cov_of(scene)).with_entry(i, j, value)
+        )
 
     for i, j in sorted(
         combinations_with_replacement(range(len(spread.stds)), 2), key=lambda pair: pair[0] != pair[1]
@@ -127,9 +130,7 @@ def _display(scene: Scene) -> Iterator[Control]:
 
 
 def _with_probe(scene: Scene, value: float, index: int) -> Scene:
-    probe = edits.probe_of(scene)
-    probe[index] = value
-    return scene.with_view(probe=tuple(probe.tolist()))
+    return scene.with_view(probe=tuple(with_entry(edits.probe_of(scene), index, value).tolist()))
 
 
 def _with_new_component(scene: Scene, family: str, at: Array, size: float) -> Scene:

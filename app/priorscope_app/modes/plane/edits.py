@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from priorscope import InputError
 from priorscope.arrays import Array, covariance_factor, floats
 from priorscope.space.problem import outline_of
-from priorscope_app.scene.problems import MatrixProblem, as_matrix
+from priorscope_app.scene.problems import MatrixProblem, as_matrix, with_entry
 from priorscope_app.scene.scene import ChoiceOfH, Scene
 
 _SPARE_ROWS = np.array([[1.0, 0], [0, 1], [1, 1]])
@@ -57,9 +57,7 @@ def with_noise_level(scene: Scene, level: float) -> Scene:
 
 
 def with_entries_of_A(scene: Scene, where: tuple[int, ...], value: ArrayLike) -> Scene:
-    A = matrix_of(scene)
-    A[where] = value
-    return scene.with_problem(A=as_matrix(A))
+    return scene.with_problem(A=as_matrix(with_entry(matrix_of(scene), where, value)))
 
 
 def with_rows(scene: Scene, count: int) -> Scene:

@@ -12,7 +12,7 @@ from priorscope_app.modes.plane import edits, painting
 from priorscope_app.scene.covariances import principal_axes, with_axis
 from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Step
 from priorscope_app.scene.prior_edits import Address, with_component, without_component
-from priorscope_app.scene.problems import as_matrix
+from priorscope_app.scene.problems import as_matrix, with_entry
 from priorscope_app.scene.scene import Scene
 
 COMPONENT_REACH = 2.0
@@ -143,9 +143,7 @@ def _gaussian_handles(
 
 
 def _with_atom(scene: Scene, to: Array, atoms: Atoms, path: Address, index: int) -> Scene:
-    points = atoms.points.copy()
-    points[index] = to
-    return with_component(scene, path, atoms.replace(points=points))
+    return with_component(scene, path, atoms.replace(points=with_entry(atoms.points, index, to)))
 
 
 def _without_atom(scene: Scene, atoms: Atoms, path: Address, index: int) -> Scene:

@@ -13,7 +13,7 @@ from priorscope_app.scene.gesture import Gesture, Pointer, Stage, Step
 _BRUSH_STRENGTH = 0.7
 _CONVERTED = "Erasing and smoothing work on a grid of cells over the view. Undo brings the exact prior back."
 
-Parts = list[tuple[float, Prior]]
+WeightedParts = list[tuple[float, Prior]]
 
 
 def stepped(stage: Stage, parts: Sequence[tuple[float, Prior]]) -> Step:
@@ -23,7 +23,7 @@ def stepped(stage: Stage, parts: Sequence[tuple[float, Prior]]) -> Step:
     return Step(scene.with_ranges({axis: stage.ranges[axis] for axis in stage.axes}), ink or 1.0)
 
 
-def parts_of(stage: Stage) -> Parts:
+def parts_of(stage: Stage) -> WeightedParts:
     prior = stage.scene.problem.prior
     return list(prior.parts()) if prior else []
 
@@ -33,7 +33,7 @@ def sides(stage: Stage) -> list[Array]:
     return [np.array([sign, 1.0]) for sign in ((1, -1) if stage.toolbox.mirror else (1,))]
 
 
-def _canvas(stage: Stage) -> tuple[Canvas, Parts]:
+def _canvas(stage: Stage) -> tuple[Canvas, WeightedParts]:
     """The painting that the prior holds or else a fresh one, and the prior's other parts."""
     parts, across, up = parts_of(stage), stage.ranges["z1"], stage.ranges["z2"]
     for index, (weight, part) in enumerate(parts):
@@ -45,7 +45,7 @@ def _canvas(stage: Stage) -> tuple[Canvas, Parts]:
 
 
 def _stroke(
-    stage: Stage, start: Pointer, canvas: Canvas, rest: Parts, apply: Callable[[Array], Array]
+    stage: Stage, start: Pointer, canvas: Canvas, rest: WeightedParts, apply: Callable[[Array], Array]
 ) -> Callable[[Pointer], Step]:
     """`apply` turns how much the stroke has covered each cell into the new masses."""
     covered, last = np.zeros_like(canvas.masses), np.array(start)

@@ -3,24 +3,24 @@
 import numpy as np
 
 import priorscope as ps
-from priorscope_app.marks.marks import Verdict
+from priorscope_app.marks.marks import Sentence
 from priorscope_app.marks.numerals import number
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.searches import CriticalLevel
 from priorscope_app.modes.wording import describe, notice
 
-_PENDING = Verdict("notice", "No failure in view", "The rest of the plane is searched when you pause.")
+_PENDING = Sentence("notice", "No failure in view", "The rest of the plane is searched when you pause.")
 
 
-def verdict(frame: PlaneFrame) -> Verdict:
+def verdict(frame: PlaneFrame) -> Sentence:
     if frame.scene.problem.prior is None:
-        return Verdict("notice", "The canvas is blank", "Paint in the first panel, or choose a prior.")
+        return Sentence("notice", "The canvas is blank", "Paint in the first panel, or choose a prior.")
     if frame.chart is None:
         return notice("There is no map of φ", frame.trouble)
     return _with_one_measurement(frame) if frame.rank == 1 else _with_two(frame)
 
 
-def _with_one_measurement(frame: PlaneFrame) -> Verdict:
+def _with_one_measurement(frame: PlaneFrame) -> Sentence:
     """Of the φʰ that is shown. σ* is that of the log evidence, without which no h is convex."""
     h, estimator = frame.h, frame.known.estimator
     ending = ""
@@ -42,11 +42,11 @@ def _with_one_measurement(frame: PlaneFrame) -> Verdict:
     return _PENDING if found is None else _told(found, ending)
 
 
-def _with_two(frame: PlaneFrame) -> Verdict:
+def _with_two(frame: PlaneFrame) -> Sentence:
     chart = frame.known
     ending = _separability(frame.separability)
     if chart.problem.outline.is_log_concave:
-        return Verdict(
+        return Sentence(
             "convex", "φ is convex", f"at every noise level, because the prior is log-concave.{ending}"
         )
     evidence, remedy = frame.evidence, _remedy(frame.critical_level, "Convex from")
@@ -67,17 +67,17 @@ def _with_two(frame: PlaneFrame) -> Verdict:
     return _told(found, ending if found.holds else ending + remedy)
 
 
-def _told(found: ps.Verdict, ending: str) -> Verdict:
+def _told(found: ps.Verdict, ending: str) -> Sentence:
     if not found.holds:
         return _failure(f"because {found.reason}.{ending}")
     if found.is_proven:
-        return Verdict("convex", "φ is convex", f"because {found.reason}.{ending}")
+        return Sentence("convex", "φ is convex", f"because {found.reason}.{ending}")
     searched = f"as far as was searched: no failure found within {number(found.reach, 1)} noise widths."
-    return Verdict("convex", "φ is convex", searched + ending)
+    return Sentence("convex", "φ is convex", searched + ending)
 
 
-def _failure(detail: str) -> Verdict:
-    return Verdict("failure", "φ is not convex", detail)
+def _failure(detail: str) -> Sentence:
+    return Sentence("failure", "φ is not convex", detail)
 
 
 def _remedy(critical: CriticalLevel | None, opening: str) -> str:

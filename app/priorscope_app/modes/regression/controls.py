@@ -30,7 +30,7 @@ from priorscope_app.scene.controls import (
     Toggle,
 )
 from priorscope_app.scene.dataset import Study
-from priorscope_app.scene.problems import as_matrix
+from priorscope_app.scene.problems import as_matrix, with_entry
 from priorscope_app.scene.scene import Scene
 
 BEST = "largest evidence"
@@ -90,9 +90,7 @@ def _point_controls(scene: Scene) -> Iterator[Control]:
     points, _ = study_of(scene).design.columns()
 
     def apply(scene: Scene, value: float, where: tuple[int, ...]) -> Scene:
-        moved = points.copy()
-        moved[where] = value
-        return with_points(scene, moved)
+        return with_points(scene, with_entry(points, where, value))
 
     yield Heading("points", "Points")
     yield Button("points.add", "Add a point", partial(with_points, points=np.vstack([points, [0, 0]])))

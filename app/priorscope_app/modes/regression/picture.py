@@ -5,7 +5,7 @@ from priorscope_app.marks.numerals import number
 from priorscope_app.modes.regression.controls import BEST
 from priorscope_app.modes.regression.frame import RegressionFrame
 from priorscope_app.modes.regression.panels.catalogue import PANELS
-from priorscope_app.modes.regression.verdict import verdict
+from priorscope_app.modes.regression.verdict import NOT_UNIQUE, verdict
 from priorscope_app.modes.wording import notice
 from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Request
@@ -47,7 +47,5 @@ def _notes(frame: RegressionFrame) -> list[tuple[str, ...]]:
     missing = len(frame.design.data.values) - model.rows
     notes = [f"{counted(model.rows, 'row')}, {counted(model.features, 'feature')}.", *frame.study.notes]
     notes += [f"Left out {counted(missing, 'row')} with missing values."] * bool(missing)
-    notes += ["Least squares is not unique; the solution of least norm is shown."] * (
-        model.rank < model.features
-    )
+    notes += [NOT_UNIQUE] * (model.rank < model.features)
     return [tuple(notes)]

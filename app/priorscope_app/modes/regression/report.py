@@ -5,7 +5,7 @@ from typing import Any
 from priorscope.learn.regression import Estimate
 from priorscope_app.modes.mode import Recipe, Report
 from priorscope_app.modes.regression.edits import study_of
-from priorscope_app.modes.regression.verdict import BOUNDARIES
+from priorscope_app.modes.regression.verdict import BOUNDARIES, NOT_UNIQUE
 from priorscope_app.scene.dataset import Study
 from priorscope_app.scene.scene import Scene
 
@@ -32,7 +32,7 @@ def _facts(study: Study) -> dict[str, Any]:
 
     remarks = [BOUNDARIES[fit.boundary]] if fit.boundary else []
     if model.rank < model.features:
-        remarks.append("Least squares is not unique; the solution of least norm is shown.")
+        remarks.append(NOT_UNIQUE)
     return {
         "rows": model.rows,
         "noise_std": fit.noise_std,

@@ -84,17 +84,25 @@ def test_the_phase_diagram_of_two_atoms_is_half_their_distance(app):
     assert 10**log_critical == pytest.approx(np.abs(high + 1) / 2, rel=5e-3)
 
 
+def slope(function, at, step=1e-5):
+    return (function(at + step) - function(at - step)) / (2 * step)
+
+
+@pytest.mark.parametrize(("a", "noise"), [(1.7, 0.6), (-0.8, 0.45)])
 @pytest.mark.parametrize(
     ("key", "exact"),
     [
-        ("psi_slope", ps.Estimator.posterior_cov),
+        ("psi_slope", lambda estimator, y: slope(estimator.psi, y)),
         ("variance", ps.Estimator.posterior_cov),
-        ("score", lambda estimator, y: estimator.psi(y) - y),
+        ("score", lambda estimator, y: slope(estimator.log_evidence, y)),
         ("phi_slope", ps.Estimator.grad_phi),
         ("phi_curvature", ps.Estimator.hess_phi),
     ],
 )
-def test_a_swapped_in_panel_shows_its_quantity(app, key, exact):
+def test_a_swapped_in_panel_shows_its_quantity(app, key, exact, a, noise):
+    app.type("gain", str(a))
+    app.type("noise", str(noise))
+    assert (app.scene.problem.A, app.scene.problem.noise) == (a, noise)
     app.window.grid.swap(app.window.grid.view("objective"), key)
     app.settle()
     along, values = app.curve(key)

@@ -10,6 +10,7 @@ from priorscope_app.marks.geometry import broken, segments, steps_in_view
 from priorscope_app.marks.labelling import direct_labels
 from priorscope_app.marks.marks import Axis, Bands, Curve, Dots, Label, Listed, Mark, Maths, Panel
 from priorscope_app.marks.numerals import digits_for, number
+from priorscope_app.modes.common_marks import guide
 from priorscope_app.modes.line.curves import Curves
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.line.panels.overlays import overlay_marks
@@ -43,9 +44,8 @@ def _marks(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iter
     else:
         failures, overlays = curves.failures[x.name], list(overlay_marks(frame, key, x, y))
         yield Bands(failures, "failure")
-        if guide := QUANTITIES[key].guide:
-            ends = np.array(x.span, float)
-            yield Curve(ends, guide(ends, frame.a, frame.noise), "guide", weight=0.35)
+        if line := QUANTITIES[key].guide:
+            yield guide(x.span, line(np.array(x.span, float), frame.a, frame.noise))
         yield from (each for each in overlays if each.role == "pin")
         yield Curve(*broken(across, up, seen & ~curves.failing), "estimate", name=key)
         yield Curve(*broken(across, up, seen & curves.failing), "failure", name=key)
@@ -109,7 +109,7 @@ def arrows(frame: LineFrame, failures: Array, x: Axis, height: float) -> Iterato
 
 def _probe(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iterator[Mark]:
     across, up = np.array([curves.probe[x.name]]), np.array([curves.probe[y.name]])
-    yield Curve(*segments(across, np.minimum(y.span[0], up), across, up), "guide", 0.35)
+    yield guide(*segments(across, np.minimum(y.span[0], up), across, up))
     yield Dots(across, up, "ink")
     if key == "objective":
         yield from _readout(frame, curves, x, y)

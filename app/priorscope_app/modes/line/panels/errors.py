@@ -4,8 +4,9 @@ import numpy as np
 
 from priorscope_app.marks.labelling import direct_labels
 from priorscope_app.marks.marks import Axis, Curve, Listed, Mark, Maths, Panel
+from priorscope_app.modes.common_marks import PENDING, guide, note
 from priorscope_app.modes.line.frame import LineFrame
-from priorscope_app.modes.line.panels.noise_axis import PENDING, noise_axis, note
+from priorscope_app.modes.line.panels.noise_axis import noise_axis
 from priorscope_app.modes.line.panels.overlays import STYLES
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.sampling.request import rounded_out
@@ -33,8 +34,7 @@ def errors_panel(frame: LineFrame) -> Panel:
                 "error", lambda: rounded_out(max(logs["mmse"].min(), top - _ERROR_DECADES), top)
             )
         )
-        here = np.log10([frame.noise, frame.noise])
-        marks = [Curve(here, np.array(y.span), "guide", 0.35)]
+        marks = [guide(np.log10(frame.noise), y.span)]
         rivals = [each for each in RULE_NAMES if each in logs and each in (scene.view.overlays or RULE_NAMES)]
         for name in ("mmse", *rivals):
             role, dash = STYLES.get(name, ("estimate", "solid"))

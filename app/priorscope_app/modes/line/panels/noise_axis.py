@@ -1,12 +1,10 @@
-"""What the panels that range over the noise share."""
+"""The axis of the panels that range over the noise."""
 
 import numpy as np
 
-from priorscope_app.marks.marks import Axis, Label, Maths
+from priorscope_app.marks.marks import Axis, Maths
 from priorscope_app.modes.line.edits import noise_span
 from priorscope_app.modes.line.frame import LineFrame
-
-PENDING = "computed when you pause"
 
 
 def noise_axis(frame: LineFrame) -> Axis:
@@ -14,7 +12,3 @@ def noise_axis(frame: LineFrame) -> Axis:
     return Axis(
         "noise", frame.ranges.settle("noise", lambda: (low + 0.5, high - 0.3)), Maths(r"$\sigma$"), "log"
     )
-
-
-def note(x: Axis, y: Axis, text: str) -> Label:
-    return Label(x.at(0.5), y.at(0.5), text, anchor=(0.5, 0.5), backed=True)

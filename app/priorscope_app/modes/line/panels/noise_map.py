@@ -6,10 +6,11 @@ import numpy as np
 
 from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Mark, Maths, Panel, Region
 from priorscope_app.marks.numerals import number
+from priorscope_app.modes.common_marks import PENDING, note
 from priorscope_app.modes.line.comparisons import FailureMap
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.line.panels.curves import arrows
-from priorscope_app.modes.line.panels.noise_axis import PENDING, noise_axis, note
+from priorscope_app.modes.line.panels.noise_axis import noise_axis
 from priorscope_app.modes.mode import drawing, panel
 
 

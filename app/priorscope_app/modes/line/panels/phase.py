@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 
 from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Listed, Mark, Maths, Panel, Region
+from priorscope_app.modes.common_marks import PENDING, note
 from priorscope_app.modes.line.edits import phase_slider, prior_sliders
 from priorscope_app.modes.line.frame import LineFrame
-from priorscope_app.modes.line.panels.noise_axis import PENDING, noise_axis, note
+from priorscope_app.modes.line.panels.noise_axis import noise_axis
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.scene.controls import Choice, Control
 from priorscope_app.scene.scene import Scene
@@ -25,16 +26,10 @@ def _choice_of_parameter(scene: Scene) -> Iterator[Control]:
 def phase_panel(frame: LineFrame) -> Panel:
     slider, y = phase_slider(frame.scene), noise_axis(frame)
     hint = "The critical noise against one parameter of the prior. Click to set both."
+    diagram = partial(drawing, Maths(r"$\sigma^*$"), "phase diagram", hint=hint)
     if slider is None or frame.curves is None:
         x = Axis("parameter", (0, 1))
-        return drawing(
-            Maths(r"$\sigma^*$"),
-            "phase diagram",
-            x,
-            y,
-            [note(x, y, "this prior has no parameter")],
-            hint,
-        )
+        return diagram(x, y, [note(x, y, "this prior has no parameter")])
     is_log = slider.scale == "log"
     place = np.log10 if is_log else np.positive
     low, high = place(slider.reach)
@@ -63,4 +58,4 @@ def phase_panel(frame: LineFrame) -> Panel:
     marks.append(
         Dots(place([max(slider.value, 1e-200) if is_log else slider.value]), np.log10([frame.noise]), "ink")
     )
-    return drawing(Maths(r"$\sigma^*$"), "phase diagram", x, y, marks, hint)
+    return diagram(x, y, marks)

@@ -11,7 +11,12 @@ from priorscope_app.marks.marks import Area, Axis, Curve, Dots, Label, Listed, M
 from priorscope_app.marks.numerals import number
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.line.gestures import handles
-from priorscope_app.modes.line.measures import Measure, ideal_density_range, ideal_z_range, sample_prior
+from priorscope_app.modes.line.measures import (
+    SampledMeasure,
+    ideal_density_range,
+    ideal_z_range,
+    sample_prior,
+)
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.scene.scene import Scene
 
@@ -54,7 +59,7 @@ def thumbnail(scene: Scene) -> Panel:
     return drawing("", "", x, y, list(_prior_marks(prior, y, 0.85 * y.size / prior.masses.max(initial=0.1))))
 
 
-def _prior_marks(prior: Measure, y: Axis, height_of_mass: float, ink: float = 1.0) -> Iterator[Mark]:
+def _prior_marks(prior: SampledMeasure, y: Axis, height_of_mass: float, ink: float = 1.0) -> Iterator[Mark]:
     if prior.density.any():
         heights = np.minimum(prior.density * ink, 1e3 * y.size)
         yield Area(prior.z, np.minimum(heights, 2 * y.size), "fill")
@@ -65,14 +70,16 @@ def _prior_marks(prior: Measure, y: Axis, height_of_mass: float, ink: float = 1.
         yield heads
 
 
-def _heads(measure: Measure, height_of_mass: float, role: str, shape: Shape, size: float, name: str) -> Dots:
+def _heads(
+    measure: SampledMeasure, height_of_mass: float, role: str, shape: Shape, size: float, name: str
+) -> Dots:
     masses = measure.masses
     heights, listed = masses * height_of_mass, Listed("mass", masses)
     return Dots(measure.spikes, heights, role, shape, size, name=name, values=masses, listed=listed)
 
 
 def _posterior_marks(
-    frame: LineFrame, posterior: Measure, x: Axis, y: Axis, height_of_mass: float
+    frame: LineFrame, posterior: SampledMeasure, x: Axis, y: Axis, height_of_mass: float
 ) -> Iterator[Mark]:
     """On the prior's own scales. What runs off the top is told in numbers."""
     assert frame.curves
@@ -96,7 +103,7 @@ def _posterior_marks(
 
 
 def _mass_labels(
-    frame: LineFrame, measure: Measure, role: str, x: Axis, y: Axis, height_of_mass: float
+    frame: LineFrame, measure: SampledMeasure, role: str, x: Axis, y: Axis, height_of_mass: float
 ) -> Iterator[Label]:
     """As many as there is room for: the prior's right of each head and the posterior's left, if they fit."""
     em = x.size * frame.request.em / frame.request.size[0]

@@ -2,19 +2,11 @@
 
 import numpy as np
 
-from priorscope.arrays import Array, Mask
-from priorscope_app.marks.geometry import broken
-from priorscope_app.marks.marks import Axis, Bands, Curve, Dots, Mark, Maths, Panel
+from priorscope_app.marks.marks import Axis, Bands, Dots, Mark, Maths, Panel
+from priorscope_app.modes.common_marks import guide, two_toned
 from priorscope_app.modes.mode import drawing
 from priorscope_app.modes.plane.edits import matrix_of
 from priorscope_app.modes.plane.frame import PlaneFrame
-
-
-def two_toned(x: Array, y: Array, failing: Mask, name: str) -> list[Mark]:
-    return [
-        Curve(*broken(x, y, keep), role, name=name)
-        for keep, role in ((~failing, "estimate"), (failing, "failure"))
-    ]
 
 
 def _y_axis(frame: PlaneFrame) -> Axis:
@@ -44,7 +36,7 @@ def inverse_curve(frame: PlaneFrame) -> Panel:
         order = np.argsort(curve.y)
         marks.append(Bands(np.interp(curve.failures, curve.y[order], curve.measured[order]), "failure"))
         marks += [
-            Curve(ends, ends, "guide", 0.35),
+            guide(ends, ends),
             *two_toned(curve.measured, curve.y, curve.failing, "psi_inverse"),
         ]
         marks.append(Dots((chart.A @ frame.probe.psi)[0], frame.probe_y[0], "ink"))

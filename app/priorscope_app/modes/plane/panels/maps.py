@@ -5,24 +5,16 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from priorscope.arrays import Array, Interval
-from priorscope_app.marks.geometry import broken
 from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Mark, Maths, Panel, Region, Shade
 from priorscope_app.marks.numerals import ticks
+from priorscope_app.modes.common_marks import two_toned
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.plane.edits import section_of
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.panels.curves import evidence_curve
 from priorscope_app.modes.plane.panels.estimates import prior_contours, rival_marks
 from priorscope_app.modes.plane.panels.prior import estimate_marks, handle_marks, plane_axes
-from priorscope_app.sampling.grids import (
-    Polyline,
-    contours,
-    cut_polygon,
-    ellipse,
-    inside,
-    joined,
-    resampled,
-)
+from priorscope_app.sampling.grids import Polyline, contours, cut_polygon, ellipse, inside, joined, resampled
 from priorscope_app.sampling.request import rounded_out
 from priorscope_app.scene.covariances import principal_axes
 
@@ -49,10 +41,9 @@ def wall_marks(frame: PlaneFrame) -> Iterator[Mark]:
         yield Label(place[0], place[1], "+∞", "wall", (0.5, 0.5))
 
 
-def psi_curve_marks(frame: PlaneFrame, weight: float = 1.0) -> Iterator[Mark]:
+def psi_curve_marks(frame: PlaneFrame, weight: float = 1.0) -> list[Mark]:
     across, up = frame.psi_curve.along.psi
-    for keep, role in ((~frame.psi_curve.failing, "estimate"), (frame.psi_curve.failing, "failure")):
-        yield Curve(*broken(across, up, keep), role, weight, name="psi")
+    return two_toned(across, up, frame.psi_curve.failing, "psi", weight)
 
 
 def _bar(frame: PlaneFrame, name: str, ideal: Callable[[], Interval]) -> Axis:

@@ -7,14 +7,14 @@ import numpy as np
 
 from priorscope.arrays import Array, Mask
 from priorscope_app.marks.marks import Axis, Bands, Mark, Maths, Panel
+from priorscope_app.modes.common_marks import two_toned
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.plane import edits
 from priorscope_app.modes.plane.frame import PlaneFrame
-from priorscope_app.modes.plane.panels.curves import two_toned
 from priorscope_app.modes.prior_controls import SUBSCRIPTS, Yardstick
 from priorscope_app.sampling.request import rounded_out
 from priorscope_app.scene.controls import Slider
-from priorscope_app.scene.problems import as_matrix
+from priorscope_app.scene.problems import as_matrix, with_entry
 from priorscope_app.scene.scene import Scene
 
 
@@ -23,9 +23,7 @@ def _sliders(scene: Scene) -> Iterator[Slider]:
     ends, span = edits.section_of(scene), Yardstick.of(marks.min(), marks.max(), 1).places(-6, 6)
 
     def apply(scene: Scene, value: float, where: tuple[int, ...]) -> Scene:
-        moved = edits.section_of(scene)
-        moved[where] = value
-        return scene.with_view(section=as_matrix(moved))
+        return scene.with_view(section=as_matrix(with_entry(edits.section_of(scene), where, value)))
 
     for (end, axis), value in np.ndenumerate(ends):
         label, hint = f"{'pq'[end]}{SUBSCRIPTS[axis]}", "The line runs from p to q"

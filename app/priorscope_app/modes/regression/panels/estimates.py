@@ -7,6 +7,7 @@ from priorscope_app.marks.geometry import segments
 from priorscope_app.marks.labelling import direct_labels, shortened
 from priorscope_app.marks.layout import text_width
 from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Listed, Mark, Maths, Panel
+from priorscope_app.modes.common_marks import guide
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.regression.edits import is_editable, pair_of
 from priorscope_app.modes.regression.frame import RegressionFrame
@@ -35,9 +36,8 @@ def data_panel(frame: RegressionFrame) -> Panel:
             _axis(frame, "fitted", np.append(y, fitted), "fitted by ridge"),
             _axis(frame, "target", y, target),
         )
-        ends = np.array(across.span)
         shown: list[Mark] = [
-            Curve(ends, ends, "guide", 0.35),
+            guide(across.span, across.span),
             Dots(fitted, y[: len(fitted)], "estimate", size=size),
         ]
         return drawing(
@@ -92,7 +92,7 @@ def coefficients_panel(frame: RegressionFrame) -> Panel:
     places = Listed("feature, counted from 1", np.arange(1.0, len(names) + 1))
     bars, ends = segments(w - reach, rows, w + reach, rows), np.repeat(places.values, 3)[:-1]
     marks: list[Mark] = [
-        Curve(np.zeros(2), np.array(y.span), "guide", 0.35),
+        guide(0, y.span),
         Curve(*bars, "estimate", weight, name="95% interval", listed=places._replace(values=ends)),
         Dots(
             fit.ols.coefficients,
@@ -125,18 +125,7 @@ def contours_panel(frame: RegressionFrame) -> Panel:
     x, y = (_axis(frame, f"w{k + 1}", reach[:, k], _coefficient_of(frame, pair[k]), 0.35) for k in range(2))
     grid = Grid(x.span, y.span, 97)
     steps = grid.points() - ridge[:, None]
-    marks: list[Mark] = [
-        Curve(
-            *segments(
-                np.array([x.span[0], 0]),
-                np.array([0, y.span[0]]),
-                np.array([x.span[1], 0]),
-                np.array([0, y.span[1]]),
-            ),
-            "guide",
-            0.35,
-        )
-    ]
+    marks: list[Mark] = [guide([*x.span, np.nan, 0, 0], [0, 0, np.nan, *y.span])]
     for (matrix, offset), role, name in zip(
         frame.slices(), ("soft", "posterior"), ("misfit", "penalty"), strict=True
     ):

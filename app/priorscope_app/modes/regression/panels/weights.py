@@ -5,6 +5,7 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope_app.marks.labelling import direct_labels
 from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Mark, Maths, Panel
+from priorscope_app.modes.common_marks import PENDING, guide
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.regression.frame import RegressionFrame
 from priorscope_app.sampling.grids import joined
@@ -21,7 +22,7 @@ def _weight_axis(frame: RegressionFrame) -> Axis:
 def _against_weight(frame: RegressionFrame, name: str, values: Array, here: float, y: Axis) -> list[Mark]:
     at = np.log10([frame.fit.weight] * 2)
     return [
-        Curve(at, np.array(y.span), "guide", 0.35),
+        guide(at, np.array(y.span)),
         Curve(frame.log_weights, values, "estimate", name=name),
         Dots(at[:1], np.array([here]), "ink"),
     ]
@@ -39,17 +40,11 @@ def path_panel(frame: RegressionFrame) -> Panel:
         "coefficient",
     )
     at = np.log10([frame.fit.weight] * 2)
-    marks: list[Mark] = [Curve(at, np.array([y.span[0], y.at(0.92)]), "guide", 0.35)]
+    marks: list[Mark] = [guide(at, np.array([y.span[0], y.at(0.92)]))]
     order = np.argsort(-np.abs(path).max(axis=0))[:_MOST_PATHS]
     named = order[: _MOST_NAMED_PATHS if len(order) <= _MOST_NAMED_PATHS else 4]
-    marks.append(
-        Curve(
-            *joined([np.column_stack([logs, path[:, k]]) for k in order[len(named) :]]),
-            "guide",
-            0.35,
-            name="others",
-        )
-    )
+    others = joined([np.column_stack([logs, path[:, k]]) for k in order[len(named) :]])
+    marks.append(Curve(*others, "guide", 0.35, name="others"))
     marks += [
         Curve(logs, path[:, k], "estimate", 0.55, name=(name := frame.design.features[k]), label=name)
         for k in named
@@ -92,7 +87,7 @@ def evidence_panel(frame: RegressionFrame) -> Panel:
 def leave_one_out_panel(frame: RegressionFrame) -> Panel:
     x, errors = _weight_axis(frame), frame.leave_one_out
     y = Axis("held_out", (0, 1), "mean squared error")
-    marks: list[Mark] = [Label(x.at(0.5), 0.5, "computed when you pause", anchor=(0.5, 0.5))]
+    marks: list[Mark] = [Label(x.at(0.5), 0.5, PENDING, anchor=(0.5, 0.5))]
     if errors is not None:
         top = min(errors.max(), 2 * errors[-1])
         y = y._replace(span=frame.ranges.settle("held_out", lambda: rounded_out(errors.min(), top, 0.08)))

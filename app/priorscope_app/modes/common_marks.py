@@ -1,0 +1,26 @@
+"""Marks that mean the same in every mode."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from priorscope.arrays import Array, Mask
+from priorscope_app.marks.geometry import broken
+from priorscope_app.marks.marks import Axis, Curve, Label, Mark
+
+PENDING = "computed when you pause"
+
+
+def note(x: Axis, y: Axis, text: str) -> Label:
+    return Label(x.at(0.5), y.at(0.5), text, anchor=(0.5, 0.5), backed=True)
+
+
+def guide(x: ArrayLike, y: ArrayLike) -> Curve:
+    """A faint line to read others against. One coordinate may be a single number."""
+    across, up = np.array(np.broadcast_arrays(x, y), float)
+    return Curve(across, up, "guide", 0.35)
+
+
+def two_toned(x: Array, y: Array, failing: Mask, name: str, weight: float = 1.0) -> list[Mark]:
+    """A curve whose failing steps have the colour of failure."""
+    tones = ((~failing, "estimate"), (failing, "failure"))
+    return [Curve(*broken(x, y, keep), role, weight, name=name) for keep, role in tones]

@@ -1,0 +1,68 @@
+"""The guides in docs/architecture.md, followed step by step."""
+
+import csv
+
+import pytest
+
+from priorscope_app.cli import main
+from priorscope_app.io import gallery as shelves
+from priorscope_app.io.files import save_scene
+from priorscope_app.io.gallery import bundled, gallery
+from priorscope_app.marks.marks import Axis, Curve
+from priorscope_app.modes.mode import by_name, drawing, panel
+from priorscope_app.modes.registry import MODES, picture
+from priorscope_app.sampling.frame import Cache
+from priorscope_app.sampling.request import Effort, Request
+
+
+@panel("shrinkage", "Shrinkage", switch="How far ψ shrinks")
+def shrinkage_panel(frame):
+    x, y = Axis("y", frame.ranges["y"], "y"), Axis("shrinkage", (-3, 3), "y − ψ(y)")
+    values = frame.curves.values
+    return drawing(
+        "y − ψ", "shrinkage", x, y, [Curve(values["y"], values["y"] - values["z"], "estimate", name="gap")]
+    )
+
+
+def test_a_listed_panel_reaches_the_sidebar_the_file_and_the_command_line(app, monkeypatch, tmp_path):
+    monkeypatch.setitem(MODES["1-D"].panels, shrinkage_panel.name, shrinkage_panel)
+    app.choose("laplace")
+    app.click(app.row("show.shrinkage").box)
+    y, gap = app.curve("shrinkage", "gap")
+    assert gap == pytest.approx(y - app.estimator.psi(y), abs=1e-9)
+
+    save_scene(app.scene, saved := tmp_path / "scene.json")
+    for suffix in ("csv", "tex", "svg"):
+        assert main(["export", str(saved), "--panel", "shrinkage", "-o", f"out.{suffix}"]) == 0
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        assert {(row["panel"], row["curve"]) for row in csv.DictReader(file)} == {("shrinkage", "gap")}
+
+
+def test_two_panels_cannot_share_a_name():
+    with pytest.raises(ValueError, match="same name"):
+        by_name(shrinkage_panel, shrinkage_panel)
+
+
+def test_a_new_last_line_in_the_gallery_leaves_new_blank(app, monkeypatch):
+    listed = shelves.titles
+    monkeypatch.setattr(shelves, "titles", lambda shelf: listed(shelf) | {"lasso": "Another"})
+    monkeypatch.setattr(shelves, "bundled", lambda name: bundled({"lasso": "laplace"}.get(name, name)))
+    gallery.cache_clear()
+    try:
+        assert gallery("1-D")[-1].title == "Another"
+        app.keys("Ctrl+N")
+        assert app.prior is None
+    finally:
+        gallery.cache_clear()
+
+
+def test_a_slow_result_waits_for_rest_and_then_shows_in_live_frames():
+    cache, scene = Cache(), bundled("binary")
+
+    def critical(scene, effort):
+        return picture(Request(scene, effort=effort), cache).slider_marks["noise"].get("σ*")
+
+    assert critical(scene, Effort.LIVE) is None
+    assert critical(scene, Effort.FULL) == pytest.approx(1, rel=1e-3)
+    assert critical(scene.with_problem(noise=3.0), Effort.LIVE) == pytest.approx(1, rel=1e-3)
+    assert critical(scene.with_problem(A=2.0), Effort.LIVE) is None
