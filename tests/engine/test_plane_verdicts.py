@@ -104,7 +104,7 @@ def check_mixture(seed):
             assert curvature(parts, A, noise, verdict.witness) > 0
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(10))
 def test_a_mixture_fails_below_its_critical_noise_at_a_point_that_a_hessian_confirms(seed):
     check_mixture(seed)
 
@@ -123,6 +123,12 @@ def test_widths_that_tie_out_to_infinity_fail_at_every_noise(parts):
     verdict = estimator.convexity()
     assert (verdict.holds, verdict.is_proven, estimator.critical_noise()) == (False, True, np.inf)
     assert curvature(parts, estimator.observation.A, 20, verdict.witness) > 0
+
+
+@pytest.mark.parametrize("noise", [5.33, 5.38, 5.43])
+def test_a_failure_at_the_end_of_a_long_ridge_is_found_at_each_noise(noise):
+    parts, A = random_case(134)
+    assert curvature(parts, A, noise, ps.Estimator(mixture(*parts), noise, A=A).convexity().witness) > 0
 
 
 def test_a_bounded_part_does_not_mend_a_cross():

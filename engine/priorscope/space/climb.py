@@ -8,11 +8,9 @@ from priorscope.arrays import Array, floats
 
 Height = Callable[[Array], Array]
 
-_MOST_ROUNDS = 80
+_MOST_ROUNDS = 200
 _STEP = 1e-3
 _STRIDES = np.array([1 / 256, 1 / 32, 1 / 8, 1 / 2, 1, 2, 6, 24, 128])
-# A climber stops once, twice running, it would need this many more such steps to reach zero.
-_HOPELESS = 3000
 
 
 def summits(x: Array, heights: Array, count: int) -> Array:
@@ -24,8 +22,11 @@ def summits(x: Array, heights: Array, count: int) -> Array:
     return np.array(chosen).T
 
 
-def climb(height: Height, x: Array) -> Array | None:
-    """A point of positive height, if quasi-Newton (BFGS) steps lead to one."""
+def climb(height: Height, x: Array, patience: float) -> Array | None:
+    """A point of positive height, if quasi-Newton (BFGS) steps lead to one.
+
+    A climber stops once, twice running, it would need `patience` more such steps to reach zero.
+    """
     size, count = x.shape
     level, slope = height(x), _slope(height, x)
     metric = np.eye(size) / (np.linalg.norm(slope, axis=0) + 1e-12)[:, None, None]
@@ -37,7 +38,7 @@ def climb(height: Height, x: Array) -> Array | None:
         if found.max() > 0:
             return floats(tries.reshape(size, -1)[:, found.argmax()])
         top = found.max(axis=1)
-        stalls = np.where(_HOPELESS * (top - level) < -top, stalls + 1, 0)
+        stalls = np.where(patience * (top - level) < -top, stalls + 1, 0)
         if not (going := (stalls < 2) & (top > level)).any():
             break
         step = (direction * _STRIDES[found.argmax(axis=1)])[:, going]

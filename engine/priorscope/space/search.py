@@ -21,6 +21,7 @@ _MOST_ROUNDS = 30
 _MOST_SEGMENTS = 200
 _SMALLEST_JUMP = 0.05
 _CLIMBERS = 4
+_PATIENCE = 3e3
 
 
 class Search(NamedTuple):
@@ -81,7 +82,7 @@ def search(
         # In an exponential tail the excess is all but zero, which would draw every climber there.
         starts = summits(net.u, net.excess, _CLIMBERS)
         _halve_at_jumps(net, _far_segments(net, marks, span, reach))
-        climb(height, np.hstack([starts, summits(net.u, net.excess, _CLIMBERS)]))
+        climb(height, np.hstack([starts, summits(net.u, net.excess, _CLIMBERS)]), _PATIENCE)
     except _Found as found:
         return Search(found.args[0], reach)
     return Search(None, reach)

@@ -19,6 +19,7 @@ from priorscope.space.rounding import EPSILON
 
 _CHUNK_ELEMENTS = 200_000
 _CLIMBERS = 16
+_PATIENCE = 1e7  # a long ridge rises very slowly until the steps have learnt its direction
 _FARTHEST = 1e7
 _MOST_PAIRS = 120
 _LOG_ODDS = np.array([-12, -6, -3, -1.5, 0, 1.5, 3, 6, 12])
@@ -61,7 +62,7 @@ class Ties:
         # In many dimensions, the highest summit is often reached from a middling start.
         better = np.argsort(-heights)[: len(heights) // 2]
         middling = better[np.linspace(0, len(better) - 1, _CLIMBERS * min(len(x) - 1, 4)).astype(int)]
-        found = climb(self._heights, np.hstack([summits(x, heights, _CLIMBERS), x[:, middling]]))
+        found = climb(self._heights, np.hstack([summits(x, heights, _CLIMBERS), x[:, middling]]), _PATIENCE)
         return None if found is None else self.frame @ found
 
     def margins(self, u: Array) -> Array:
