@@ -62,6 +62,12 @@ def covariance_factor(name: str, matrix: Array) -> Array:
     return np.linalg.cholesky((matrix + matrix.T) / 2).astype(float)
 
 
+def merged_columns(first: ArrayLike, second: ArrayLike) -> Array:
+    """The columns of both tables, in the order of their first row and without repeats in it."""
+    table = np.concatenate([first, second], axis=1)
+    return floats(table.take(np.unique(table[0], return_index=True)[1], axis=1))
+
+
 def runs(counts: Indices) -> tuple[Indices, Indices]:
     """Lay runs of the given lengths end to end: each element's run, and its place within that run."""
     owner = np.repeat(np.arange(len(counts)), counts)

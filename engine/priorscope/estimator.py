@@ -1,22 +1,22 @@
 """The MMSE estimator of one prior under one measurement: the public face of the engine."""
 
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from priorscope.arrays import Array, Interval, numbers
-from priorscope.compare.rules import Comparison
+from priorscope.compare.comparison import Comparison
 from priorscope.errors import InputError
 from priorscope.kernels.moments import Moments
 from priorscope.line.problem import LineProblem
-from priorscope.line.profile import Profile
 from priorscope.matrices import inverses
 from priorscope.observation import Observation
-from priorscope.priors.base import Prior
+from priorscope.priors.base import Prior, PriorLike
 from priorscope.priors.from_scipy import as_prior
-from priorscope.space.completion import Choice, Completion
+from priorscope.priors.profile import Profile
+from priorscope.space.completion import Completion, NullSpaceTerm
 from priorscope.space.convexity import Convexity
 from priorscope.space.problem import SpaceProblem, outline_of
 from priorscope.space.projection import line_verdict
@@ -44,7 +44,7 @@ class Estimator:
 
     def __init__(
         self,
-        prior: Prior | Any,
+        prior: PriorLike,
         noise_std: float | None = None,
         *,
         A: ArrayLike | None = None,
@@ -52,6 +52,9 @@ class Estimator:
     ) -> None:
         prior = as_prior(prior)
         self.__setstate__((prior, Observation(prior.dimension, A, noise_std, noise_cov)))
+
+    def __repr__(self) -> str:
+        return f"Estimator({self.prior!r}, {self.observation.arguments})"
 
     def __getstate__(self) -> tuple[Prior, Observation]:
         """All else follows from these, and holds functions, which do not pickle."""
@@ -113,7 +116,7 @@ class Estimator:
         u, _ = self.problem.invert(columns)
         return self._shaped(self.observation.expand(u) + self._seen_origin, shape)
 
-    def phi(self, z: ArrayLike, h: Choice = "squared") -> Array:
+    def phi(self, z: ArrayLike, h: NullSpaceTerm = "squared") -> Array:
         """φ(z) = −½‖y − Az‖²_Σ − log p_Y(y) at y = ψ⁻¹(z), and +∞ outside the image of ψ.
 
         For a wide A, add h(z₂, ψ₂(y)) over the null space: "squared" or "absolute" distance, or your
@@ -126,7 +129,7 @@ class Estimator:
             penalty = self._full_rank.invert(columns)[1].penalty
         return self._shaped(penalty + self.observation.log_normaliser, shape)
 
-    def grad_phi(self, z: ArrayLike, h: Choice = "squared") -> Array:
+    def grad_phi(self, z: ArrayLike, h: NullSpaceTerm = "squared") -> Array:
         """AᵀΣ⁻¹(y − Az) at y = ψ⁻¹(z), plus for a wide A the gradient of the term in h."""
         columns, shape = self._centred(z)
         if self.completion and h != "convex":
@@ -134,7 +137,7 @@ class Estimator:
         gain = self._full_rank.gain
         return self._shaped(gain.T @ (self._full_rank.invert(columns)[0] - gain @ columns), shape)
 
-    def hess_phi(self, z: ArrayLike, h: Choice = "squared") -> Array:
+    def hess_phi(self, z: ArrayLike, h: NullSpaceTerm = "squared") -> Array:
         """C⁻¹ − AᵀΣ⁻¹A, with C the posterior covariance at y = ψ⁻¹(z)."""
         columns, shape = self._centred(z)
         if self.completion and h != "convex":
@@ -148,11 +151,11 @@ class Estimator:
         curvature = np.where(cov.any(axis=(0, 1)), inverses(cov), np.inf)
         return self._shaped(curvature - (problem.gain.T @ problem.gain)[:, :, None], shape)
 
-    def is_convex(self, h: Choice | None = None) -> bool:
+    def is_convex(self, h: NullSpaceTerm | None = None) -> bool:
         """Whether p_Y is log-concave, which is whether φ is convex. For a wide A, give h to judge φʰ."""
         return self.judge.is_convex() if h is None else self.convexity(h).holds
 
-    def convexity(self, h: Choice | None = None) -> Verdict:
+    def convexity(self, h: NullSpaceTerm | None = None) -> Verdict:
         """The answer of `is_convex`, with what it rests on."""
         if self.completion and h is not None:
             return self._in_y(self.completion.convexity(h, self.origin[:, None]))

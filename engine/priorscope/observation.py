@@ -1,5 +1,7 @@
 """The measurement y = Az + b, and its reduction to u = Bz + n with white noise and full row rank."""
 
+import reprlib
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -39,6 +41,14 @@ class Observation:
     @property
     def noise_cov(self) -> Array:
         return self._factor @ self._factor.T if self._factor.ndim else self._factor**2 * np.eye(self.rows)
+
+    @property
+    def arguments(self) -> str:
+        """As `Estimator` takes them."""
+        noise = f"noise_{'cov' if self._factor.ndim else 'std'}"
+        value = self.noise_cov if self._factor.ndim else self._factor
+        A = self.A.item() if self.is_scalar else self.A.tolist()
+        return f"{noise}={reprlib.repr(value.tolist())}, A={reprlib.repr(A)}"
 
     def whiten(self, y: Array) -> Array:
         return floats(self._whitener @ y if self._factor.ndim else y / self._factor)

@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from posterior_1d import scipy_posterior
-from priorscope.kernels.gaussians import GaussianSet
-from priorscope.line.profile import Profile
+from priorscope.kernels.closed_form.gaussians import GaussianSet
+from priorscope.priors.profile import Profile
 from priorscope_app.io.gallery import gallery
 from timing import side_by_side, table
 from window_timing import driver, matplotlib_rivals, panel_drag, peak_megabytes, show, slider_drag

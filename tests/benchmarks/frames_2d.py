@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from posterior_2d import fft_moments, grid, scipy_mixture
-from priorscope.kernels.gaussians import GaussianSet
+from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope_app.io.gallery import gallery
 from timing import side_by_side, table
 from window_timing import (

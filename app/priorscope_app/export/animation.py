@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from priorscope import InputError
-from priorscope.priors.catalogue import refuse_unknown
+from priorscope.priors import refuse_unknown
 from priorscope.progress import checkpoint, watched_without_progress
 from priorscope_app.export.matplotlib_figure import rasterised
 from priorscope_app.export.options import Page

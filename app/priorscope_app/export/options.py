@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from priorscope import InputError
-from priorscope.priors.catalogue import refuse_unknown
+from priorscope.priors import refuse_unknown
 from priorscope_app.marks.layout import Box, grid_shape, plot_box
 from priorscope_app.marks.marks import Panel, Picture
 from priorscope_app.marks.theme import THEMES

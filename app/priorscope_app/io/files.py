@@ -8,8 +8,8 @@ import numpy as np
 
 from priorscope import InputError
 from priorscope.arrays import numbers
-from priorscope.observation import Observation
-from priorscope.priors.catalogue import prior_from_dict, refuse_unknown
+from priorscope.charts import Observation
+from priorscope.priors import prior_from_dict, refuse_unknown
 from priorscope.scene_file import FIGURE_STARTS, VERSION, carries_scene, read_scene
 from priorscope_app.io.atomic import write_atomically
 from priorscope_app.io.records import from_json, to_json

@@ -9,8 +9,8 @@ import numpy as np
 
 import priorscope as ps
 from priorscope.arrays import Array
-from priorscope.line.profile import Profile
-from priorscope.space.canvas import SIDE, Canvas
+from priorscope.editing import SIDE, Canvas
+from priorscope.priors import Profile
 from priorscope_app.io.tables.table import Table
 from priorscope_app.scene.phrases import listed
 from priorscope_app.scene.problems import MatrixProblem, ScalarProblem, as_matrix

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from priorscope import InputError
-from priorscope.priors.catalogue import refuse_unknown
+from priorscope.priors import refuse_unknown
 from priorscope.scene_file import VERSION, check_scene, check_version, read_document
 from priorscope_app.io.atomic import write_atomically
 from priorscope_app.io.files import dumps, scene_from_json, scene_to_json

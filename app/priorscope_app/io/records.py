@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from priorscope import InputError, Prior
 from priorscope.arrays import numbers
-from priorscope.priors.catalogue import prior_from_dict, refuse_unknown
+from priorscope.priors import prior_from_dict, refuse_unknown
 from priorscope_app.scene.dataset import Dataset
 
 Record = TypeVar("Record")

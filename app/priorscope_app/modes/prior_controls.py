@@ -8,7 +8,7 @@ import numpy as np
 
 from priorscope import Atoms, Cut, Drawn, Formula, Mixture, MultivariateGaussian, Painted, Prior, Product
 from priorscope.arrays import Interval
-from priorscope.priors.parameters import Domain, Parameter
+from priorscope.priors import Domain, Parameter
 from priorscope_app.io.gallery import gallery
 from priorscope_app.scene.controls import Choice, Component, Control, Note, Slider
 from priorscope_app.scene.covariances import SplitCovariance

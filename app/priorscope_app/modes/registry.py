@@ -2,7 +2,7 @@
 
 import dataclasses
 
-from priorscope.priors.catalogue import refuse_unknown
+from priorscope.priors import refuse_unknown
 from priorscope_app.marks.labelling import uncluttered
 from priorscope_app.marks.marks import Label, Panel, Picture, Sentence
 from priorscope_app.modes.line.mode import LINE

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from priorscope.arrays import Array, Interval, interior_points
-from priorscope.line.denoiser import Denoiser, Samples
+from priorscope.charts import Denoiser, Samples
 
 _TOLERANCE = 0.15
 _LONGEST_STEP = 30.0

@@ -12,7 +12,7 @@ import numpy as np
 
 from priorscope import Estimator, InputError, Regression
 from priorscope.arrays import LARGEST, Array, Mask, frozen, numbers
-from priorscope.learn.regression import Fit
+from priorscope.learn import Fit
 
 _MOST_CELLS_AS_TEXT = 20_000
 

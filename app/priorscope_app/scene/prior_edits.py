@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from priorscope import Cut, Mixture, Prior, Product
-from priorscope.priors.named import Named
+from priorscope.priors import Named
 from priorscope_app.scene.scene import Scene
 
 Address = tuple[int, ...]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 from priorscope.arrays import Interval
-from priorscope.compare.penalties import PenaltyRule
+from priorscope.reverse import PenaltyRule
 from priorscope_app.scene.dataset import Study
 from priorscope_app.scene.problems import Matrix, MatrixProblem, ScalarProblem
 

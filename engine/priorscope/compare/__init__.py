@@ -1,1 +1,9 @@
-"""Other estimators than the MMSE: their errors, and whether some prior has them as its MMSE rule."""
+"""Other rules than the MMSE estimator, and their errors."""
+
+from priorscope.compare.comparison import Comparison
+from priorscope.compare.kinds import RuleKind
+from priorscope.compare.line import Rule
+from priorscope.compare.plane import PlaneCase, Spread, least_squares
+from priorscope.compare.rules import RULES
+
+__all__ = ["RULES", "Comparison", "PlaneCase", "Rule", "RuleKind", "Spread", "least_squares"]

@@ -34,12 +34,14 @@ class Expectation:
             self.density: Array = np.exp(self.samples.log_evidence) / np.sqrt(2 * np.pi)
             f, width = self.values * self.density, np.diff(edges)
             errors = np.abs(f[:, :-1:2] - 2 * f[:, 1::2] + f[:, 2::2]) * width / 3
-            excess = (errors / (_TOLERANCE * _simpson(u, f).sum(axis=1, keepdims=True) + 1e-250)).max(axis=0)
-            coarse = np.flatnonzero((excess > 1) & (width > 1e-11 * np.abs(edges[1:])))
+            coarseness = (errors / (_TOLERANCE * _simpson(u, f).sum(axis=1, keepdims=True) + 1e-250)).max(
+                axis=0
+            )
+            coarse = np.flatnonzero((coarseness > 1) & (width > 1e-11 * np.abs(edges[1:])))
             # Under vanishing noise an integrand can be all rounding, which no cells resolve.
             if not coarse.size or len(edges) > _MOST_CELLS:
                 break
-            pieces = np.minimum(2 * np.ceil(0.7 * np.cbrt(excess[coarse])), _MOST_PIECES).astype(np.intp)
+            pieces = np.minimum(2 * np.ceil(0.7 * np.cbrt(coarseness[coarse])), _MOST_PIECES).astype(np.intp)
             edges = np.union1d(edges, interior_points(edges[coarse], edges[coarse + 1], pieces))
         width = np.diff(self.samples.u[::2]) / 6
         lengths = np.zeros(len(self.density))

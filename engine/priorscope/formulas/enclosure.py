@@ -12,7 +12,7 @@ import numpy as np
 from priorscope.arrays import Array, Interval, floats
 from priorscope.errors import InputError
 from priorscope.formulas.arithmetic import FUNCTIONS, PAIRWISE, VARIABLES, evaluate
-from priorscope.kernels.mesh import REACH, about_zero, ladder
+from priorscope.kernels.quadrature.mesh import REACH, about_zero, ladder
 
 _BRANCHES = 4
 _MOST_WITH_FAINT = 20_000

@@ -14,18 +14,17 @@ from functools import cached_property, partial
 import numpy as np
 
 from priorscope.arrays import Array, floats
-from priorscope.kernels.gaussians import GaussianSet
-from priorscope.kernels.meshed import Direct, Meshed
+from priorscope.kernels.closed_form.gaussians import GaussianSet
+from priorscope.kernels.closed_form.pieces import Pieces
 from priorscope.kernels.moments import Kernel, chunks
-from priorscope.kernels.pieces import Pieces
-from priorscope.line.combs import Comb, as_gaussians, comb_terms, find_combs
+from priorscope.kernels.quadrature.meshed import Direct, Meshed
+from priorscope.line.combs import Comb, comb_terms, find_combs
 from priorscope.line.denoiser import Readings
 from priorscope.line.differences import log_derivatives
 from priorscope.line.knots import MOST_KNOTS, ends_of_pieces, knot_terms, merged_knots, ramp_terms
-from priorscope.line.profile import Profile
 from priorscope.line.terms import Terms, from_kernel, summed
 from priorscope.priors.base import Density
-from priorscope.priors.drawn import Drawn
+from priorscope.priors.profile import Profile
 
 _CHUNK_ELEMENTS = 200_000
 _OUTER_ATOMS = 32
@@ -38,9 +37,7 @@ class ByParts:
         self._profile, self._gain = profile, gain
         self._sources = [(float(np.log(weight)), part, part.source()) for weight, part in profile.densities]
         self.numeric = [
-            part
-            for _, part, source in self._sources
-            if isinstance(source, Meshed) and not isinstance(part, Drawn)
+            part for _, part, form in self._sources if isinstance(form, Meshed) and not part.polyline
         ]
         """The densities of which only the values are known."""
         self._spikes = Comb(gain * profile.spikes, np.log(profile.masses))
@@ -80,17 +77,16 @@ class ByParts:
             ends.append(ends_of_pieces(pieces := Pieces.join(weighted)))
             yield partial(_pieces, pieces, gain)
         for level, density, source in self._sources:
-            if isinstance(density, Drawn):
-                low, high, first, last = density.segments
-                slopes, levels = (
-                    (last - first) / (high - low),
-                    np.full_like(low, level - np.log(density.area)),
-                )
+            if not isinstance(source, Meshed):
+                continue
+            if line := density.polyline:
+                low, high, first, last = line.segments
+                slopes, levels = (last - first) / (high - low), np.full_like(low, level - np.log(line.area))
                 ends += [np.array([low, levels, first, slopes]), np.array([high, levels, -last, -slopes])]
                 yield partial(
                     ramp_terms, np.array([gain * low, gain * high, levels, first / gain, last / gain])
                 )
-            elif isinstance(source, Meshed):
+            else:
                 yield partial(
                     _numeric, density, Direct(source.times(level)).observed(np.array([[gain]])), gain
                 )
@@ -107,11 +103,15 @@ class ByParts:
         outer = np.minimum(np.arange(len(points)), np.arange(len(points))[::-1]) < _OUTER_ATOMS
         if not outer.all():
             yield partial(
-                from_kernel, as_gaussians(points[~outer], logs[~outer]).observed(np.array([[gain]])), gain
+                from_kernel,
+                GaussianSet.of_atoms(points[~outer], logs[~outer]).observed(np.array([[gain]])),
+                gain,
             )
         gaussians = [(level, each) for level, _, each in self._sources if isinstance(each, GaussianSet)]
         yield partial(
-            _gaussians, GaussianSet.join([(0.0, as_gaussians(points[outer], logs[outer])), *gaussians]), gain
+            _gaussians,
+            GaussianSet.join([(0.0, GaussianSet.of_atoms(points[outer], logs[outer])), *gaussians]),
+            gain,
         )
 
 

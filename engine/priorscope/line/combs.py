@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope.kernels.gaussians import GaussianSet
-from priorscope.line.terms import ROUNDING, Terms, from_kernel
+from priorscope.kernels.closed_form.gaussians import GaussianSet
+from priorscope.line.terms import Terms, from_kernel
+from priorscope.rounding import LONG_SUM
 
 # Atoms further apart than this ripple by 1e-4 or more, which the variance shows.
 _WIDEST_COMB = 1.25
@@ -41,8 +42,8 @@ def find_combs(spikes: Comb) -> Iterator[slice]:
     points, logs = spikes
     if len(points) < _FEWEST_IN_COMB:
         return
-    even = np.abs(np.diff(points, 2)) <= ROUNDING * np.abs(points).max()
-    even &= (np.abs(np.diff(logs, 2)) <= ROUNDING * np.abs(logs).max()) & (np.diff(points)[1:] < _WIDEST_COMB)
+    even = np.abs(np.diff(points, 2)) <= LONG_SUM * np.abs(points).max()
+    even &= (np.abs(np.diff(logs, 2)) <= LONG_SUM * np.abs(logs).max()) & (np.diff(points)[1:] < _WIDEST_COMB)
     taken = 0
     for start, stop in np.flatnonzero(np.diff(even, prepend=False, append=False)).reshape(-1, 2):
         run = slice(max(start, taken), stop + 2)
@@ -72,10 +73,6 @@ def comb_terms(comb: Comb, u: Array) -> Terms:
     if not inside.all():
         table[0, 1:, ~inside] = -np.inf
         table[:, :1, ~inside] = np.broadcast_arrays(
-            *from_kernel(as_gaussians(*comb).observed(np.ones((1, 1))), 1.0, u[~inside])
+            *from_kernel(GaussianSet.of_atoms(*comb).observed(np.ones((1, 1))), 1.0, u[~inside])
         )
     return Terms(*table)
-
-
-def as_gaussians(points: Array, log_masses: Array) -> GaussianSet:
-    return GaussianSet(log_masses, points[:, None], np.zeros((len(points), 1, 1)))

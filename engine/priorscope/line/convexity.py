@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, Interval, Mask, floats, interior_points
+from priorscope.arrays import Array, Interval, Mask, floats, interior_points, merged_columns
 from priorscope.line.by_parts import ByParts
 from priorscope.line.denoiser import Denoiser, Readings, Samples
 
-Tails = tuple[bool | None, bool | None]
+FailingTails = tuple[bool | None, bool | None]
 """Whether the left and the right tail fail out to infinity; None where no argument says."""
 
 # An unbounded prior is searched to this many times its span plus the noise. Past the end of a bounded
@@ -57,7 +57,7 @@ class _Gauge:
 
 
 def survey(
-    denoiser: Denoiser, failing_tails: Tails = (None, None), by_parts: ByParts | None = None
+    denoiser: Denoiser, failing_tails: FailingTails = (None, None), by_parts: ByParts | None = None
 ) -> Survey:
     if denoiser.profile.is_log_concave:
         return Survey(np.empty((0, 2)), denoiser.at(denoiser.seeds((16, 16))))
@@ -102,13 +102,10 @@ def largest_excess(denoiser: Denoiser, by_parts: ByParts | None = None) -> float
         u, excess = u[trusted], excess[trusted]
         peaks = 1 + np.flatnonzero((excess[1:-1] >= excess[:-2]) & (excess[1:-1] >= excess[2:]))
         peaks = peaks[np.argsort(-excess[peaks])[:8]]
-        table = _joined(table, gauge(interior_points(u[peaks - 1], u[peaks + 1], np.full(len(peaks), 11)))[1])
+        table = merged_columns(
+            table, gauge(interior_points(u[peaks - 1], u[peaks + 1], np.full(len(peaks), 11)))[1]
+        )
     return float(excess.max(initial=-1))
-
-
-def _joined(table: Array | Readings, more: Readings) -> Array:
-    both = np.hstack([table, more])
-    return both.take(np.unique(both[0], return_index=True)[1], axis=1)
 
 
 def _resolve(
@@ -151,7 +148,7 @@ def _resolve(
             break
         pieces = np.minimum(3 + 2 * np.sqrt(mismatch[open_] / allowed[open_]), 16).astype(np.intp)
         fresh, read = gauge(interior_points(u[open_], u[open_ + 1], pieces))
-        samples, readings = samples.merged(fresh), Readings(*_joined(readings, read))
+        samples, readings = samples.merged(fresh), Readings(*merged_columns(readings, read))
     return samples, readings
 
 
@@ -194,9 +191,8 @@ def _fades_too_fast(readings: Readings) -> Mask:
     Samples keep up with that if the distance at most doubles between them.
     """
     clear, depth = readings.excess != 0, np.maximum(readings.depth, 15)
-    return (
-        clear[:-1] & clear[1:] & (np.maximum(depth[:-1], depth[1:]) > 4 * np.minimum(depth[:-1], depth[1:]))
-    )
+    deeper, shallower = np.maximum(depth[:-1], depth[1:]), np.minimum(depth[:-1], depth[1:])
+    return np.asarray(clear[:-1] & clear[1:] & (deeper > 4 * shallower), np.bool_)
 
 
 def _signed(readings: Readings, tails: list[bool | None]) -> tuple[Array, Array]:

@@ -5,7 +5,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from priorscope.arrays import Array, Interval
+from priorscope.arrays import Array, Interval, merged_columns
+from priorscope.kernels.accuracy import variance_rounding
 from priorscope.kernels.moments import Kernel
 from priorscope.progress import checkpoint
 
@@ -46,13 +47,7 @@ class Samples:
 
     def merged(self, other: "Samples") -> "Samples":
         """Both, in order of u, without repeats."""
-        table = np.concatenate([self.table, other.table], axis=1)
-        return Samples(table.take(np.unique(table[0], return_index=True)[1], axis=1))
-
-
-def variance_rounding(penalty: Array) -> Array:
-    """A bound on the error of any kernel's variance: that of quadrature, and that of its log weights."""
-    return 1e-9 + 4e-14 * np.abs(penalty)
+        return Samples(merged_columns(self.table, other.table))
 
 
 class Readings(NamedTuple):

@@ -29,10 +29,8 @@ def log_derivatives(density: Density, z: Array) -> Derivatives:
     marks = density.landmarks()
     steps = _STEPS * (np.ptp(marks) + np.abs(z - np.median(marks)))
     with np.errstate(invalid="ignore", over="ignore"):
-        middle = density.log_density(z)
-        below, above = (
-            density.log_density((z + side * steps).ravel()).reshape(steps.shape) for side in (-1, 1)
-        )
+        middle = density.log_pdf(z)
+        below, above = (density.log_pdf((z + side * steps).ravel()).reshape(steps.shape) for side in (-1, 1))
         slopes, curvatures = (above - below) / (2 * steps), (above - 2 * middle + below) / steps**2
         errors = 4 * (density.log_density_error(z) + 2e-16 * np.abs(slopes) * (np.abs(z) + steps)) / steps**2
         clear = np.abs(curvatures[1:]) > _CLEAR * errors[1:]

@@ -4,7 +4,7 @@ import numpy as np
 
 from priorscope.arrays import Array
 from priorscope.line.denoiser import Denoiser, Samples
-from priorscope.line.profile import Profile
+from priorscope.priors.profile import Profile
 
 _FARTHEST = 1e24
 _MOST_STEPS = 200

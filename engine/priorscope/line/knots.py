@@ -3,9 +3,10 @@
 import numpy as np
 
 from priorscope.arrays import Array, floats
-from priorscope.kernels.pieces import Pieces
-from priorscope.kernels.truncated_normal import truncated_normal
-from priorscope.line.terms import ROUNDING, Terms
+from priorscope.kernels.closed_form.pieces import Pieces
+from priorscope.kernels.closed_form.truncated_normal import truncated_normal
+from priorscope.line.terms import Terms
+from priorscope.rounding import LONG_SUM
 
 # A knot that is this much further than the nearest, in quadrature, is fainter by exp(−50).
 _FELT = 10.0
@@ -52,7 +53,7 @@ def merged_knots(ends: Array) -> Array:
     np.maximum.at(level, knot, ends[1])
     steps = ends[2:] * np.exp(ends[1] - level[knot])
     sums, sizes = (np.array([np.bincount(knot, row) for row in each]) for each in (steps, np.abs(steps)))
-    sums[np.abs(sums) < ROUNDING * sizes] = 0
+    sums[np.abs(sums) < LONG_SUM * sizes] = 0
     return floats(np.vstack([at, level, sums])[:, sums.any(axis=0)])
 
 

@@ -10,9 +10,9 @@ from priorscope.line import convexity
 from priorscope.line.by_parts import ByParts
 from priorscope.line.denoiser import Denoiser
 from priorscope.line.inversion import invert
-from priorscope.line.profile import Profile
 from priorscope.line.tails import failing_tails, least_tail_curvature
 from priorscope.priors.base import Prior
+from priorscope.priors.profile import Profile
 from priorscope.threshold import critical_level
 
 # The noise levels among which σ* is sought, over the prior's span. Floats resolve little beyond them.
@@ -72,9 +72,6 @@ class LineProblem:
 
     def is_convex(self) -> bool:
         return not (any(self.profile.failing_by_kind) or len(self.survey.failures))
-
-    def is_separable(self) -> bool:
-        return True
 
     def critical_factor(self, precision: float = 1e-7) -> float:
         """By how much the noise must be multiplied for φ to be just convex."""

@@ -9,12 +9,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from priorscope.kernels.pieces import Pieces
+from priorscope.kernels.closed_form.pieces import Pieces
 from priorscope.line.by_parts import ByParts
 from priorscope.line.convexity import FARTHEST, outermost_signs
 from priorscope.line.denoiser import Denoiser
-from priorscope.line.profile import Profile
 from priorscope.priors.base import Density, Prior
+from priorscope.priors.profile import Profile
 
 # The prior's span in noise widths: enough to tell its features apart, and still quick to search.
 _REFERENCE_SPAN = 100.0
@@ -41,7 +41,7 @@ def failing_tails(prior: Prior) -> tuple[bool, bool]:
 
 def least_tail_curvature(density: Density) -> float:
     """The smaller limit of −(log p)″ in the two tails; ∞ for a bounded density."""
-    if isinstance(pieces := density.divisible(), Pieces):
+    if isinstance(pieces := density.piecewise(), Pieces):
         return float(pieces.curvature[np.isinf(pieces.high - pieces.low)].min(initial=np.inf))
     sides = [side for side, end in zip((-1, 1), density.support, strict=True) if np.isinf(end)]
     return min((_tail_curvature(density, side) for side in sides), default=np.inf)
@@ -53,7 +53,7 @@ def _tail_curvature(density: Density, side: int) -> float:
     distances = np.ptp(marks) * 2.0 ** np.arange(-2, 24, 0.5)
     z = np.median(marks) + side * distances
     with np.errstate(over="ignore", invalid="ignore"):
-        logs = density.log_density(z)
+        logs = density.log_pdf(z)
         trusted = np.isfinite(logs) & (density.log_density_error(z) < 1e-9 * (1 + np.abs(logs)))
     distances, logs = distances[trusted][-5:], logs[trusted][-5:]
     if len(logs) < 5:

@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array, Indices, floats
+from priorscope.kernels.accuracy import variance_rounding
 from priorscope.kernels.moments import Kernel
-from priorscope.line.denoiser import variance_rounding
+from priorscope.rounding import LONG_SUM
 
-ROUNDING = 1e-14
-"""Of a value that took some tens of operations, as a share of it."""
 _LOG_TINY = -600.0
 
 
@@ -37,7 +36,7 @@ class Terms(NamedTuple):
 def from_kernel(kernel: Kernel, gain: float, u: Array) -> Terms:
     penalty, mean, cov = kernel(u[None])
     place, error = gain * mean, variance_rounding(penalty)
-    bend, slope_error = gain**2 * cov[0] - 1, error + ROUNDING * np.abs(u)
+    bend, slope_error = gain**2 * cov[0] - 1, error + LONG_SUM * np.abs(u)
     return Terms(-penalty[None], place, u - place, 1.0, place - u, 0.0, bend, slope_error, error)
 
 
@@ -70,7 +69,7 @@ def summed(table: Array) -> Array:
     log_shares = against(lead) - np.log((np.sign(mass) * shares).sum(axis=0) * mass[lead, columns])
     s = slope[lead, columns]
     gap = slope - s
-    gap_error = np.abs(mass) * (gap != 0) * ROUNDING * (np.abs(gap) + np.abs(s)) + slope_error
+    gap_error = np.abs(mass) * (gap != 0) * LONG_SUM * (np.abs(gap) + np.abs(s)) + slope_error
 
     def total(values: Array, errors: Array) -> tuple[Array, Array, Array]:
         """The log of a scale, and in that scale the sum over p_Y and its error."""
@@ -80,10 +79,10 @@ def summed(table: Array) -> Array:
         scale = np.maximum(log_shares[top, columns], -1e300) + np.log(np.maximum(sizes[top, columns], 1e-300))
         return scale, signed.sum(axis=0), (most - np.abs(signed)).sum(axis=0)
 
-    log_drift, drift, drift_error = total(mass * gap + jump, gap_error + ROUNDING * np.abs(jump))
+    log_drift, drift, drift_error = total(mass * gap + jump, gap_error + LONG_SUM * np.abs(jump))
     log_bend, bent, bent_error = total(
         mass * gap**2 - 2 * s * jump + bend,
-        2 * np.abs(mass * gap) * gap_error + ROUNDING * (np.abs(bend) + np.abs(s * jump)) + bend_error,
+        2 * np.abs(mass * gap) * gap_error + LONG_SUM * (np.abs(bend) + np.abs(s * jump)) + bend_error,
     )
     scale = np.maximum(log_bend, 2 * log_drift)
     first, second = np.exp(log_bend - scale), np.exp(2 * log_drift - scale)
@@ -95,7 +94,7 @@ def summed(table: Array) -> Array:
     return np.array(
         [
             score,
-            ROUNDING * np.abs(score) + drift_size * drift_error,
+            LONG_SUM * np.abs(score) + drift_size * drift_error,
             np.where(clear, excess * np.exp(np.clip(scale, _LOG_TINY, -_LOG_TINY)), 0),
             -scale - np.log(np.maximum(np.where(clear, np.abs(excess), error), 1e-300)),
         ]

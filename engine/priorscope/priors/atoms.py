@@ -4,10 +4,10 @@ import numpy as np
 
 from priorscope.arrays import Array, frozen, numbers
 from priorscope.errors import InputError
-from priorscope.kernels.gaussians import GaussianSet
+from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.priors.base import Prior
 from priorscope.priors.outline import Outline
-from priorscope.priors.parameters import checked_weights
+from priorscope.priors.parameters import Numbers, checked_weights
 
 MOST_ATOMS = 100_000
 MOST_COORDINATES = 1000
@@ -20,8 +20,8 @@ class Atoms(Prior):
     kind = "atoms"
     title = "Spikes"
 
-    points: Array
-    weights: Array
+    points: Numbers
+    weights: Numbers
 
     def __post_init__(self) -> None:
         points = numbers("points", self.points, 1, 2)
@@ -40,16 +40,21 @@ class Atoms(Prior):
     def dimension(self) -> int:
         return self.points.size // len(self.points)
 
-    @property
-    def endless_sides(self) -> tuple[bool, bool]:
-        """Whether the atoms stand for an even lattice that goes on for ever to the left, and to the right."""
-        return False, False
+    def atoms(self) -> tuple[Array, Array]:
+        masses = self.weights / self.weights.sum()
+        return self.points[masses > 0].reshape(-1, self.dimension), masses[masses > 0]
+
+    def variates(self, count: int, rng: np.random.Generator) -> Array:
+        return rng.choice(self.points, count, p=self.weights / self.weights.sum())
+
+    def log_pdf(self, z: Array) -> Array:
+        return np.full(z.shape if self.dimension == 1 else len(z), -np.inf)
 
     def source(self) -> GaussianSet:
         present = self.weights > 0
-        points = self.points[present].reshape(-1, self.dimension)
-        log_weights = np.log(self.weights[present]) - np.log(self.weights.sum())
-        return GaussianSet(log_weights, points, np.zeros((*points.shape, self.dimension)))
+        return GaussianSet.of_atoms(
+            self.points[present], np.log(self.weights[present]) - np.log(self.weights.sum())
+        )
 
     def outline(self) -> Outline:
         points = self.points[self.weights > 0]

@@ -1,4 +1,4 @@
-"""Every kind of prior that a file can name, and how one is read."""
+"""Reading a prior of any family from its description in a file."""
 
 import dataclasses
 import difflib
@@ -6,44 +6,8 @@ import reprlib
 from collections.abc import Collection, Iterable
 
 from priorscope.errors import InputError
-from priorscope.priors.atoms import Atoms
-from priorscope.priors.base import Prior
-from priorscope.priors.cut import Cut
-from priorscope.priors.drawn import Drawn
-from priorscope.priors.exponential import Exponential
-from priorscope.priors.formula import Formula
+from priorscope.priors.base import FAMILIES, Prior
 from priorscope.priors.gaussian import Gaussian, MultivariateGaussian
-from priorscope.priors.generalized_gaussian import GeneralizedGaussian
-from priorscope.priors.horseshoe import Horseshoe
-from priorscope.priors.laplace import Laplace
-from priorscope.priors.mixture import Mixture
-from priorscope.priors.named import BernoulliGaussian, BernoulliLaplace, Binary, Levels
-from priorscope.priors.painted import Painted
-from priorscope.priors.product import Product
-from priorscope.priors.student_t import StudentT
-from priorscope.priors.uniform import Uniform
-
-_ALL: list[type[Prior]] = [
-    Atoms,
-    BernoulliGaussian,
-    BernoulliLaplace,
-    Binary,
-    Cut,
-    Drawn,
-    Exponential,
-    Formula,
-    Gaussian,
-    GeneralizedGaussian,
-    Horseshoe,
-    Laplace,
-    Levels,
-    Mixture,
-    Painted,
-    Product,
-    StudentT,
-    Uniform,
-]
-FAMILIES = {family.kind: family for family in _ALL}
 
 DEEPEST_NESTING = 32
 
@@ -56,20 +20,18 @@ def prior_from_dict(data: object, where: str = "prior", depth: int = 0) -> Prior
         raise InputError(f'{where} must be an object with a "kind", not {reprlib.repr(data)}')
     fields = dict(data)
     kind = fields.pop("kind")
-    refuse_unknown("kind", [kind if isinstance(kind, str) else str(kind)], FAMILIES, where)
+    refuse_unknown("kind", [kind if isinstance(kind, str) else str(kind)], sorted(FAMILIES), where)
     family = MultivariateGaussian if kind == Gaussian.kind and "cov" in fields else FAMILIES[kind]
     declared = dataclasses.fields(family)
     refuse_unknown("key", fields, [field.name for field in declared], where)
     for field in declared:
         if field.name not in fields and field.default is dataclasses.MISSING:
             raise InputError(f'{where}: a {kind} prior needs the key "{field.name}"')
-    for name, value in fields.items():
-        if name == "prior":
-            fields[name] = prior_from_dict(value, f"{where}.{name}", depth + 1)
-        elif name in ("components", "factors") and isinstance(value, list):
-            fields[name] = [
-                prior_from_dict(v, f"{where}.{name}[{k}]", depth + 1) for k, v in enumerate(value)
-            ]
+    held = fields.get(key := family.child_key)
+    if isinstance(held, list):
+        fields[key] = [prior_from_dict(each, f"{where}.{key}[{k}]", depth + 1) for k, each in enumerate(held)]
+    elif isinstance(held, dict):
+        fields[key] = prior_from_dict(held, f"{where}.{key}", depth + 1)
     try:
         return family(**fields)
     except InputError as error:

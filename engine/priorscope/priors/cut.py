@@ -1,16 +1,22 @@
 """A density with intervals taken out: what is left of a named family once it is drawn over."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from priorscope.arrays import Array, Interval, frozen, numbers
 from priorscope.errors import InputError
-from priorscope.kernels.meshed import Meshed, unobserved
-from priorscope.kernels.pieces import Pieces
-from priorscope.priors.base import ROUNDING, Density
-from priorscope.priors.horizon import Horizon
+from priorscope.kernels.closed_form.pieces import Pieces
+from priorscope.kernels.quadrature.meshed import Meshed, unobserved
+from priorscope.numeric.horizon import Horizon
+from priorscope.priors.base import Density, PriorLike
+from priorscope.priors.from_scipy import as_prior
+from priorscope.priors.parameters import Checked
+from priorscope.priors.tails import LIGHT, Tail
+from priorscope.rounding import LAST_PLACES
 
 MOST_GAPS = 2000
 
@@ -20,11 +26,13 @@ class Cut(Density):
 
     kind = "cut"
     title = "Cut"
+    child_key = "prior"
 
-    prior: Density
-    gaps: Array
+    prior: Checked[PriorLike, Density]
+    gaps: Checked[ArrayLike | Sequence[Sequence[float | None]], Array]
 
     def __post_init__(self) -> None:
+        self._set("prior", as_prior(self.prior))
         if not isinstance(self.prior, Density):
             raise InputError("only a single 1-D density can be cut, not spikes or a mixture")
         gaps = _checked_gaps(self.gaps)
@@ -39,7 +47,6 @@ class Cut(Density):
 
     @cached_property
     def log_kept(self) -> float:
-        """The log of the probability that the gaps leave."""
         remainder = self._remainder
         if not len((remainder if isinstance(remainder, Pieces) else remainder.cells).low):
             return -np.inf
@@ -53,7 +60,7 @@ class Cut(Density):
 
     @cached_property
     def _remainder(self) -> Pieces | Meshed:
-        return self.prior.divisible().within(self._kept)
+        return self.prior.piecewise().within(self._kept)
 
     @property
     def support(self) -> Interval:
@@ -64,25 +71,16 @@ class Cut(Density):
         return self.prior.is_log_concave and len(self._kept) == 1
 
     @property
-    def tail_order(self) -> float:
-        return min(self.tail_orders)
+    def tails(self) -> tuple[Tail, Tail]:
+        (low, high), (left, right) = self.support, self.prior.tails
+        return left if np.isinf(low) else LIGHT, right if np.isinf(high) else LIGHT
 
-    @property
-    def tail_orders(self) -> tuple[float, float]:
-        left, right = np.where(np.isinf(self.support), self.prior.tail_orders, np.inf).tolist()
-        return left, right
-
-    @property
-    def heavy_tails(self) -> tuple[bool, bool]:
-        left, right = (np.isinf(self.support) & self.prior.heavy_tails).tolist()
-        return left, right
-
-    def log_density(self, z: Array) -> Array:
+    def log_pdf(self, z: Array) -> Array:
         in_gap = np.searchsorted(self.gaps.ravel(), z) % 2 == 1
-        return np.where(in_gap, -np.inf, self.prior.log_density(z) - self.log_kept)
+        return np.where(in_gap, -np.inf, self.prior.log_pdf(z) - self.log_kept)
 
     def log_density_error(self, z: Array) -> Array:
-        return self.prior.log_density_error(z) + ROUNDING * abs(self.log_kept)
+        return self.prior.log_density_error(z) + LAST_PLACES * abs(self.log_kept)
 
     def horizons(self) -> list[Horizon]:
         kept = (each._replace(last=(each.outward * self.support).max()) for each in self.prior.horizons())
@@ -95,7 +93,7 @@ class Cut(Density):
         # A tail that is left alone needs a width too.
         return left if len(left) > 1 else np.clip(left + np.ptp(marks) * np.array([-1, 1]), *self.support)
 
-    def divisible(self) -> Pieces | Meshed:
+    def piecewise(self) -> Pieces | Meshed:
         return self._remainder.times(-self.log_kept)
 
     def shifted(self, offset: Array) -> "Cut":

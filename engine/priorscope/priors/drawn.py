@@ -6,10 +6,12 @@ import numpy as np
 
 from priorscope.arrays import Array, Interval, frozen, numbers
 from priorscope.errors import InputError
-from priorscope.kernels.mesh import Cells
-from priorscope.kernels.meshed import Meshed
+from priorscope.kernels.quadrature.mesh import Cells
+from priorscope.kernels.quadrature.meshed import Meshed
 from priorscope.priors.base import Density
-from priorscope.priors.parameters import checked_weights
+from priorscope.priors.parameters import Numbers, checked_weights
+from priorscope.priors.piecewise_linear import PiecewiseLinear
+from priorscope.priors.tails import LIGHT
 
 MOST_KNOTS = 100_000
 
@@ -19,9 +21,10 @@ class Drawn(Density):
 
     kind = "drawn"
     title = "Drawing"
+    tails = LIGHT, LIGHT
 
-    z: Array
-    density: Array
+    z: Numbers
+    density: Numbers
 
     def __post_init__(self) -> None:
         self._set("z", frozen(numbers("z", self.z, 1)))
@@ -33,45 +36,39 @@ class Drawn(Density):
         if (backward := np.flatnonzero(np.diff(self.z) < 0)).size:
             before, after = self.z[backward[0] : backward[0] + 2]
             raise InputError(f"z must not decrease, but {after:g} follows {before:g}")
-        if not self.area > 0:
+        if not self.polyline.area > 0:
             raise InputError("the drawing is empty: it encloses no area")
 
     @cached_property
-    def area(self) -> float:
-        return float(np.trapezoid(self.density, self.z))
-
-    @cached_property
-    def segments(self) -> Array:
-        """Rows: start, end, and the density at each, of the segments that hold mass."""
-        segments = np.array([self.z[:-1], self.z[1:], self.density[:-1], self.density[1:]])
-        return segments[:, (segments[0] < segments[1]) & (segments[2] + segments[3] > 0)]
+    def polyline(self) -> PiecewiseLinear:
+        return PiecewiseLinear(self.z, self.density)
 
     @property
     def support(self) -> Interval:
-        return float(self.segments[0, 0]), float(self.segments[1, -1])
+        return float(self.polyline.segments[0, 0]), float(self.polyline.segments[1, -1])
 
     @property
     def is_log_concave(self) -> bool:
-        start, end, first, last = self.segments
+        start, end, first, last = self.polyline.segments
         unbroken = (start[1:] == end[:-1]).all() and (first[1:] == last[:-1]).all()
         return bool(unbroken and (np.diff((last - first) / (end - start)) <= 0).all())
 
-    def log_density(self, z: Array) -> Array:
+    def log_pdf(self, z: Array) -> Array:
         with np.errstate(divide="ignore"):
             # Beside a zero, the interpolation can round below it.
-            return np.log(np.abs(np.interp(z, self.z, self.density / self.area, left=0, right=0)))
+            return np.log(np.abs(np.interp(z, self.z, self.density / self.polyline.area, left=0, right=0)))
 
     def landmarks(self) -> Array:
-        return np.unique(self.segments[:2])
+        return np.unique(self.polyline.segments[:2])
 
-    def divisible(self) -> Meshed:
-        heights = self.density / self.area
+    def piecewise(self) -> Meshed:
+        heights = self.density / self.polyline.area
 
         def log_density(z: Array) -> Array:
             # Nodes can round onto a knot where the density ends.
             return np.log(np.maximum(np.interp(z, self.z, heights), 1e-300))
 
-        return Meshed(log_density, Cells.of(log_density, self.segments[0], self.segments[1]), self.support)
+        return Meshed(log_density, Cells.of(log_density, *self.polyline.segments[:2]), self.support)
 
     def shifted(self, offset: Array) -> "Drawn":
         return self.replace(z=self.z + offset)

@@ -4,9 +4,10 @@ import numpy as np
 
 from priorscope.arrays import Array, Interval
 from priorscope.errors import InputError
-from priorscope.kernels.pieces import Pieces
+from priorscope.kernels.closed_form.pieces import Pieces
 from priorscope.priors.base import Density
 from priorscope.priors.parameters import location, width
+from priorscope.priors.tails import LIGHT
 
 
 class Exponential(Density):
@@ -14,6 +15,8 @@ class Exponential(Density):
 
     kind = "exponential"
     title = "Exponential"
+    tails = LIGHT, LIGHT
+    is_log_concave = True
 
     loc: float = location("Edge")
     scale: float = width()
@@ -25,21 +28,17 @@ class Exponential(Density):
             raise InputError("leftward must be true or false")
 
     @property
-    def is_log_concave(self) -> bool:
-        return True
-
-    @property
     def support(self) -> Interval:
         return (-np.inf, self.loc) if self.leftward else (self.loc, np.inf)
 
-    def log_density(self, z: Array) -> Array:
+    def log_pdf(self, z: Array) -> Array:
         distance = (z - self.loc) / self._step
         return np.where(distance >= 0, -distance - np.log(self.scale), -np.inf)
 
     def landmarks(self) -> Array:
         return np.sort(self.loc + self._step * np.array([0, 0.5, 1.5, 3, 5]))
 
-    def divisible(self) -> Pieces:
+    def piecewise(self) -> Pieces:
         return Pieces.of((*self.support, self.loc, -np.log(self.scale), -1 / self._step, 0))
 
     def mirrored(self) -> "Exponential":

@@ -9,16 +9,17 @@ from priorscope.errors import InputError
 from priorscope.formulas.arithmetic import Arithmetic
 from priorscope.formulas.enclosure import partition
 from priorscope.formulas.precise import Wide, precise_value
-from priorscope.kernels.mesh import LogDensity
-from priorscope.priors.base import ROUNDING
-from priorscope.priors.explored import QUANTILES, Explored, ExploredDensity
+from priorscope.kernels.quadrature.mesh import LogDensity
+from priorscope.numeric.density import QUANTILES, NumericDensity
+from priorscope.numeric.tails import Values
+from priorscope.priors.by_values import DensityByValues
 from priorscope.priors.parameters import location
-from priorscope.priors.tails import Values
+from priorscope.rounding import LAST_PLACES
 
 _SCAN = np.geomspace(1e-12, 1e12, 1501) * 1.0000123
 
 
-class Formula(ExploredDensity):
+class Formula(DensityByValues):
     """p(z) ∝ expression((z − loc)/scale), where that argument lies between `low` and `high`."""
 
     kind = "formula"
@@ -38,9 +39,9 @@ class Formula(ExploredDensity):
         if not self.scale:
             raise InputError("scale must not be zero")
         Arithmetic(self.expression)
-        self.explored()
+        self.numeric()
 
-    def explored(self) -> Explored:
+    def numeric(self) -> NumericDensity:
         return _explore(
             self.expression,
             (-np.inf if self.low is None else self.low, np.inf if self.high is None else self.high),
@@ -48,7 +49,7 @@ class Formula(ExploredDensity):
 
 
 @lru_cache(maxsize=8)
-def _explore(expression: str, support: Interval) -> Explored:
+def _explore(expression: str, support: Interval) -> NumericDensity:
     if not support[0] < support[1]:
         raise InputError(f"low ({support[0]:g}) must be less than high ({support[1]:g})")
     formula = Arithmetic(expression)
@@ -67,7 +68,7 @@ def _explore(expression: str, support: Interval) -> Explored:
         "the formula cancels, or ripples too often to be followed",
         error_is_proven=True,
     )
-    explored = Explored(values, support, marks, z, followed)
+    explored = NumericDensity(values, support, marks, z, followed)
     if np.average(error.clip(max=1), weights=np.exp(logs - logs.max()) * np.gradient(z)) > 1e-4:
         raise InputError("the formula loses its digits to cancellation; write it about its centre")
     if unresolved_mass and np.log(unresolved_mass) > explored.log_mass - 7:
@@ -82,7 +83,9 @@ def _log(value: Wide) -> Array:
 
 def _error(value: Wide) -> Array:
     with np.errstate(all="ignore"):
-        return floats(4 * value.log_error + 2 * ROUNDING * (1 + np.abs(np.nan_to_num(value.log, neginf=0))))
+        return floats(
+            4 * value.log_error + 2 * LAST_PLACES * (1 + np.abs(np.nan_to_num(value.log, neginf=0)))
+        )
 
 
 def _checked_logs(formula: Arithmetic, z: Array) -> tuple[Array, Array, Array]:

@@ -1,16 +1,18 @@
 """The Gaussian prior, whose estimator is ridge."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from priorscope.arrays import Array, covariance_factor, frozen, numbers
+from priorscope.arrays import Array, covariance_factor, floats, frozen, numbers
 from priorscope.errors import InputError
-from priorscope.kernels.gaussians import GaussianSet
-from priorscope.kernels.pieces import Pieces
+from priorscope.kernels.closed_form.gaussians import GaussianSet
+from priorscope.kernels.closed_form.pieces import Pieces
 from priorscope.priors.base import Density, Prior
 from priorscope.priors.outline import Outline
-from priorscope.priors.parameters import location, width
+from priorscope.priors.parameters import Numbers, location, width
+from priorscope.priors.tails import LIGHT
 
 
 class Gaussian(Density):
@@ -18,19 +20,24 @@ class Gaussian(Density):
 
     kind = "gaussian"
     title = "Gaussian"
+    tails = LIGHT, LIGHT
+    is_log_concave = True
 
     mean: float = location("Mean")
     std: float = width("Width")
 
+    if TYPE_CHECKING:
+
+        def __init__(self, *, mean: ArrayLike = 0, std: float = ..., cov: ArrayLike = ...) -> None: ...
+
     def __new__(cls, **fields: Any) -> Any:
         return MultivariateGaussian(**fields) if "cov" in fields else super().__new__(cls)
 
-    @property
-    def is_log_concave(self) -> bool:
-        return True
-
-    def log_density(self, z: Array) -> Array:
+    def log_pdf(self, z: Array) -> Array:
         return self._log_peak - np.square((z - self.mean) / self.std) / 2
+
+    def variates(self, count: int, rng: np.random.Generator) -> Array:
+        return rng.normal(self.mean, self.std, count)
 
     def landmarks(self) -> Array:
         return self.mean + self.std * np.arange(-3.0, 4.0)
@@ -38,7 +45,7 @@ class Gaussian(Density):
     def source(self) -> GaussianSet:
         return GaussianSet(np.zeros(1), np.array([[self.mean]]), np.array([[[self.std]]]))
 
-    def divisible(self) -> Pieces:
+    def piecewise(self) -> Pieces:
         return Pieces.of((-np.inf, np.inf, self.mean, self._log_peak, 0, self.std**-2))
 
     @property
@@ -46,14 +53,14 @@ class Gaussian(Density):
         return -float(np.log(np.sqrt(2 * np.pi) * self.std))
 
 
-class MultivariateGaussian(Prior):
+class MultivariateGaussian(Prior, listed=False):
     """N(mean, cov) in two or more dimensions."""
 
     kind = "gaussian"
     title = "Gaussian"
 
-    mean: Array
-    cov: Array
+    mean: Numbers
+    cov: Numbers
 
     def __post_init__(self) -> None:
         self._set("mean", frozen(numbers("mean", self.mean, 1)))
@@ -67,6 +74,14 @@ class MultivariateGaussian(Prior):
     @property
     def dimension(self) -> int:
         return len(self.mean)
+
+    def variates(self, count: int, rng: np.random.Generator) -> Array:
+        return self.mean + rng.normal(size=(count, self.dimension)) @ np.linalg.cholesky(self.cov).T
+
+    def log_pdf(self, z: Array) -> Array:
+        factor = np.linalg.cholesky(self.cov)
+        white = np.linalg.inv(factor) @ (z - self.mean).T
+        return floats(-np.square(white).sum(axis=0) / 2 - np.log(np.sqrt(2 * np.pi) * np.diag(factor)).sum())
 
     def source(self) -> GaussianSet:
         return GaussianSet(np.zeros(1), self.mean[None], np.linalg.cholesky(self.cov).astype(float)[None])

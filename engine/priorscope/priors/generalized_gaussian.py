@@ -4,12 +4,13 @@ import numpy as np
 from scipy.special import gammainccinv, gammaln
 
 from priorscope.arrays import Array
-from priorscope.kernels.mesh import REACH, ladder
-from priorscope.kernels.meshed import Meshed
-from priorscope.kernels.pieces import Pieces
+from priorscope.kernels.closed_form.pieces import Pieces
+from priorscope.kernels.quadrature.mesh import REACH, ladder
+from priorscope.kernels.quadrature.meshed import Meshed
 from priorscope.priors.laplace import Laplace
 from priorscope.priors.parameters import Domain, Parameter, declare
 from priorscope.priors.scaled import ScaledDensity
+from priorscope.priors.tails import LIGHT, SUBEXPONENTIAL, Tail
 
 
 class GeneralizedGaussian(ScaledDensity):
@@ -25,8 +26,8 @@ class GeneralizedGaussian(ScaledDensity):
         return self.shape >= 1
 
     @property
-    def heavy_tails(self) -> tuple[bool, bool]:
-        return self.shape < 1, self.shape < 1
+    def tail(self) -> Tail:
+        return SUBEXPONENTIAL if self.shape < 1 else LIGHT
 
     @property
     def standard_extent(self) -> float:
@@ -36,9 +37,9 @@ class GeneralizedGaussian(ScaledDensity):
     def standard_log_density(self, t: Array) -> Array:
         return -(np.abs(t) ** self.shape) - float(np.log(2) + gammaln(1 + 1 / self.shape))
 
-    def divisible(self) -> Pieces | Meshed:
+    def piecewise(self) -> Pieces | Meshed:
         if self.shape == 1:
-            return Laplace(loc=self.loc, scale=self.scale).divisible()
+            return Laplace(loc=self.loc, scale=self.scale).piecewise()
         return self.meshed()._replace(log_ratio=self._log_ratio)
 
     def _log_ratio(self, t: Array, step: Array) -> Array:

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.special import exp1
 
 from priorscope.arrays import Array
-from priorscope.kernels.mesh import ladder
 from priorscope.priors.scaled import ScaledDensity
+from priorscope.priors.tails import power_law
 
 _FRACTION_FROM = 4.0
 _FRACTION_DEPTH = 24
@@ -16,24 +16,10 @@ class Horseshoe(ScaledDensity):
 
     kind = "horseshoe"
     title = "Horseshoe"
-
-    @property
-    def tail_order(self) -> float:
-        return 1.0
-
-    @property
-    def heavy_tails(self) -> tuple[bool, bool]:
-        return True, True
-
-    @property
-    def standard_extent(self) -> float:
-        return 6.0
+    tail = power_law(1)
 
     def standard_log_density(self, t: Array) -> Array:
         return np.log(_scaled_exp1(t * t / 2) / float(np.sqrt(2 * np.pi**3)))
-
-    def standard_edges(self) -> Array:
-        return ladder(1e-15)
 
 
 def _scaled_exp1(x: Array) -> Array:

@@ -3,9 +3,10 @@
 import numpy as np
 
 from priorscope.arrays import Array, floats
-from priorscope.kernels.pieces import Pieces
+from priorscope.kernels.closed_form.pieces import Pieces
 from priorscope.priors.base import Density
 from priorscope.priors.parameters import location, width
+from priorscope.priors.tails import LIGHT
 
 
 class Laplace(Density):
@@ -13,21 +14,19 @@ class Laplace(Density):
 
     kind = "laplace"
     title = "Laplace"
+    tails = LIGHT, LIGHT
+    is_log_concave = True
 
     loc: float = location()
     scale: float = width()
 
-    @property
-    def is_log_concave(self) -> bool:
-        return True
-
-    def log_density(self, z: Array) -> Array:
+    def log_pdf(self, z: Array) -> Array:
         return floats(-np.abs(z - self.loc) / self.scale - np.log(2 * self.scale))
 
     def landmarks(self) -> Array:
         return floats(self.loc + self.scale * np.array([-5, -3, -1.5, -0.5, 0, 0.5, 1.5, 3, 5]))
 
-    def divisible(self) -> Pieces:
+    def piecewise(self) -> Pieces:
         level = -np.log(2 * self.scale)
         return Pieces.of(
             (-np.inf, self.loc, self.loc, level, 1 / self.scale, 0),

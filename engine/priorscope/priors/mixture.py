@@ -6,27 +6,31 @@ import numpy as np
 
 from priorscope.arrays import Array
 from priorscope.errors import InputError
-from priorscope.kernels.gaussians import GaussianSet
-from priorscope.kernels.lattice import Accelerated
-from priorscope.kernels.meshed import Direct, Meshed
+from priorscope.kernels.closed_form.gaussians import GaussianSet
+from priorscope.kernels.closed_form.pieces import Pieces
 from priorscope.kernels.moments import Source, Sum
-from priorscope.kernels.pieces import Pieces
-from priorscope.line.profile import Profile
-from priorscope.priors.base import Prior
+from priorscope.kernels.quadrature.meshed import Direct, Meshed
+from priorscope.kernels.quadrature.split_noise import SplitNoiseTrapezoid
+from priorscope.priors.atoms import Atoms
+from priorscope.priors.base import Prior, Priors
+from priorscope.priors.compound import Compound
 from priorscope.priors.from_scipy import as_prior
-from priorscope.priors.parameters import checked_weights
+from priorscope.priors.gaussian import Gaussian
+from priorscope.priors.parameters import Numbers, checked_weights
+from priorscope.priors.profile import Profile
 
 MOST_COMPONENTS = 5000
 
 
-class Mixture(Prior):
+class Mixture(Compound):
     """`components[k]` with probability proportional to `weights[k]`."""
 
     kind = "mixture"
     title = "Mixture"
+    child_key = "components"
 
-    weights: Array
-    components: Sequence[Prior]
+    weights: Numbers
+    components: Priors
 
     def __post_init__(self) -> None:
         if not isinstance(self.components, list | tuple) or not self.components:
@@ -78,10 +82,19 @@ class Mixture(Prior):
             terms=[Direct(term) if isinstance(term, Meshed) else term for term in total.terms]
         )
         low, high = Profile.of(self).landmarks[[0, -1]]
-        return Accelerated(direct, (low, high), total)
+        return SplitNoiseTrapezoid(direct, (low, high), total)
 
     def shifted(self, offset: Array) -> "Mixture":
         return self.replace(components=[each.shifted(offset) for each in self.components])
 
     def mirrored(self) -> "Mixture":
         return self.replace(components=[each.mirrored() for each in self.components])
+
+
+def gaussians_and_atoms(weights: Array, means: Array, stds: Array) -> list[tuple[float, Prior]]:
+    """The parts of a mixture on the line. Those of no width are atoms."""
+    wide, sharp = np.flatnonzero((weights > 0) & (stds > 0)), (weights > 0) & (stds == 0)
+    parts: list[tuple[float, Prior]] = [(weights[k], Gaussian(mean=means[k], std=stds[k])) for k in wide]
+    if sharp.any():
+        parts.append((weights[sharp].sum(), Atoms(points=means[sharp], weights=weights[sharp])))
+    return parts

@@ -8,6 +8,12 @@ import numpy as np
 from priorscope.arrays import Array, floats
 
 
+class LineMass(NamedTuple):
+    start: Array
+    end: Array
+    mass: float
+
+
 class Outline(NamedTuple):
     landmarks: Array
     """Points that span the bulk."""

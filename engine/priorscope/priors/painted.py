@@ -2,15 +2,19 @@
 
 import numpy as np
 
-from priorscope.arrays import Array, frozen, numbers
+from priorscope.arrays import Array, floats, frozen, numbers
 from priorscope.errors import InputError
-from priorscope.kernels.gaussians import GaussianSet
-from priorscope.kernels.painting import Painting
+from priorscope.kernels.closed_form.gaussians import GaussianSet
+from priorscope.kernels.closed_form.painting import Painting
 from priorscope.priors.base import Prior
 from priorscope.priors.outline import Outline
-from priorscope.priors.parameters import Domain, Parameter, checked_weights
+from priorscope.priors.parameters import Domain, Numbers, Parameter, checked_weights
 
 LARGEST_SIDE = 1024
+
+
+def lattice_axes(origin: Array, spacing: float, cells: Array) -> tuple[Array, Array]:
+    return origin[0] + spacing * np.arange(cells.shape[1]), origin[1] + spacing * np.arange(len(cells))
 
 
 class Painted(Prior):
@@ -19,9 +23,9 @@ class Painted(Prior):
     kind = "painted"
     title = "Painting"
 
-    origin: Array
+    origin: Numbers
     spacing: float
-    weights: Array
+    weights: Numbers
 
     def __post_init__(self) -> None:
         self._set("origin", frozen(numbers("origin", self.origin, 1)))
@@ -38,16 +42,32 @@ class Painted(Prior):
 
     def axes(self) -> tuple[Array, Array]:
         """The coordinates of the columns, and of the rows."""
-        rows, columns = self.weights.shape
-        return self.origin[0] + self.spacing * np.arange(columns), self.origin[1] + self.spacing * np.arange(
-            rows
+        return lattice_axes(self.origin, self.spacing, self.weights)
+
+    def variates(self, count: int, rng: np.random.Generator) -> Array:
+        log_masses, centres, _ = self.gaussians()
+        return rng.normal(rng.choice(centres, count, p=np.exp(log_masses)), self.spacing)
+
+    def log_pdf(self, z: Array) -> Array:
+        """The evidence for the cells' centres, under a noise as wide as a cell."""
+        gain = np.eye(2) / self.spacing
+        u = gain @ z.T
+        penalty, mean, _ = self.source()._replace(width=0).observed(gain)(u) if u.size else (0, u, 0)
+        return floats(
+            -penalty - np.square(u - gain @ mean).sum(axis=0) / 2 - np.log(2 * np.pi * self.spacing**2)
         )
 
-    def source(self) -> Painting:
-        return Painting(self.weights / self.weights.sum(), self.origin, self.spacing)
+    def density_on_grid(self, across: Array, up: Array) -> Array:
+        columns, rows = (
+            np.exp(-np.minimum(np.square((at[:, None] - cells) / self.spacing) / 2, 300))
+            for at, cells in zip((across, up), self.axes(), strict=True)
+        )
+        return floats(rows @ self.weights @ columns.T / (2 * np.pi * self.spacing**2 * self.weights.sum()))
 
-    def cells(self) -> GaussianSet:
-        """The same law, spelt out."""
+    def source(self) -> Painting:
+        return Painting(self.weights / self.weights.sum(), self.origin, self.spacing, self.spacing)
+
+    def gaussians(self) -> GaussianSet:
         masses = self.weights.T[self.weights.T > 0]
         centres = self.origin + self.spacing * np.argwhere(self.weights.T)
         factors = np.broadcast_to(self.spacing * np.eye(2), (len(masses), 2, 2))

@@ -3,12 +3,26 @@
 import dataclasses
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from priorscope.arrays import SMALLEST, Array, Interval, frozen, numbers
 from priorscope.errors import InputError
+
+Given = TypeVar("Given", contravariant=True)
+Held = TypeVar("Held", covariant=True)
+
+
+class Checked(Protocol[Given, Held]):
+    """Tells type checkers that a field takes one type, and holds another once it is checked."""
+
+    def __get__(self, prior: object, owner: type | None = None) -> Held: ...
+    def __set__(self, prior: object, value: Given) -> None: ...
+
+
+Numbers = Checked[ArrayLike, Array]
 
 
 class Domain(Enum):

@@ -1,21 +1,20 @@
 """Two independent 1-D priors, turned in the plane."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, Interval
 from priorscope.errors import InputError
-from priorscope.kernels.gaussians import GaussianSet
+from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.kernels.products.hubbard_stratonovich import Factor
 from priorscope.kernels.products.pair import Pair
-from priorscope.line.profile import Profile
 from priorscope.matrices import rotation
-from priorscope.priors.base import Prior
+from priorscope.numeric.horizon import Horizon
+from priorscope.priors.base import Prior, Priors
 from priorscope.priors.from_scipy import as_prior
-from priorscope.priors.horizon import Horizon
-from priorscope.priors.outline import Outline
+from priorscope.priors.outline import LineMass, Outline
 from priorscope.priors.parameters import Domain, Parameter, declare
+from priorscope.priors.profile import Profile
+from priorscope.rounding import MATRIX_PRODUCT
 
 _MOST_GAUSSIANS = 1024
 _MOST_LANDMARKS = 24
@@ -26,8 +25,9 @@ class Product(Prior):
 
     kind = "product"
     title = "Pair"
+    child_key = "factors"
 
-    factors: Sequence[Prior]
+    factors: Priors
     angle: float = declare(Parameter("Turn, degrees", Domain.ANGLE, (-90, 90)), 0.0)
 
     def __post_init__(self) -> None:
@@ -85,6 +85,39 @@ class Product(Prior):
             directions[np.ravel([each.heavy_tails for each in profiles])],
             all(each.is_log_concave for each in profiles),
         ).mapped(self.turn)
+
+    def variates(self, count: int, rng: np.random.Generator) -> Array:
+        return np.column_stack([each.variates(count, rng) for each in self.factors]) @ self.turn.T
+
+    def log_pdf(self, z: Array) -> Array:
+        first, second = (
+            each.log_density(t) for each, t in zip(self.profiles, self.turn.T @ z.T, strict=True)
+        )
+        with np.errstate(invalid="ignore"):
+            return np.fmax(first + second, -np.inf)  # a pole times nothing is nothing
+
+    def atoms(self) -> tuple[Array, Array]:
+        first, second = self.profiles
+        masses = np.outer(first.masses, second.masses).ravel()
+        return _pairs(first.spikes, second.spikes)[masses > 0] @ self.turn.T, masses[masses > 0]
+
+    def line_masses(self, reach: Interval) -> list[LineMass]:
+        """Where an atom of one factor meets the density of the other."""
+        found = []
+        for axis, (spiked, spread) in enumerate((self.profiles, self.profiles[::-1])):
+            if ends := [end for _, each in spread.densities for end in each.support]:
+                along = np.outer(np.clip([min(ends), max(ends)], *reach), self.turn[:, 1 - axis])
+                for at, mass in zip(spiked.spikes, spiked.masses * (1 - spread.masses.sum()), strict=True):
+                    start, end = at * self.turn[:, axis] + along
+                    found.append(LineMass(start, end, mass))
+        return found
+
+    def factor_along(self, direction: Array) -> Prior | None:
+        along = direction @ self.turn
+        axis = int(np.argmax(np.abs(along)))
+        if abs(along[1 - axis]) > MATRIX_PRODUCT:
+            return None
+        return self.factors[axis] if along[axis] > 0 else self.factors[axis].mirrored()
 
     def horizons(self) -> list[Horizon]:
         return [

@@ -6,11 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope.kernels.mesh import Cells, about_zero, fit_cells
-from priorscope.kernels.meshed import Meshed
-from priorscope.kernels.pieces import Pieces
+from priorscope.kernels.closed_form.pieces import Pieces
+from priorscope.kernels.quadrature.mesh import Cells, about_zero, fit_cells, ladder
+from priorscope.kernels.quadrature.meshed import Meshed
 from priorscope.priors.base import Density
 from priorscope.priors.parameters import location, width
+from priorscope.priors.tails import Tail
 
 
 class ScaledDensity(Density):
@@ -20,25 +21,35 @@ class ScaledDensity(Density):
     scale: float = width()
 
     @abstractmethod
-    def standard_log_density(self, t: Array) -> Array: ...
-
-    @abstractmethod
-    def standard_edges(self) -> Array:
-        """Positive cell edges to start the mesh from. The first is also its finest width."""
+    def standard_log_density(self, t: Array) -> Array:
+        """Of T, normalised."""
 
     @property
     @abstractmethod
-    def standard_extent(self) -> float:
-        """Where the bulk of T ends."""
+    def tail(self) -> Tail:
+        """Of either side."""
 
-    def log_density(self, z: Array) -> Array:
+    @property
+    def tails(self) -> tuple[Tail, Tail]:
+        return self.tail, self.tail
+
+    def standard_edges(self) -> Array:
+        """Positive edges to start the mesh from. The first is its finest width: here, enough for a cusp."""
+        return ladder(1e-15)
+
+    @property
+    def standard_extent(self) -> float:
+        """Where the bulk of T ends. Pictures start from this, and no answer depends on it."""
+        return 6.0
+
+    def log_pdf(self, z: Array) -> Array:
         return self.standard_log_density((z - self.loc) / self.scale) - float(np.log(self.scale))
 
     def landmarks(self) -> Array:
         distances = self.standard_extent * np.array([0.03, 0.12, 0.3, 0.6, 1])
         return self.loc + self.scale * about_zero(distances)
 
-    def divisible(self) -> Pieces | Meshed:
+    def piecewise(self) -> Pieces | Meshed:
         return self.meshed()
 
     def meshed(self) -> Meshed:
@@ -50,4 +61,8 @@ class ScaledDensity(Density):
 @lru_cache(maxsize=16)
 def _standard_cells(density: ScaledDensity) -> Cells:
     distances = density.standard_edges()
+    logs = density.standard_log_density(about_zero(distances))
+    right = logs[len(distances) :]
+    if not np.allclose(right, logs[len(distances) :: -1]) or (right[1:] > right[:-1] + 1e-9).any():
+        raise TypeError(f"{type(density).__name__} must be symmetric about its one mode at 0")
     return fit_cells(density.standard_log_density, about_zero(distances), finest=distances[0])

@@ -6,8 +6,9 @@ import numpy as np
 
 from priorscope.arrays import Interval, floats
 from priorscope.errors import InputError
+from priorscope.numeric.horizon import Horizon
 from priorscope.priors.atoms import MOST_ATOMS, Atoms
-from priorscope.priors.horizon import Horizon
+from priorscope.priors.parameters import Numbers
 
 _LOG_SMALLEST_MASS = -700
 _FIRST_REACH = 200
@@ -16,6 +17,8 @@ _FIRST_REACH = 200
 class LatticeAtoms(Atoms):
     """Sorted atoms, which leave out `omitted` more to the left and to the right: perhaps infinitely many."""
 
+    points: Numbers
+    weights: Numbers
     omitted: Interval
 
     @property

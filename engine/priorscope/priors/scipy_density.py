@@ -9,17 +9,18 @@ import numpy as np
 
 from priorscope.arrays import Array, floats
 from priorscope.errors import InputError
-from priorscope.kernels.mesh import LogDensity, TooManyCells
-from priorscope.priors.base import ROUNDING
-from priorscope.priors.explored import QUANTILES, Explored, ExploredDensity
-from priorscope.priors.tails import Values
+from priorscope.kernels.quadrature.mesh import LogDensity, TooManyCells
+from priorscope.numeric.density import QUANTILES, NumericDensity
+from priorscope.numeric.tails import Values
+from priorscope.priors.by_values import DensityByValues
+from priorscope.rounding import LAST_PLACES
 
 # In seconds. Closed forms take a hundredth of this, and numerical integrals several times more.
 _SLOWEST_VALUE = 6e-5
 _STENCIL = np.arange(-14.0, 15)
 
 
-class SciPyDensity(ExploredDensity):
+class SciPyDensity(DensityByValues, listed=False):
     kind = "scipy"
     title = "SciPy distribution"
 
@@ -28,9 +29,9 @@ class SciPyDensity(ExploredDensity):
     scale: float = 1.0
 
     def __post_init__(self) -> None:
-        self.explored()
+        self.numeric()
 
-    def explored(self) -> Explored:
+    def numeric(self) -> NumericDensity:
         return _explore(self.standard)
 
     def to_dict(self) -> dict[str, Any]:
@@ -38,7 +39,7 @@ class SciPyDensity(ExploredDensity):
 
 
 @lru_cache(maxsize=32)
-def _explore(distribution: Any) -> Explored:
+def _explore(distribution: Any) -> NumericDensity:
     def log_density(t: Array) -> Array:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
             return floats(distribution.logpdf(t) if t.size else t)
@@ -55,7 +56,7 @@ def _explore(distribution: Any) -> Explored:
         log_density, partial(_noise, log_density), "SciPy's logpdf underflows or loses its digits"
     )
     try:
-        explored = Explored(values, (low, high), marks)
+        explored = NumericDensity(values, (low, high), marks)
     except TooManyCells:
         raise InputError("its logpdf is too noisy, or ripples too often, to be integrated") from None
     if not abs(explored.log_mass) < 1e-6:
@@ -87,5 +88,5 @@ def _noise(log_density: LogDensity, t: Array, room: Array) -> Array:
         is_stair = (np.ptp(sides, axis=-1) == 0) & (level < -25)
         noise = np.fmin(
             *np.where(is_stair, np.inf, np.abs(np.diff(sides, 6)).max(axis=-1))
-        ) / 4 + ROUNDING * (1 + np.abs(level))
+        ) / 4 + LAST_PLACES * (1 + np.abs(level))
     return np.where(np.isfinite(level) & ~np.isnan(noise), noise, np.inf)

@@ -4,9 +4,10 @@ import numpy as np
 from scipy.special import betaln, stdtrit
 
 from priorscope.arrays import Array
-from priorscope.kernels.mesh import ladder
+from priorscope.kernels.quadrature.mesh import ladder
 from priorscope.priors.parameters import Domain, Parameter, declare
 from priorscope.priors.scaled import ScaledDensity
+from priorscope.priors.tails import Tail, power_law
 
 
 class StudentT(ScaledDensity):
@@ -18,12 +19,8 @@ class StudentT(ScaledDensity):
     df: float = declare(Parameter("Degrees of freedom", Domain.POSITIVE, (0.5, 30), limits=(0.01, 1e6)))
 
     @property
-    def tail_order(self) -> float:
-        return self.df
-
-    @property
-    def heavy_tails(self) -> tuple[bool, bool]:
-        return True, True
+    def tail(self) -> Tail:
+        return power_law(self.df)
 
     @property
     def standard_extent(self) -> float:

@@ -6,14 +6,18 @@ import numpy as np
 
 from priorscope.arrays import Array, Interval
 from priorscope.errors import InputError
-from priorscope.kernels.pieces import Pieces
+from priorscope.kernels.closed_form.pieces import Pieces
 from priorscope.priors.base import Density
 from priorscope.priors.parameters import location
+from priorscope.priors.piecewise_linear import PiecewiseLinear
+from priorscope.priors.tails import LIGHT
 
 
 class Uniform(Density):
     kind = "uniform"
     title = "Uniform"
+    tails = LIGHT, LIGHT
+    is_log_concave = True
 
     low: float = location("Low end", dataclasses.MISSING)
     high: float = location("High end", dataclasses.MISSING)
@@ -24,20 +28,20 @@ class Uniform(Density):
             raise InputError(f"low ({self.low:g}) must be less than high ({self.high:g})")
 
     @property
-    def is_log_concave(self) -> bool:
-        return True
-
-    @property
     def support(self) -> Interval:
         return self.low, self.high
 
-    def log_density(self, z: Array) -> Array:
+    @property
+    def polyline(self) -> PiecewiseLinear:
+        return PiecewiseLinear(np.array(self.support), np.ones(2))
+
+    def log_pdf(self, z: Array) -> Array:
         return np.where((self.low <= z) & (z <= self.high), -np.log(self.high - self.low), -np.inf)
 
     def landmarks(self) -> Array:
         return np.linspace(self.low, self.high, 3)
 
-    def divisible(self) -> Pieces:
+    def piecewise(self) -> Pieces:
         return Pieces.of((self.low, self.high, self.low, -np.log(self.high - self.low), 0, 0))
 
     def mirrored(self) -> "Uniform":

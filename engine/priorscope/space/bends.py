@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array
+from priorscope.kernels.accuracy import cancellation, covariance_rounding
 from priorscope.kernels.moments import Moments
 from priorscope.matrices import eigenvalues, sandwich, solve
+from priorscope.rounding import EPSILON
 from priorscope.space.problem import SpaceProblem
-from priorscope.space.rounding import EPSILON, cancellation, covariance_rounding
 
 
 class Bends(NamedTuple):

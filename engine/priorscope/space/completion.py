@@ -10,12 +10,11 @@ from priorscope.arrays import Array, floats
 from priorscope.errors import InputError
 from priorscope.kernels.moments import Moments
 from priorscope.matrices import inverses, sandwich, solve
-from priorscope.priors.product import Product
 from priorscope.space.bends import Bends
 from priorscope.space.convexity import MOST_TIED, Convexity
 from priorscope.space.gaussians import gaussians_of, is_narrow
 from priorscope.space.hull import Hull
-from priorscope.space.marginals import is_gaussian, sole_part
+from priorscope.space.marginals import is_gaussian, sole_product
 from priorscope.space.problem import SpaceProblem
 from priorscope.space.search import Search, search
 from priorscope.space.ties import Ties
@@ -23,7 +22,7 @@ from priorscope.verdict import LOG_CONCAVE, Verdict
 
 Distance = Callable[[Array, Array], Array]
 """h(z₂, ψ₂), with coordinates on the last axis. It is zero where the two agree, and positive elsewhere."""
-Choice = Literal["squared", "absolute", "convex"] | Distance
+NullSpaceTerm = Literal["squared", "absolute", "convex"] | Distance
 
 DISTANCES: dict[str, Distance] = {
     "squared": lambda z, psi: np.square(z - psi).sum(axis=-1) / 2,
@@ -56,18 +55,18 @@ class Completion:
             self._problem.prior, np.vstack([self._problem.gain, _FAINT / self._extent * self._null])
         )
 
-    def penalty(self, z: Array, h: Choice, origin: Array) -> Array:
+    def penalty(self, z: Array, h: NullSpaceTerm, origin: Array) -> Array:
         _, (penalty, mean, _) = self._problem.invert(z)
         inside = np.isfinite(penalty)
         penalty[inside] += self._distance(h, z[:, inside] + origin, mean[:, inside] + origin)
         return penalty
 
-    def gradient(self, z: Array, h: Choice, origin: Array) -> Array:
+    def gradient(self, z: Array, h: NullSpaceTerm, origin: Array) -> Array:
         gain = self._problem.gain
         u, moments = self._problem.invert(z)
         return gain.T @ (u - gain @ z) + self._distance_gradient(z, moments, h, origin)
 
-    def hessian(self, z: Array, h: Choice, origin: Array) -> Array:
+    def hessian(self, z: Array, h: NullSpaceTerm, origin: Array) -> Array:
         """The term in h needs third moments, so it is differenced: in u, where no step can cross a wall."""
         problem, gain, null = self._problem, self._problem.gain, self._null
         u, moments = problem.invert(z)
@@ -88,7 +87,7 @@ class Completion:
         hessian[..., inside] = (whole + whole.transpose(1, 0, 2)) / 2
         return hessian
 
-    def _distance_gradient(self, z: Array, moments: Moments, h: Choice, origin: Array) -> Array:
+    def _distance_gradient(self, z: Array, moments: Moments, h: NullSpaceTerm, origin: Array) -> Array:
         gain, null, (_, mean, cov) = self._problem.gain, self._null, moments
         offset = null @ (z - mean)
         if h == "squared":
@@ -104,7 +103,7 @@ class Completion:
         carried = solve(sandwich(gain, cov), gain @ np.einsum("ijn,jn->in", cov, null.T @ by_psi))
         return gain.T @ carried + null.T @ by_z
 
-    def convexity(self, h: Choice, origin: Array) -> Verdict:
+    def convexity(self, h: NullSpaceTerm, origin: Array) -> Verdict:
         """Of φʰ. A witness is a u: the failure lies at some z with gain·z = gain·ψ(u).
 
         The least of φʰ over the unseen coordinates is the penalty of p_Y, which must be convex too.
@@ -122,7 +121,7 @@ class Completion:
     def _is_flat(self) -> bool:
         """Whether the unseen coordinates are a linear function of the seen, plus something independent."""
         problem = self._problem
-        if isinstance(product := sole_part(problem.prior), Product):
+        if product := sole_product(problem.prior):
             seen = np.abs(problem.gain[0] @ product.turn)
             if seen.min() <= 1e-14 * seen.max() or all(map(is_gaussian, product.factors)):
                 return True
@@ -197,7 +196,7 @@ class Completion:
             [(function(at + d) - function(at - d)) / (2 * size) for d in size * directions[:, :, None]]
         )
 
-    def _distance(self, h: Choice, z: Array, psi: Array) -> Array:
+    def _distance(self, h: NullSpaceTerm, z: Array, psi: Array) -> Array:
         distance = DISTANCES.get(h) if isinstance(h, str) else h
         if not callable(distance):
             raise InputError(f'h must be "squared", "absolute", "convex" or a function, not {h!r}')

@@ -9,15 +9,14 @@ from functools import cached_property
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope.line.convexity import Survey, Tails, survey
+from priorscope.line.convexity import FailingTails, Survey, survey
 from priorscope.line.denoiser import Denoiser
 from priorscope.line.problem import LineProblem
-from priorscope.priors.product import Product
+from priorscope.rounding import MATRIX_PRODUCT
 from priorscope.space.gaussians import Widths, gaussians_of, is_narrow, widths_of
-from priorscope.space.marginals import Marginal, marginals, sole_part
+from priorscope.space.marginals import Marginal, marginals, sole_product
 from priorscope.space.problem import SpaceProblem
 from priorscope.space.projection import ProjectedDenoiser, line_verdict
-from priorscope.space.rounding import EPSILON
 from priorscope.space.search import Search, search
 from priorscope.space.sum_tails import sum_tails
 from priorscope.space.ties import Ties
@@ -113,7 +112,7 @@ class Convexity:
         if len(outline.rays):
             return None
         _, sizes, axes = np.linalg.svd((outline.corners - outline.corners[0]) @ self._gain.T, False)
-        basis = axes[sizes > 32 * EPSILON * sizes[0]]
+        basis = axes[sizes > MATRIX_PRODUCT * sizes[0]]
         if len(basis) == len(self._gain):
             return None
         return basis, Convexity(SpaceProblem(self._problem.prior, basis @ self._gain))
@@ -129,9 +128,9 @@ class Convexity:
         return next(lines, None)
 
     @cached_property
-    def _summed_tails(self) -> Tails:
-        product = sole_part(self._problem.prior)
-        if self._is_log_concave or len(self._gain) > 1 or self._measured or not isinstance(product, Product):
+    def _summed_tails(self) -> FailingTails:
+        product = sole_product(self._problem.prior)
+        if self._is_log_concave or len(self._gain) > 1 or self._measured or not product:
             return None, None
         return sum_tails(product, self._gain[0])
 

@@ -5,14 +5,12 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from priorscope.arrays import Array, floats
-from priorscope.kernels.gaussians import GaussianSet
+from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.priors.atoms import Atoms
 from priorscope.priors.base import Prior
-from priorscope.priors.painted import Painted
-from priorscope.space.rounding import EPSILON
+from priorscope.rounding import MATRIX_PRODUCT
 from priorscope.verdict import Verdict
 
-_ROUNDING = 32 * EPSILON
 _MOST_PAIRED = 2000
 
 
@@ -24,8 +22,8 @@ def gaussians_of(prior: Prior, from_afar: bool = False) -> GaussianSet | None:
     """
     sets = []
     for weight, part in prior.parts():
-        source = part.cells() if isinstance(part, Painted) else part.source()
-        if not isinstance(source, GaussianSet):
+        source = part.gaussians()
+        if source is None:
             if not from_afar or len((outline := part.outline()).rays):
                 return None
             source = Atoms(points=outline.corners, weights=np.ones(len(outline.corners))).source()
@@ -55,8 +53,8 @@ class Widths:
         extents = (np.abs(mixture.means) @ np.abs(view.T)).max(axis=0)
         self.view: Array = view / np.where(sizes > 0, sizes, np.where(extents > 0, extents, 1))[:, None]
         self.means: Array = mixture.means @ self.view.T
-        self._mean_rounding = _ROUNDING * (np.abs(mixture.means) @ np.abs(self.view.T)).max()
-        self._rounding = _ROUNDING * view.shape[1]
+        self._mean_rounding = MATRIX_PRODUCT * (np.abs(mixture.means) @ np.abs(self.view.T)).max()
+        self._rounding = MATRIX_PRODUCT * view.shape[1]
         self.factors: Array = self.view @ mixture.factors
         covs = self.factors @ self.factors.mT
         self.widest = int(np.argmax(np.trace(covs, axis1=1, axis2=2)))

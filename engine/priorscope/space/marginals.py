@@ -6,18 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope.kernels.gaussians import GaussianSet
+from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.line.problem import LineProblem
-from priorscope.line.profile import Profile
-from priorscope.priors.atoms import Atoms
 from priorscope.priors.base import Prior
-from priorscope.priors.gaussian import Gaussian
-from priorscope.priors.mixture import MOST_COMPONENTS, Mixture
-from priorscope.priors.painted import Painted
+from priorscope.priors.mixture import MOST_COMPONENTS, Mixture, gaussians_and_atoms
 from priorscope.priors.product import Product
-from priorscope.space.rounding import EPSILON
-
-_ROUNDING = 32 * EPSILON
+from priorscope.priors.profile import Profile
+from priorscope.rounding import MATRIX_PRODUCT
 
 
 class Marginal(NamedTuple):
@@ -31,9 +26,10 @@ class Marginal(NamedTuple):
     """Whether this is the one measurement itself, with the same u."""
 
 
-def sole_part(prior: Prior) -> Prior | None:
-    parts = {part for _, part in prior.parts()}
-    return parts.pop() if len(parts) == 1 else None
+def sole_product(prior: Prior) -> Product | None:
+    """Independent factors allow arguments that a mixture of products does not."""
+    first, *others = {part for _, part in prior.parts()}
+    return first if isinstance(first, Product) and not others else None
 
 
 def marginal_law(prior: Prior, direction: Array) -> Prior | None:
@@ -41,23 +37,15 @@ def marginal_law(prior: Prior, direction: Array) -> Prior | None:
     parts: list[tuple[float, Prior]] = []
     sets = []
     for weight, part in prior.parts():
-        if isinstance(part, Product) and (factor := _factor_along(part, direction)):
+        if factor := part.factor_along(direction):
             parts += [(weight * share, each) for share, each in factor.parts()]
-        elif not isinstance(part, Painted) and isinstance(source := part.source(), GaussianSet):
+        elif isinstance(source := part.source(), GaussianSet):
             sets.append((float(np.log(weight)), source))
         else:
             return None
     if sets:
         parts += _projected(GaussianSet.join(sets), direction)
     return Mixture.of(parts) if len(parts) <= MOST_COMPONENTS else None
-
-
-def _factor_along(product: Product, direction: Array) -> Prior | None:
-    along = direction @ product.turn
-    axis = int(np.argmax(np.abs(along)))
-    if abs(along[1 - axis]) > _ROUNDING:
-        return None
-    return product.factors[axis] if along[axis] > 0 else product.factors[axis].mirrored()
 
 
 def _projected(mixture: GaussianSet, direction: Array) -> list[tuple[float, Prior]]:
@@ -70,20 +58,14 @@ def _projected(mixture: GaussianSet, direction: Array) -> list[tuple[float, Prio
         )
     )
     (means, stds), shared = np.unique([means, stds], axis=1, return_inverse=True)
-    weights = np.bincount(shared.ravel(), weights).astype(float)
-    parts: list[tuple[float, Prior]] = [
-        (weights[k], Gaussian(mean=means[k], std=stds[k])) for k in np.flatnonzero(stds)
-    ]
-    if (sharp := stds == 0).any():
-        parts.append((weights[sharp].sum(), Atoms(points=means[sharp], weights=weights[sharp])))
-    return parts
+    return gaussians_and_atoms(np.bincount(shared.ravel(), weights).astype(float), means, stds)
 
 
 def _snapped(values: Array, sizes: Array) -> Array:
     """Values that differ from each other or from zero only by the rounding of such sizes, made equal."""
-    values = np.where(np.abs(values) > _ROUNDING * sizes, values, 0)
+    values = np.where(np.abs(values) > MATRIX_PRODUCT * sizes, values, 0)
     order = np.argsort(values)
-    is_new = np.diff(values[order], prepend=-np.inf) > _ROUNDING * sizes[order]
+    is_new = np.diff(values[order], prepend=-np.inf) > MATRIX_PRODUCT * sizes[order]
     values[order] = values[order][is_new][np.cumsum(is_new) - 1]
     return values
 
@@ -95,7 +77,7 @@ def marginals(prior: Prior, gain: Array) -> list[Marginal]:
             return [
                 Marginal(LineProblem(law, np.array([[size]])), gain[0] / size, is_exact=True, is_whole=True)
             ]
-    if isinstance(product := sole_part(prior), Product):
+    if product := sole_product(prior):
         return list(_of_factors(product, gain))
     if len(gain) == 1:
         return []

@@ -14,7 +14,7 @@ from priorscope.space.newton import Newton
 
 @lru_cache(maxsize=8)
 def outline_of(prior: Prior) -> Outline:
-    return Outline.join([part.outline() for _, part in prior.parts()])
+    return prior.outline()
 
 
 class SpaceProblem:

@@ -6,17 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array, Interval
+from priorscope.kernels.accuracy import QUADRATURE, variance_rounding
 from priorscope.line.convexity import Survey
-from priorscope.line.denoiser import Denoiser, Samples, variance_rounding
+from priorscope.line.denoiser import Denoiser, Samples
 from priorscope.matrices import sandwich
 from priorscope.priors.outline import Outline
 from priorscope.priors.product import Product
 from priorscope.progress import checkpoint
 from priorscope.space.problem import SpaceProblem
-from priorscope.space.rounding import QUADRATURE
 from priorscope.verdict import DOWNWARD, LOG_CONCAVE, UPWARD, Verdict
 
-_DROWNING = 1e5
+_MOST_CANCELLED = 1e5
 _SLOPE_STEP = 1e-4
 
 
@@ -71,12 +71,17 @@ class ProjectedDenoiser(Denoiser):
         unseen = sandwich(np.abs(self.row), np.abs(cov))[0, 0] / (1 + np.abs(variance))
         # Far out, a vast unseen variance can drown the seen one. That is also the slope of the mean.
         distance = np.abs(u - self.profile.landmarks.mean())
-        if (drowned := (unseen > _DROWNING) & (distance > 4 * self.profile.span)).any():
-            step = _SLOPE_STEP * distance[drowned]
-            ends = self.row @ self.kernel(np.hstack([u[drowned] - step, u[drowned] + step])[None]).mean
-            variance[drowned] = np.diff(ends.reshape(2, -1), axis=0)[0] / (2 * step)
+        if (lost_to_cancellation := (unseen > _MOST_CANCELLED) & (distance > 4 * self.profile.span)).any():
+            step = _SLOPE_STEP * distance[lost_to_cancellation]
+            ends = (
+                self.row
+                @ self.kernel(
+                    np.hstack([u[lost_to_cancellation] - step, u[lost_to_cancellation] + step])[None]
+                ).mean
+            )
+            variance[lost_to_cancellation] = np.diff(ends.reshape(2, -1), axis=0)[0] / (2 * step)
         table = np.array([u, self.row[0] @ mean, variance, penalty])
-        return _ProjectedSamples(table, np.minimum(unseen, _DROWNING))
+        return _ProjectedSamples(table, np.minimum(unseen, _MOST_CANCELLED))
 
 
 def line_verdict(denoiser: Denoiser, survey: Survey) -> Verdict:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array, Indices, floats
+from priorscope.kernels.accuracy import covariance_rounding
 from priorscope.kernels.moments import Kernel, Moments, over_box
 from priorscope.matrices import eigenvalues, sandwich
 from priorscope.progress import checkpoint
 from priorscope.space.climb import climb, summits
-from priorscope.space.rounding import covariance_rounding
 
 _GRID = 41
 _SPOKES = 22

@@ -7,14 +7,14 @@ coordinate that is independent and Gaussian may also be coupled to others: it on
 import numpy as np
 
 from priorscope.arrays import Array, Indices, floats
-from priorscope.kernels.gaussians import GaussianSet
+from priorscope.kernels.accuracy import covariance_rounding
+from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.matrices import eigenvalues, inverses
-from priorscope.priors.product import Product
+from priorscope.rounding import EPSILON
 from priorscope.space.convexity import Convexity
 from priorscope.space.gaussians import gaussians_of
-from priorscope.space.marginals import is_gaussian, sole_part
+from priorscope.space.marginals import is_gaussian, sole_product
 from priorscope.space.problem import SpaceProblem
-from priorscope.space.rounding import EPSILON, covariance_rounding
 from priorscope.verdict import Verdict
 
 _ROUNDING = 512 * EPSILON
@@ -59,8 +59,8 @@ def _by_argument(problem: SpaceProblem, free: Indices) -> Verdict | None:
         if counts is None:
             return _DEPENDENT if len(mixture.means) == 1 or not coupled.any() else None
         return None if coupled[np.ix_(counts > 1, counts > 1)].any() else _INDEPENDENT
-    product = sole_part(problem.prior)
-    if isinstance(product, Product) and product.angle % 90 == 0:
+    product = sole_product(problem.prior)
+    if product and product.angle % 90 == 0:
         return _INDEPENDENT if not coupled.any() or any(map(is_gaussian, product.factors)) else None
     return None
 

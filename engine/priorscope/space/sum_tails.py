@@ -9,13 +9,13 @@ import numpy as np
 from scipy.special import logsumexp, ndtr
 
 from priorscope.arrays import Array
-from priorscope.kernels.gaussians import GaussianSet
-from priorscope.kernels.pieces import Pieces
-from priorscope.line.profile import Profile
+from priorscope.kernels.closed_form.gaussians import GaussianSet
+from priorscope.kernels.closed_form.pieces import Pieces
 from priorscope.line.tails import failing_tails
 from priorscope.priors.base import Prior
 from priorscope.priors.product import Product
-from priorscope.space.rounding import EPSILON
+from priorscope.priors.profile import Profile
+from priorscope.rounding import EPSILON
 
 
 def sum_tails(product: Product, row: Array) -> tuple[bool | None, bool | None]:
@@ -51,7 +51,7 @@ def _right_tail_fails(factors: list[Prior], weights: Array) -> bool:
 
 
 def _pieces(profile: Profile) -> Pieces | None:
-    parts = [(float(np.log(weight)), part.divisible()) for weight, part in profile.densities]
+    parts = [(float(np.log(weight)), part.piecewise()) for weight, part in profile.densities]
     closed = [(level, each) for level, each in parts if isinstance(each, Pieces)]
     return Pieces.join(closed) if len(closed) == len(parts) else None
 

@@ -11,11 +11,11 @@ from itertools import combinations, islice
 import numpy as np
 
 from priorscope.arrays import Array, floats
-from priorscope.kernels.gaussians import GaussianSet
+from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.kernels.moments import chunks, exponentiate
 from priorscope.matrices import eigenvalues
+from priorscope.rounding import EPSILON
 from priorscope.space.climb import climb, summits
-from priorscope.space.rounding import EPSILON
 
 _CHUNK_ELEMENTS = 200_000
 _CLIMBERS = 16

@@ -8,8 +8,8 @@ import numpy as np
 
 from priorscope import InputError, Prior
 from priorscope.arrays import Array, Interval
-from priorscope.compare.rules import RULES, Comparison
-from priorscope.line.profile import Profile
+from priorscope.compare import RULES, Comparison
+from priorscope.priors import Profile
 from priorscope.progress import tracked
 from priorscope_app.modes.line.edits import prior_sliders, problem_in
 from priorscope_app.sampling.grids import Grid, Polyline, region_above_zero

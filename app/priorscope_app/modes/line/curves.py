@@ -5,8 +5,7 @@ from functools import partial
 import numpy as np
 
 from priorscope.arrays import Array, Interval
-from priorscope.line.denoiser import Samples
-from priorscope.line.graph import Graph
+from priorscope.charts import Graph, Samples
 from priorscope_app.modes.line.quantities import QUANTITIES
 from priorscope_app.sampling import refinement
 from priorscope_app.sampling.request import Ranges, rounded_out

@@ -5,7 +5,7 @@ import numpy as np
 import priorscope as ps
 from priorscope import InputError
 from priorscope.arrays import Array, Interval
-from priorscope.line.profile import Profile
+from priorscope.priors import Profile
 from priorscope_app.modes.prior_controls import Yardstick, prior_controls
 from priorscope_app.scene.controls import Slider
 from priorscope_app.scene.problems import ScalarProblem

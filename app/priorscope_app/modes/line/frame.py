@@ -10,10 +10,9 @@ import numpy as np
 
 from priorscope import InputError
 from priorscope.arrays import Array, Interval
-from priorscope.compare.penalties import PenaltyRule
-from priorscope.compare.reverse import Answer
-from priorscope.compare.rules import Rule
-from priorscope.line.profile import Profile
+from priorscope.compare import Rule
+from priorscope.priors import Profile
+from priorscope.reverse import Answer, PenaltyRule
 from priorscope_app.modes.line import comparisons, measures
 from priorscope_app.modes.line.comparisons import AtAnyNoise
 from priorscope_app.modes.line.curves import Curves

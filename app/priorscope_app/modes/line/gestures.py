@@ -7,10 +7,8 @@ import numpy as np
 
 from priorscope import Cut, Mixture
 from priorscope.arrays import LARGEST, Interval
-from priorscope.line.profile import Profile
-from priorscope.line.sketch import Polyline, Sketch
-from priorscope.priors.base import Density
-from priorscope.priors.parameters import Domain
+from priorscope.editing import PiecewiseLinear, Sketch
+from priorscope.priors import Density, Domain, Profile
 from priorscope_app.modes.line.edits import phase_slider, with_noise
 from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Step
 from priorscope_app.scene.prior_edits import with_component, without_component
@@ -78,7 +76,7 @@ def _sides(stage: Stage) -> tuple[int, ...]:
 
 def _pen(stage: Stage, start: Pointer) -> Gesture:
     base = Sketch.of(stage.scene.problem.prior)
-    stroke = Polyline()
+    stroke = PiecewiseLinear()
     last = start
 
     def on_canvas(at: Pointer) -> Pointer:

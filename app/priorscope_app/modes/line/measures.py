@@ -7,7 +7,7 @@ import numpy as np
 
 from priorscope import Drawn, Formula
 from priorscope.arrays import Array, Interval, interior_points
-from priorscope.line.profile import Profile
+from priorscope.priors import Profile
 from priorscope_app.sampling.request import rounded_out
 
 # The least share of the panel's height that the prior keeps, when room is made for the posterior.

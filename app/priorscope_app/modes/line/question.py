@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from priorscope import prior_for_penalty, prior_for_rule
-from priorscope.compare.penalties import PENALTIES
-from priorscope.compare.reverse import Answer
+from priorscope.reverse import PENALTIES, Answer
 from priorscope_app.modes.line.edits import problem_in
 from priorscope_app.scene.controls import Button, Choice, Control, Heading, Note, Readout, Slider
 from priorscope_app.scene.scene import Question, Scene

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from priorscope.line.graph import Graph
+from priorscope.charts import Graph
 from priorscope_app.modes.line.edits import probe_of, problem_in
 from priorscope_app.modes.line.question import answer
 from priorscope_app.modes.mode import Recipe, Report

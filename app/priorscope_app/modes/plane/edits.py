@@ -5,7 +5,6 @@ from numpy.typing import ArrayLike
 
 from priorscope import InputError
 from priorscope.arrays import Array, covariance_factor, floats
-from priorscope.space.problem import outline_of
 from priorscope_app.scene.problems import MatrixProblem, as_matrix, with_entry
 from priorscope_app.scene.scene import ChoiceOfH, Scene
 
@@ -85,7 +84,7 @@ def probe_of(scene: Scene) -> Array:
 
 def landmarks(scene: Scene) -> Array:
     prior = scene.problem.prior
-    return outline_of(prior).landmarks if prior else np.array([[-3.0, -3], [3, 3]])
+    return prior.outline().landmarks if prior else np.array([[-3.0, -3], [3, 3]])
 
 
 def section_of(scene: Scene) -> Array:

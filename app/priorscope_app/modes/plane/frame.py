@@ -11,10 +11,8 @@ import numpy as np
 import priorscope as ps
 from priorscope import InputError
 from priorscope.arrays import Array, Interval, Mask
-from priorscope.compare import plane
-from priorscope.space import measure
-from priorscope.space.chart import Backward, Chart, Forward
-from priorscope.space.problem import SpaceProblem
+from priorscope.charts import Backward, Chart, Forward, SpaceProblem
+from priorscope.compare import RULES, PlaneCase, Spread, least_squares
 from priorscope_app.modes.plane import edits, searches
 from priorscope_app.modes.plane.level_of_detail import FULL_SIDE, LevelOfDetail
 from priorscope_app.modes.plane.psi_curve import PsiCurve
@@ -94,7 +92,7 @@ class PlaneFrame(Frame):
     def density(self) -> Array:
         prior = self.scene.problem.prior
         count = 257 if self.request.at_rest else 96
-        density = measure.density_on_grid(prior, *self.z_grid.axes(count)) if prior else np.zeros((2, 2))
+        density = prior.density_on_grid(*self.z_grid.axes(count)) if prior else np.zeros((2, 2))
         area = np.ptp(self.ranges["z1"]) * np.ptp(self.ranges["z2"])
         # A pole must not bleach the rest.
         self.ranges.settle("density", lambda: (0, rounded_out(0, _bulk_peak(density) or 8 / area)[1]))
@@ -190,28 +188,31 @@ class PlaneFrame(Frame):
         return shares * np.linalg.norm(step), np.where(finite, phi, np.nan), dented & finite
 
     @cached_property
-    def matched_weights(self) -> tuple[Array, dict[str, float]] | None:
-        if not {"ridge", "soft"} & set(self.scene.view.overlays):
-            return None
-        return self.deferred(plane.matched_weights, self.known.problem.prior)
+    def matched_weights(self) -> dict[str, float]:
+        """Of the rules with a weight, once one is switched on and the prior's variance is known."""
+        kinds = {
+            name: kind for name, kind in RULES.items() if kind.in_plane and kind.weight_power is not None
+        }
+        is_wanted = any(name in kinds for name in self.scene.view.overlays)
+        spread = self.deferred(Spread.of, self.known.estimator.prior) if is_wanted else None
+        return {name: kind.matched_weight(spread) for name, kind in kinds.items()} if spread else {}
 
     @cached_property
     def rivals(self) -> dict[str, Array | None]:
         """The other estimates that are switched on and known. None where one is not defined."""
         chart, view = self.known, self.scene.view
-        gain, origin, u = chart.problem.gain, chart.origin[:, 0], chart.whiten @ self.probe_y[:, 0]
-        found: dict[str, Array | None] = {"least_squares": plane.least_squares(gain, u)}
-        if self.matched_weights:
-            mean, weights = self.matched_weights[0] + origin, self.matched_weights[1] | dict(view.weights)
-            found |= {
-                "ridge": plane.ridge(gain, u, weights["ridge"], mean),
-                "soft": plane.lasso(gain, u, weights["soft"]),
-            }
-        if "map" in view.overlays:
-            mode = self.deferred(
-                searches.posterior_mode, self.problem, tuple(edits.probe_of(self.scene).tolist())
-            )
-            found |= {"map": mode[0]} if mode else {}
+        u = chart.whiten @ self.probe_y[:, 0]
+        case = PlaneCase(chart.estimator.prior, chart.problem.gain, u, self.probe.psi[:, 0])
+        found: dict[str, Array | None] = {"least_squares": least_squares(case.gain, u)}
+        weights, y = self.matched_weights | dict(view.weights), tuple(edits.probe_of(self.scene).tolist())
+        for name, kind in RULES.items():
+            is_ready = kind.weight_power is None or self.matched_weights
+            if name in view.overlays and kind.in_plane and is_ready:
+                weight = weights.get(name, 0.0)
+                if not kind.is_slow:
+                    found[name] = kind.in_plane(case, weight)
+                elif boxed := self.deferred(searches.slow_estimate, self.problem, y, name, weight):
+                    found[name] = boxed[0]
         return {name: estimate for name, estimate in found.items() if name in view.overlays}
 
     @cached_property

@@ -7,7 +7,7 @@ import numpy as np
 
 from priorscope import Atoms, Mixture, MultivariateGaussian, Prior
 from priorscope.arrays import Array, Interval
-from priorscope.space.chart import Chart, range_basis
+from priorscope.charts import Chart, range_basis
 from priorscope_app.modes.plane import edits, painting
 from priorscope_app.scene.covariances import principal_axes, with_axis
 from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Step

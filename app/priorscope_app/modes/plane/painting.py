@@ -6,7 +6,7 @@ import numpy as np
 
 from priorscope import Atoms, Mixture, Painted, Prior
 from priorscope.arrays import Array
-from priorscope.space.canvas import Canvas
+from priorscope.editing import Canvas
 from priorscope_app.scene.gesture import Gesture, Pointer, Stage, Step
 
 # A stroke's density, as a share of the darkest shade on screen.

@@ -22,7 +22,7 @@ def picture(request: Request, cache: Cache) -> Picture:
     frame.adapt_detail()
     marks = {"noise": {} if critical is None else {"σ*": critical.value}}
     if frame.chart and frame.matched_weights:
-        marks |= {f"weight.{name}": {"matched": weight} for name, weight in frame.matched_weights[1].items()}
+        marks |= {f"weight.{name}": {"matched": weight} for name, weight in frame.matched_weights.items()}
     return Picture(
         panels, sentence, frame.ranges, {"probe.values": _probe_rows(frame)}, marks, frame.is_complete
     )

@@ -5,11 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from priorscope.arrays import Array, Mask, floats
-from priorscope.kernels.moments import Moments
-from priorscope.line.denoiser import Samples
-from priorscope.space.bends import Bends
-from priorscope.space.chart import Chart
-from priorscope.space.completion import DISTANCES
+from priorscope.charts import DISTANCES, Bends, Chart, Moments, Samples
 from priorscope_app.sampling import refinement
 from priorscope_app.sampling.grids import Grid, Polyline, positive_part
 from priorscope_app.sampling.request import Ranges, rounded_out

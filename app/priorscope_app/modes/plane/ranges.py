@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from priorscope.arrays import Array, Interval
-from priorscope.space.chart import Chart
+from priorscope.charts import Chart
 from priorscope_app.sampling.request import Ranges, Request, rounded_out
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import priorscope as ps
-from priorscope.space.problem import SpaceProblem
+from priorscope.charts import SpaceProblem
 from priorscope_app.modes.mode import Recipe, Report
 from priorscope_app.modes.plane.edits import probe_of, problem_in, shown_h
 from priorscope_app.modes.reporting import tabulated

@@ -8,8 +8,8 @@ import numpy as np
 import priorscope as ps
 from priorscope import Prior
 from priorscope.arrays import Array
-from priorscope.compare import plane
-from priorscope.space.chart import Chart
+from priorscope.charts import Chart
+from priorscope.compare import RULES, PlaneCase
 from priorscope_app.modes.plane import edits
 from priorscope_app.sampling.grids import Grid
 from priorscope_app.scene.problems import Matrix, MatrixProblem, as_matrix
@@ -58,12 +58,15 @@ def separability(problem: MatrixProblem) -> ps.Verdict:
     return problem.estimator().separability()
 
 
-def posterior_mode(problem: MatrixProblem, y: tuple[float, ...]) -> tuple[Array | None]:
-    """Boxed, since a mode that is not defined is an answer too."""
+def slow_estimate(
+    problem: MatrixProblem, y: tuple[float, ...], rule: str, weight: float
+) -> tuple[Array | None]:
+    """Boxed, since an estimate that is not defined is an answer too."""
     chart = Chart(problem.estimator())
     u, _ = chart.estimator.observation.reduce(np.array(y)[:, None])
     mean = chart.forward(chart.colour @ u).psi[:, 0]
-    return (plane.posterior_mode(chart.estimator.prior, chart.problem.gain, u[:, 0], mean),)
+    case, in_plane = PlaneCase(chart.estimator.prior, chart.problem.gain, u[:, 0], mean), RULES[rule].in_plane
+    return (in_plane(case, weight) if in_plane else None,)
 
 
 def least_phi(problem: MatrixProblem) -> float:

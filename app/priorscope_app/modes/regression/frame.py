@@ -6,7 +6,7 @@ import numpy as np
 
 from priorscope import InputError, Regression
 from priorscope.arrays import Array
-from priorscope.learn.regression import Fit
+from priorscope.learn import Fit
 from priorscope_app.modes.regression.edits import pair_of, study_of
 from priorscope_app.sampling.frame import Cache, Frame
 from priorscope_app.sampling.request import Request

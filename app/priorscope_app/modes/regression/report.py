@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from priorscope.learn.regression import Estimate
+from priorscope.learn import Estimate
 from priorscope_app.modes.mode import Recipe, Report
 from priorscope_app.modes.regression.edits import study_of
 from priorscope_app.modes.regression.verdict import BOUNDARIES, NOT_UNIQUE

@@ -7,7 +7,7 @@ coordinate the Gaussian's own posterior is known.
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope.kernels.gaussians import GaussianSet
+from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.kernels.moments import Kernel, Moments, Source, blend, in_chunks
 
 _CHUNK_ELEMENTS = 30_000

@@ -6,7 +6,7 @@ import numpy as np
 
 from priorscope.arrays import Array
 from priorscope.errors import InputError
-from priorscope.kernels.gaussians import GaussianSet
+from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.kernels.moments import Kernel, Moments, Source, in_chunks
 from priorscope.kernels.products.conditioned import conditioned
 from priorscope.kernels.products.hubbard_stratonovich import Factor, HubbardStratonovich

@@ -5,7 +5,7 @@ import pytest
 
 import priorscope as ps
 from driver import RIGHT
-from priorscope.line.profile import Profile
+from priorscope.priors.profile import Profile
 from priorscope_app.io.files import open_scene, save_scene
 from priorscope_app.scene.problems import ScalarProblem
 from priorscope_app.scene.scene import Scene

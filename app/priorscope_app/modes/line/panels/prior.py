@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from priorscope.line.profile import Profile
+from priorscope.priors import Profile
 from priorscope_app.marks.geometry import segments
 from priorscope_app.marks.layout import text_width
 from priorscope_app.marks.marks import Area, Axis, Curve, Dots, Label, Listed, Mark, Maths, Panel, Shape

@@ -6,7 +6,6 @@ import numpy as np
 
 from priorscope import Prior
 from priorscope.arrays import Array
-from priorscope.space import measure
 from priorscope_app.marks.marks import Axis, Curve, Dots, Mark, Maths, Panel, Shade
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.plane.edits import matrix_of
@@ -64,7 +63,7 @@ def thumbnail(scene: Scene) -> Panel:
     x, y = Axis("z1", grid.across), Axis("z2", grid.up)
     if (prior := scene.problem.prior) is None:
         return drawing("", "", x, y, [])
-    density = np.sqrt(measure.density_on_grid(prior, *grid.axes()))
+    density = np.sqrt(prior.density_on_grid(*grid.axes()))
     marks = [Shade(density, density), *_singular_marks(prior, grid)]
     return drawing("", "", x, y, marks, bar=Axis("density", (0, 0.8 * density.max() or 1)))
 
@@ -72,10 +71,10 @@ def thumbnail(scene: Scene) -> Panel:
 def _singular_marks(prior: Prior, grid: Grid) -> Iterator[Mark]:
     """Lines and atoms, the larger the more mass they have."""
     reach = 2 * float(np.abs(grid.corners()).max())
-    for ridge in measure.ridges(prior, (-reach, reach)):
+    for ridge in prior.line_masses((-reach, reach)):
         across, up = np.array([ridge.start, ridge.end]).T
         yield Curve(across, up, "estimate", 0.5 + ridge.mass)
-    points, masses = measure.atoms(prior)
+    points, masses = prior.atoms()
     sizes: Array = np.ceil(_DOT_SIZES * np.sqrt(masses / masses.max(initial=1e-300)))
     for size in np.unique(sizes):
         across, up = points[sizes == size].T

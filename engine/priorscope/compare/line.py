@@ -1,0 +1,50 @@
+"""What every rule on the line is tuned and scored with.
+
+A rule f has error E C(Y) + E (f(Y) − ψ(Y))², which is one integral over y. The second term is its regret.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope.compare.integrals import Expectation
+from priorscope.compare.thresholds import USUAL, Thresholds
+from priorscope.line.denoiser import Samples
+from priorscope.line.problem import LineProblem
+
+_LIGHT_REACH = 60.0  # in spans of the prior plus the noise, over which even a Laplace tail falls by exp(−600)
+_HEAVY_REACH = 1e13  # as far as floats resolve the noise
+
+
+class Rule(NamedTuple):
+    estimate: Callable[[Array], Array]
+    """Of x = y/a."""
+    penalty: Callable[[Array], Array]
+    """Added to the misfit (y − az)²/2σ²."""
+    risk: float
+    weight: float | None = None
+    """λ in ½λ(z − E Z)², λ|z| or λ·[z ≠ 0]."""
+
+
+class LineCase:
+    """Lengths are in units of the noise and measured from `origin`."""
+
+    def __init__(self, problem: LineProblem, origin: float) -> None:
+        self.profile, self.denoiser, self.origin = problem.profile, problem.denoiser, origin
+        self.gain = problem.denoiser.gain
+        zero, size = -self.gain * origin, 1 + self.gain * self.profile.span
+        left, right = (size * (_HEAVY_REACH if heavy else _LIGHT_REACH) for heavy in self.profile.heavy_tails)
+        edges = self.denoiser.seeds((left, right))
+        edges = np.append(edges, np.clip(zero + np.append(-USUAL, USUAL), edges.min(), edges.max()))
+        self.expect = Expectation(self.denoiser, edges, _basic_integrands)
+        self.thresholds = Thresholds(self.expect, zero)
+
+    def risk(self, regret: float) -> float:
+        """In the units of z. A regret is a mean of squares, and only rounding makes one negative."""
+        return (self.expect.of(self.expect.samples.variance) + max(regret, 0)) / self.gain**2
+
+
+def _basic_integrands(samples: Samples) -> Array:
+    return np.array([np.ones_like(samples.u), samples.variance, (samples.u - samples.mean) ** 2])

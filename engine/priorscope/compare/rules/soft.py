@@ -1,0 +1,31 @@
+"""The lasso, with penalty λ‖z‖₁. On the line it is soft thresholding."""
+
+from itertools import product
+
+import numpy as np
+
+from priorscope.arrays import Array, floats
+from priorscope.compare.kinds import RuleKind
+from priorscope.compare.line import LineCase, Rule
+from priorscope.compare.plane import PlaneCase
+
+
+def _on_line(case: LineCase, weight: float | None) -> Rule:
+    t = case.thresholds.best_soft if weight is None else weight / case.gain
+    level, weight = t / case.gain, t * case.gain
+    risk = case.risk(case.thresholds.soft_regret(np.array([t])).item())
+    return Rule(lambda x: x - np.clip(x, -level, level), lambda z: weight * np.abs(z), risk, weight)
+
+
+def _in_plane(case: PlaneCase, weight: float) -> Array:
+    """The best of the stationary points, one for each pattern of signs."""
+    gain, u, candidates = case.gain, case.u, []
+    for signs in map(np.array, product((0, -1, 1), repeat=2)):
+        seen = gain * np.abs(signs)
+        candidates.append(np.linalg.pinv(seen.T @ seen) @ (seen.T @ u - weight * signs))
+    return floats(min(candidates, key=lambda z: np.square(u - gain @ z).sum() / 2 + weight * np.abs(z).sum()))
+
+
+RULE = RuleKind(
+    "lasso", _on_line, weight_power=-1, matched_weight=lambda of: (2 / of.variance) ** 0.5, in_plane=_in_plane
+)

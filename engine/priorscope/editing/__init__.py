@@ -1,0 +1,7 @@
+"""Strokes and brushes: changing a prior by hand."""
+
+from priorscope.editing.canvas import SIDE, Canvas
+from priorscope.editing.sketch import Sketch
+from priorscope.priors.piecewise_linear import PiecewiseLinear
+
+__all__ = ["SIDE", "Canvas", "PiecewiseLinear", "Sketch"]

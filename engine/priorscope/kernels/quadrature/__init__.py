@@ -1,0 +1,1 @@
+"""Posteriors of a 1-D density that has no closed form. `meshed` chooses among the methods."""

@@ -1,0 +1,81 @@
+"""Makes a slow 1-D posterior fast, with no loss of accuracy, by adding the noise in two halves.
+
+Let W be Z plus half the noise variance. The posterior at u is the average, over W, of the posterior
+given W. For any prior that integrand is a mixture of Gaussians of width ½, which a lattice of step
+0.4 sums to 1e-13 relative, also in tails and gaps. So a few slow evaluations serve all u.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array, Interval
+from priorscope.kernels.moments import Kernel, Moments, Source, either, exponentiate, in_chunks
+
+_STEP = 0.4
+_MARGIN = 14.0
+_MOST_NODES = 800
+_CHUNK_ELEMENTS = 48_000
+_LOG_LOST_SHARE = np.log(1e-15)
+_OUTWARD = np.array([[-1], [1]])
+
+
+class SplitNoiseTrapezoid(NamedTuple):
+    """`slow`, whose density only falls outside `bulk`. If that is too wide for a lattice, `otherwise`."""
+
+    slow: Source
+    bulk: Interval
+    otherwise: Source
+
+    def observed(self, gain: Array) -> Kernel:
+        low, high = self.bulk[0] * gain.item(), self.bulk[1] * gain.item()
+        count = (1.5 * (high - low) + 2 * _MARGIN) / _STEP
+        if count > _MOST_NODES:
+            return self.otherwise.observed(gain)
+        return _Trapezoid(self.slow, gain, (low + high) / 2, int(count))
+
+
+class _Trapezoid:
+    def __init__(self, slow: Source, gain: Array, centre: float, count: int) -> None:
+        self._exact = slow.observed(gain)
+        self._gain = gain.item()
+        self._centre = centre
+        nodes = _STEP * (np.arange(count) - count // 2)
+        penalty, mean, cov = slow.observed(np.sqrt(2) * gain)(np.sqrt(2) * (centre + nodes)[None])
+        log_evidence = -penalty - (centre + nodes - self._gain * mean[0]) ** 2
+        log_weights = log_evidence + np.log(_STEP * np.sqrt(2 / np.pi))
+        self._terms = np.column_stack([log_weights - nodes**2, 2 * nodes])
+        self._origin = mean[0, count // 2]
+        offsets = mean[0] - self._origin
+        self._moments = np.array([np.ones(count), offsets, offsets**2 + cov[0, 0]])
+        self._ends, self._log_end_weights = nodes[[0, -1], None], log_weights[[0, -1], None]
+        self._reach = 2 * nodes[-1]
+        self._fast = in_chunks(self._average, _CHUNK_ELEMENTS // count)
+
+    def __call__(self, u: Array) -> Moments:
+        near = np.abs(u[0] - self._centre) <= self._reach
+        moments = either(near, self._fast, _unknown, u)
+        if (beyond := np.isnan(moments.penalty)).any():
+            moments.overwrite(beyond, self._exact(u[:, beyond]))
+        return moments
+
+    def _average(self, u: Array) -> Moments:
+        """The penalty is NaN where the average runs off the lattice, or the variance drowns in rounding."""
+        offset = u[0] - self._centre
+        weights = self._terms @ np.array([np.ones_like(offset), offset])
+        top = exponentiate(weights)
+        total, first, second = self._moments @ weights
+        first /= total
+        mean = self._origin + first
+        log_total = top + np.log(total) - offset**2
+        penalty = -log_total - (u[0] - self._gain * mean) ** 2 / 2
+        variance = second / total - first**2
+        # Past its ends the lattice's weights would only fall, though a faint tail can take over there.
+        inside = np.maximum(_OUTWARD * (self._ends - offset), 0)
+        log_lost = (self._log_end_weights - inside**2).max(axis=0) - log_total
+        penalty[(log_lost > _LOG_LOST_SHARE) | (variance < 1e-7 * first**2)] = np.nan
+        return Moments.scalar(penalty, mean, variance)
+
+
+def _unknown(u: Array) -> Moments:
+    return Moments.scalar(*np.full((3, u.shape[1]), np.nan))
