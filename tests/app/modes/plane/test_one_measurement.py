@@ -11,11 +11,12 @@ from priorscope_app.io.files import scene_from_json, scene_to_json
 from priorscope_app.io.gallery import bundled, gallery
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.picture import picture
+from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Request
 
 
 def measured_once(name, h):
-    return bundled(name).with_problem(A=((1, 0.5),), noise=((0.25,),)).with_view(h=h, probe=(1,))
+    return bundled(name).with_problem(A=((1, 0.5),), noise_cov=((0.25,),)).with_view(h=h, probe=(1,))
 
 
 def is_hatched(region, z):
@@ -37,9 +38,9 @@ def test_the_hatching_is_where_phi_bends_down(name, h):
     scene = measured_once(name, h)
     z = np.random.default_rng(0).uniform(-3, 3, (200, 2))
     least = np.linalg.eigvalsh(scene.problem.estimator().hess_phi(z, h))[:, 0]
-    hatched = is_hatched(PlaneFrame(Request(scene)).penalty.failures[0], z)
+    hatched = is_hatched(PlaneFrame(Request(scene), Cache()).penalty.failures[0], z)
     assert np.mean(hatched != (least < -1e-6)) < 0.03
-    assert (picture(Request(scene)).verdict.tone == "failure") == (least < -1e-6).any()
+    assert (picture(Request(scene), Cache()).verdict.tone == "failure") == (least < -1e-6).any()
 
 
 def test_the_report_judges_the_evidence_and_the_shown_h_apart():
