@@ -9,7 +9,7 @@ import numpy as np
 from priorscope import InputError
 from priorscope.arrays import LARGEST
 
-Mark = Literal[".", ","]
+DecimalMark = Literal[".", ","]
 
 MISSING = frozenset(
     {"", "na", "n/a", "nan", "null", "none", "?", ".", "-", "--", "–", "—", "#n/a", "<na>", "missing"}
@@ -17,19 +17,19 @@ MISSING = frozenset(
 TWO_READINGS = "could have a decimal comma or a thousands separator; write it with a point, or with neither"
 _PLAIN = str.maketrans({"−": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
-_WRITTEN: dict[Mark, re.Pattern[str]] = {
+_WRITTEN: dict[DecimalMark, re.Pattern[str]] = {
     ".": re.compile(
         rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[, ']\d{{3}})+)(?:\.\d*)?|\.\d+){_EXPONENT}", re.ASCII
     ),
     ",": re.compile(rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[. ']\d{{3}})+)(?:,\d+)?|,\d+){_EXPONENT}", re.ASCII),
 }
-_TO_FLOAT: dict[Mark, dict[int, int | None]] = {
+_TO_FLOAT: dict[DecimalMark, dict[int, int | None]] = {
     ".": str.maketrans("", "", ", '"),
     ",": str.maketrans(",", ".", ". '"),
 }
 
 
-def value(cell: str, mark: Mark) -> float | None:
+def value(cell: str, mark: DecimalMark) -> float | None:
     """NaN for a missing value, and None for text."""
     cell = cell.translate(_PLAIN).strip()
     if _WRITTEN[mark].fullmatch(cell):
@@ -54,7 +54,7 @@ def looks_numeric(cell: str) -> bool:
     return any(pattern.fullmatch(cell) for pattern in _WRITTEN.values())
 
 
-def decimal_mark(cells: Iterable[str]) -> Mark | None:
+def decimal_mark(cells: Iterable[str]) -> DecimalMark | None:
     """The mark that most cells prove, by being a number under it alone."""
     votes = sum(
         (value(cell, ".") is not None) - (value(cell, ",") is not None)

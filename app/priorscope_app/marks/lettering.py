@@ -11,8 +11,7 @@ from unicodedata import normalize
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope_app.marks import layout
-from priorscope_app.marks.layout import SMALL_SIZE, Box, bar_box, text_width, ticks_along
+from priorscope_app.marks.layout import SMALL_SIZE, Box, axis_ticks, bar_box, text_width, ticks_along
 from priorscope_app.marks.marks import Axis, Label, Maths, Panel, is_maths
 from priorscope_app.marks.numerals import Ticks
 
@@ -84,7 +83,7 @@ def lettering(panel: Panel, plot: Box, measure: Measure) -> Lettering:
     title = Text(panel.title, plot.left, baseline, _TITLE_SIZE)
     caption = Text(panel.caption, plot.right, baseline, SMALL_SIZE, "muted", anchor=1)
     has_room = sum(measure(each.text, each.size) for each in (title, caption)) + 0.5 < plot.width
-    across, up = layout.axis_ticks(panel, plot)
+    across, up = axis_ticks(panel, plot)
     y_label_gap = min(1.15 + max(map(text_width, up.labels), default=0), 3.7)
     x_label = _axis_label(panel.x, across, plot.left + plot.width / 2, plot.bottom + _X_LABEL_GAP)
     y_label = _axis_label(panel.y, up, plot.left - y_label_gap, plot.top + plot.height / 2, angle=90)

@@ -80,7 +80,7 @@ def test_an_unexpected_error_is_shown_and_logged_and_the_window_lives_on(app, tm
             app.choose("binary" if "worker" in name else "levels")
             wait_until(lambda: "ZeroDivisionError" in app.verdict)
     with monkeypatch.context() as broken:
-        broken.setattr("priorscope_app.marks.layout.axis_ticks", lambda *_: [][0])
+        broken.setattr("priorscope_app.marks.lettering.axis_ticks", lambda *_: [][0])
         app.window.resize(900, 700)
         wait_until(lambda: "IndexError" in app.verdict)
     app.choose("laplace")

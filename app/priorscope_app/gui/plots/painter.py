@@ -156,13 +156,12 @@ def _palette(theme: Theme) -> NDArray[np.uint32]:
 
 
 def _path(x: Array, y: Array) -> QPainterPath:
-    present = ~np.isnan(x + y)
-    gaps = np.flatnonzero(~present).tolist()
-    path = QPainterPath()
-    if len(gaps) > _MOST_POLYGONS and present.any():
-        return QPainterPath(
-            pg.arrayToQPath(x[present], y[present], np.append(present[1:], False)[present], finiteCheck=False)
-        )
+    missing, path = np.isnan(x + y), QPainterPath()
+    gaps = missing.nonzero()[0].tolist()
+    if _MOST_POLYGONS < len(gaps) < len(x):
+        present = ~missing
+        joined = np.append(present[1:], False)[present]
+        return QPainterPath(pg.arrayToQPath(x[present], y[present], joined, finiteCheck=False))
     for start, end in zip([0, *(gap + 1 for gap in gaps)], [*gaps, len(x)], strict=True):
         if end - start > 1:
             polygon = pg.functions.create_qpolygonf(end - start)
@@ -181,7 +180,7 @@ def _nib(width: float) -> list[tuple[float, float]]:
         offsets += [
             (radius * np.cos(a), radius * np.sin(a)) for a in 2 * np.pi * (np.arange(count) + 0.25) / count
         ]
-    return offsets
+    return [(float(dx), float(dy)) for dx, dy in offsets]  # Qt converts NumPy's scalars slowly
 
 
 @lru_cache(maxsize=64)

@@ -51,6 +51,7 @@ def measuring(look: Look) -> Measure:
     return lambda text, size: text_width(text, look, size) / look.em
 
 
+@lru_cache(maxsize=512, typed=True)
 def text_width(text: str, look: Look, size: float) -> float:
     """In pixels."""
     if is_maths(text):

@@ -122,7 +122,7 @@ def _table(rows: Iterator[Row], delimiter: str) -> Table:
     return Table([columns[k] for k in kept], np.array(lines, float), preview, notes)
 
 
-def _decimal_mark(cells: list[str], delimiter: str) -> tuple[numerals.Mark, bool]:
+def _decimal_mark(cells: list[str], delimiter: str) -> tuple[numerals.DecimalMark, bool]:
     """The mark, and whether it is sure. A workbook has no delimiter, and its numbers come with points."""
     if proven := numerals.decimal_mark(cells) if delimiter else ".":
         return proven, True
@@ -132,7 +132,7 @@ def _decimal_mark(cells: list[str], delimiter: str) -> tuple[numerals.Mark, bool
 
 
 def _extend(
-    column: Column, cells: Sequence[str], lines: list[int], mark: numerals.Mark, is_sure: bool
+    column: Column, cells: Sequence[str], lines: list[int], mark: numerals.DecimalMark, is_sure: bool
 ) -> None:
     joined = "\n".join(cells)
     if "_" not in joined and ("," if mark == "." else ".") not in joined:
