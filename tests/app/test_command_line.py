@@ -46,3 +46,9 @@ def test_an_error_is_one_line(words, cause, capsys, tmp_path, monkeypatch):
     [line] = capsys.readouterr().err.splitlines()
     assert cause in line
     assert not list(tmp_path.iterdir())
+
+
+def test_a_report_in_the_plane_says_whether_its_critical_factor_is_proven(capsys):
+    assert main(["report", "correlated-gaussian", "--json"]) == 0
+    facts = json.loads(capsys.readouterr().out)
+    assert (facts["critical_noise"], facts["critical_noise_is_proven"]) == (0, True)

@@ -13,7 +13,7 @@ from priorscope.priors import prior_from_dict, refuse_unknown
 from priorscope.scene_file import FIGURE_STARTS, VERSION, carries_scene, read_scene
 from priorscope_app.io.atomic import write_atomically
 from priorscope_app.io.records import from_json, to_json
-from priorscope_app.scene.comparing import WEIGHTED
+from priorscope_app.scene.comparing import PLANE_RULE_NAMES, RULE_NAMES, WEIGHTED
 from priorscope_app.scene.dataset import Study
 from priorscope_app.scene.navigation import is_showable
 from priorscope_app.scene.problems import MatrixProblem, ScalarProblem, as_matrix
@@ -80,6 +80,7 @@ def scene_from_json(data: dict[str, Any]) -> Scene:
     for pin in view.pins:
         if not pin.problem.fresh_estimator().observation.is_scalar:
             raise InputError("a pin must hold a 1-D prior, and numbers for A and the noise")
+    refuse_unknown("rule", view.overlays, RULE_NAMES | PLANE_RULE_NAMES, "view.overlays")
     refuse_unknown("rule", view.weights, WEIGHTED, "view.weights")
     if any(weight < 0 for weight in view.weights.values()):
         raise InputError("view.weights must not be negative")

@@ -1,11 +1,13 @@
 """Marks that mean the same in every mode."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from priorscope.arrays import Array, Mask
 from priorscope_app.marks.geometry import broken
-from priorscope_app.marks.marks import Axis, Curve, Label, Mark
+from priorscope_app.marks.marks import Axis, Curve, Dash, Label, Mark, Shape
 
 PENDING = "computed when you pause"
 
@@ -24,3 +26,26 @@ def two_toned(x: Array, y: Array, failing: Mask, name: str, weight: float = 1.0)
     """A curve whose failing steps have the colour of failure."""
     tones = ((~failing, "estimate"), (failing, "failure"))
     return [Curve(*broken(x, y, keep), role, weight, name=name) for keep, role in tones]
+
+
+class RuleLook(NamedTuple):
+    """Dashes and shapes differ too, so that grey print keeps the rules apart."""
+
+    role: str = "ink"
+    dash: Dash = "dash-dot"
+    shape: Shape = "left"
+
+
+_RULE_LOOKS = {
+    "convex": RuleLook("best_convex", "dash-dot"),
+    "map": RuleLook("map", "dotted", "diamond"),
+    "soft": RuleLook("soft", "dashed", "up"),
+    "hard": RuleLook("hard", "long dashes"),
+    "ridge": RuleLook("ridge", "short dashes", "square"),
+    "least_squares": RuleLook("least_squares", shape="ring"),
+}
+
+
+def look_of(rule: str) -> RuleLook:
+    """A rule without a colour of its own is drawn in ink."""
+    return _RULE_LOOKS.get(rule, RuleLook())

@@ -12,14 +12,7 @@ from priorscope.priors import Domain, Parameter
 from priorscope_app.io.gallery import gallery
 from priorscope_app.scene.controls import Choice, Component, Control, Note, Slider
 from priorscope_app.scene.covariances import SplitCovariance
-from priorscope_app.scene.prior_edits import (
-    Address,
-    children,
-    edited,
-    with_component,
-    with_share,
-    without_component,
-)
+from priorscope_app.scene.prior_edits import Address, edited, with_component, with_share, without_component
 from priorscope_app.scene.problems import with_entry
 from priorscope_app.scene.scene import Scene
 
@@ -69,10 +62,10 @@ def prior_controls(prior: Prior, yardstick: Yardstick, path: Address = ()) -> It
         yield Note(f"{key}.formula", f"∝ {prior.expression}")
     if isinstance(prior, Drawn | Painted):
         yield Note(f"{key}.knots", "Used exactly as drawn.")
-    if len(children(prior)) > _MOST_LISTED:
-        yield Note(f"{key}.many", f"{len(children(prior))} components: too many to list.")
+    if len(prior.children) > _MOST_LISTED:
+        yield Note(f"{key}.many", f"{len(prior.children)} components: too many to list.")
         return
-    for k, child in enumerate(children(prior)):
+    for k, child in enumerate(prior.children):
         below = (*path, k)
         if isinstance(prior, Mixture) and len(prior.components) > 1:
             yield Component(f"{key}.{k}", _title(child), partial(without_component, path=below))

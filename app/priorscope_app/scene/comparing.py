@@ -4,18 +4,15 @@ from collections.abc import Iterator
 from functools import partial
 
 from priorscope import InputError
+from priorscope.compare import RULES
 from priorscope_app.scene.controls import Button, Control, Slider, Toggle
 from priorscope_app.scene.scene import Scene
 
-RULE_NAMES = {
-    "convex": "best convex",
-    "map": "MAP",
-    "soft": "lasso",
-    "hard": "hard threshold",
-    "ridge": "ridge",
+RULE_NAMES = {name: kind.title for name, kind in RULES.items()}
+PLANE_RULE_NAMES = {"least_squares": "least squares"} | {
+    name: kind.title for name, kind in reversed(RULES.items()) if kind.in_plane
 }
-PLANE_RULE_NAMES = {"least_squares": "least squares", "ridge": "ridge", "soft": "lasso", "map": "MAP"}
-WEIGHTED = {"ridge": -2, "soft": -1, "hard": 0}
+WEIGHTED = {name: kind.weight_power for name, kind in RULES.items() if kind.weight_power is not None}
 """The rules that have a weight, and the power of z's unit that it carries."""
 
 
@@ -57,5 +54,6 @@ def _with_weight(scene: Scene, value: float | None, rule: str) -> Scene:
 
 
 def compared(scene: Scene) -> Scene:
-    """The classic comparison switched on, or all overlays switched off."""
-    return scene.with_view(overlays=() if scene.view.overlays else ("map", "soft", "ridge"))
+    """The rules that every mode has switched on, or all overlays switched off."""
+    everywhere = tuple(name for name in RULES if name in PLANE_RULE_NAMES)
+    return scene.with_view(overlays=() if scene.view.overlays else everywhere)

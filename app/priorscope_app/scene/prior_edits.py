@@ -1,22 +1,14 @@
 """Edits inside a nested prior. A path lists the child taken at each level."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
-from priorscope import Cut, Mixture, Prior, Product
+from priorscope import Mixture, Prior
 from priorscope.priors import Named
 from priorscope_app.scene.scene import Scene
 
 Address = tuple[int, ...]
-
-
-def children(prior: Prior) -> Sequence[Prior]:
-    if isinstance(prior, Mixture):
-        return prior.components
-    if isinstance(prior, Product):
-        return prior.factors
-    return [prior.prior] if isinstance(prior, Cut) else []
 
 
 def edited(scene: Scene, path: Address, edit: Callable[[Prior], Prior]) -> Scene:
@@ -27,11 +19,9 @@ def edited(scene: Scene, path: Address, edit: Callable[[Prior], Prior]) -> Scene
 def _edited(prior: Prior, path: Address, edit: Callable[[Prior], Prior]) -> Prior:
     if not path:
         return edit(prior)
-    parts = list(children(prior))
+    parts = list(prior.children)
     parts[path[0]] = _edited(parts[path[0]], path[1:], edit)
-    if isinstance(prior, Cut):
-        return prior.replace(prior=parts[0])
-    return prior.replace(factors=parts) if isinstance(prior, Product) else prior.replace(components=parts)
+    return prior.with_children(parts)
 
 
 def with_component(scene: Scene, path: Address, component: Prior) -> Scene:

@@ -49,7 +49,7 @@ class View:
     ranges: Mapping[str, Interval] = field(default_factory=dict)
     """By axis name, so panels that name the same axis share its range. Other axes are fitted."""
     probe: tuple[float, ...] | None = None
-    overlays: tuple[Literal["convex", "map", "soft", "hard", "ridge", "least_squares"], ...] = ()
+    overlays: tuple[str, ...] = ()
     weights: Mapping[str, float] = field(default_factory=dict)
     """Of the rules that are not left at their default."""
     samples: Matrix = ()

@@ -1,6 +1,9 @@
 """The guides in docs/architecture.md, followed step by step."""
 
 import csv
+import json
+import subprocess
+import sys
 
 import pytest
 
@@ -66,3 +69,27 @@ def test_a_slow_result_waits_for_rest_and_then_shows_in_live_frames():
     assert critical(scene, Effort.FULL) == pytest.approx(1, rel=1e-3)
     assert critical(scene.with_problem(noise=3.0), Effort.LIVE) == pytest.approx(1, rel=1e-3)
     assert critical(scene.with_problem(A=2.0), Effort.LIVE) is None
+
+
+def test_a_rule_that_the_app_has_never_heard_of_is_offered_drawn_and_scored(tmp_path):
+    """In a process of its own, since the app reads the list of rules as it is imported."""
+    program = """
+from priorscope.compare import RULES
+RULES["twin"] = RULES["soft"]._replace(title="twin lasso")
+from priorscope_app.cli import main
+from priorscope_app.io.files import save_scene
+from priorscope_app.io.gallery import bundled
+from priorscope_app.modes.registry import sliders
+from pathlib import Path
+for name in ("laplace", "correlated-gaussian"):
+    scene = bundled(name).with_view(overlays=("twin",), panels=("phi",))
+    assert "weight.twin" in sliders(scene)
+    save_scene(scene, Path("scene.json"))
+    assert main(["export", "scene.json", "-o", f"{name}.tex"]) == 0
+main(["report", "laplace", "--json"])
+"""
+    run = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    risks = json.loads(run.stdout)["risks"]
+    assert risks["twin"] == risks["soft"]
+    assert ["twin lasso" in path.read_text() for path in tmp_path.glob("*.tex")] == [True, True]

@@ -12,7 +12,8 @@ from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Request
 from priorscope_app.scene.comparing import RULE_NAMES, WEIGHTED
 
-_SHORT_NAMES = {"hard": "hard"}
+# Where a title is too long for the table, the rule goes by its name.
+_SHORT_NAMES = {name: title if len(title) < 12 else name for name, title in RULE_NAMES.items()}
 
 
 def picture(request: Request, cache: Cache) -> Picture:
@@ -37,15 +38,11 @@ def _error_rows(frame: LineFrame) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = [("", "error", "excess", "dB")]
     table = frame.table
     if table is None:
-        return [
-            *rows,
-            ("MMSE", "…", "", ""),
-            *((_SHORT_NAMES.get(name, text), "…", "", "") for name, text in RULE_NAMES.items()),
-        ]
+        return rows + [(text, "…", "", "") for text in ("MMSE", *_SHORT_NAMES.values())]
     mmse = max(table.comparison.mmse, 1e-200)
     rows.append(("MMSE", number(mmse) if mmse > 1e-200 else "0", "", ""))
-    for name, text in RULE_NAMES.items():
-        rule, text = frame.rules.get(name), _SHORT_NAMES.get(name, text)
+    for name, text in _SHORT_NAMES.items():
+        rule = frame.rules.get(name)
         if rule is None or rule.risk == np.inf:
             rows.append((text, "infinite" if rule else "not defined"))
             continue

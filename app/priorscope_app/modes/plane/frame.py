@@ -205,7 +205,7 @@ class PlaneFrame(Frame):
         case = PlaneCase(chart.estimator.prior, chart.problem.gain, u, self.probe.psi[:, 0])
         found: dict[str, Array | None] = {"least_squares": least_squares(case.gain, u)}
         weights, y = self.matched_weights | dict(view.weights), tuple(edits.probe_of(self.scene).tolist())
-        for name, kind in RULES.items():
+        for name, kind in reversed(RULES.items()):
             is_ready = kind.weight_power is None or self.matched_weights
             if name in view.overlays and kind.in_plane and is_ready:
                 weight = weights.get(name, 0.0)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import priorscope as ps
-from priorscope.charts import SpaceProblem
+from priorscope.charts import Chart, SpaceProblem
 from priorscope_app.modes.mode import Recipe, Report
 from priorscope_app.modes.plane.edits import probe_of, problem_in, shown_h
 from priorscope_app.modes.reporting import tabulated
@@ -24,6 +24,7 @@ _LABELS = {
     "separable_reason": "Grounds for separability",
     "separable_searched_to": "No coupling found within, in noise widths",
     "separable": "Separable penalty",
+    "critical_noise_is_proven": "That factor is proven",
 }
 
 
@@ -48,7 +49,10 @@ def report(scene: Scene) -> Report:
         else:
             facts["separable"] = (separable := estimator.separability()).holds
             facts |= _grounds(separable, "separable_reason", "separable_searched_to")
-    return tabulated(facts | {"critical_noise": estimator.critical_noise()}, labels)
+    facts["critical_noise"] = critical = estimator.critical_noise()
+    if isinstance(problem, SpaceProblem):
+        facts["critical_noise_is_proven"] = Chart(estimator).convexity.is_proven(critical)
+    return tabulated(facts, labels)
 
 
 def _grounds(verdict: ps.Verdict, reason: str, reach: str, witness: str = "") -> dict[str, Any]:

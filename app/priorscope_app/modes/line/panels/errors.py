@@ -4,10 +4,9 @@ import numpy as np
 
 from priorscope_app.marks.labelling import direct_labels
 from priorscope_app.marks.marks import Axis, Curve, Listed, Mark, Maths, Panel
-from priorscope_app.modes.common_marks import PENDING, guide, note
+from priorscope_app.modes.common_marks import PENDING, guide, look_of, note
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.line.panels.noise_axis import noise_axis
-from priorscope_app.modes.line.panels.overlays import STYLES
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.sampling.request import rounded_out
 from priorscope_app.scene.comparing import RULE_NAMES
@@ -37,7 +36,7 @@ def errors_panel(frame: LineFrame) -> Panel:
         marks = [guide(np.log10(frame.noise), y.span)]
         rivals = [each for each in RULE_NAMES if each in logs and each in (scene.view.overlays or RULE_NAMES)]
         for name in ("mmse", *rivals):
-            role, dash = STYLES.get(name, ("estimate", "solid"))
+            role, dash = look_of(name)[:2] if name in rivals else ("estimate", "solid")
             weight, text = (0.68, RULE_NAMES[name]) if name in rivals else (1, "MMSE")
             listed = Listed(y.label, errors[name])
             marks.append(Curve(logs["noise"], logs[name], role, weight, dash, text, text, listed))

@@ -7,19 +7,12 @@ import numpy as np
 from priorscope.arrays import Array, interior_points
 from priorscope_app.marks.geometry import broken, steps_in_view
 from priorscope_app.marks.marks import Axis, Curve, Dash, Dots, Listed
+from priorscope_app.modes.common_marks import look_of
 from priorscope_app.modes.line.curves import Curves
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.line.measures import summit
 from priorscope_app.scene.comparing import RULE_NAMES
 
-# Each rule differs in its dashes too, so that grey print keeps them apart.
-STYLES: dict[str, tuple[str, Dash]] = {
-    "convex": ("best_convex", "dash-dot"),
-    "map": ("map", "dotted"),
-    "soft": ("soft", "dashed"),
-    "hard": ("hard", "long dashes"),
-    "ridge": ("ridge", "short dashes"),
-}
 _PIN_DASHES: tuple[Dash, ...] = ("solid", "dashed", "dotted", "dash-dot")
 _WEIGHT = 0.68
 
@@ -36,7 +29,7 @@ def overlay_marks(frame: LineFrame, key: str, x: Axis, y: Axis) -> Iterator[Curv
             yield from _log_prior_marks(frame, x, y)
         else:
             yield from _rule_marks(
-                frame, key, x, y, rule.estimate, rule.penalty, *STYLES[name], RULE_NAMES[name]
+                frame, key, x, y, rule.estimate, rule.penalty, *look_of(name)[:2], RULE_NAMES[name]
             )
     if question := frame.question:
         yield from _rule_marks(
@@ -89,7 +82,7 @@ def _log_prior_marks(frame: LineFrame, x: Axis, y: Axis) -> Iterator[Curve | Dot
         least = frame.curves.least_phi
         label = quantity = f"{name} − min φ"
     yield from _penalty_marks(
-        frame, x, y, lambda z: -profile.log_height(z) - least, *STYLES["map"], name, label, quantity
+        frame, x, y, lambda z: -profile.log_height(z) - least, *look_of("map")[:2], name, label, quantity
     )
 
 

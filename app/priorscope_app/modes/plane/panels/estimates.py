@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from priorscope_app.marks.layout import text_width
-from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Mark, Shape
+from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Mark
+from priorscope_app.modes.common_marks import look_of
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.sampling.grids import contours
 from priorscope_app.scene.comparing import PLANE_RULE_NAMES
 
-_SHAPES: dict[str, Shape] = {"least_squares": "ring", "ridge": "square", "soft": "up", "map": "diamond"}
 _DEPTHS = np.array([0.5, 2, 4.5, 8])
 
 
@@ -22,9 +22,10 @@ def rival_marks(frame: PlaneFrame, x: Axis, y: Axis) -> Iterator[Mark]:
         text = PLANE_RULE_NAMES[name] + (": not defined" if estimate is None else "")
         height = y.at(1 - (row + 0.8) * 1.25 * em if on_top else (row + 0.8) * 1.25 * em)
         places = np.array([[x.at(0.8 * em), height], *([] if estimate is None else [estimate])]).T
-        yield Dots(places[0], places[1], name, _SHAPES[name], 0.85)
+        role, _, shape = look_of(name)
+        yield Dots(places[0], places[1], role, shape, 0.85)
         if (text_width(text) + 1.5) * em < 1:
-            yield Label(x.at(1.5 * em), height, text, name, (0, 0.5), backed=True)
+            yield Label(x.at(1.5 * em), height, text, role, (0, 0.5), backed=True)
 
 
 def prior_contours(frame: PlaneFrame) -> Iterator[Mark]:
