@@ -60,7 +60,7 @@ def _curves(panel: Panel) -> Iterator[CsvRow]:
         fails = np.concatenate([np.full(len(each.x), each.role == "failure") for each in parts])
         is_judged = {each.role for each in parts} == {"estimate", "failure"}
         order = np.flatnonzero((panel.x.span[0] <= x) & (x <= panel.x.span[1]) & ~np.isnan(y))
-        if is_judged and not panel.x.name.startswith("z1"):
+        if is_judged and all(isinstance(each, Curve) and each.is_graph for each in parts):
             # The two colours share the points at which a failure ends, and there it does not fail.
             order = order[np.lexsort((fails[order], y[order], x[order]))]
             order = order[np.append(True, (np.diff(x[order]) != 0) | (np.diff(y[order]) != 0))[: len(order)]]
@@ -84,7 +84,7 @@ def _map(panel: Panel) -> Iterator[CsvRow]:
     values = np.where(_covered(panel, "wall", points), np.inf, panel.shade.exact.ravel())
     flags = (
         _covered(panel, "failure", points).astype(int).tolist()
-        if panel.key in ("phi", "log_evidence")
+        if panel.shade.is_judged
         else [""] * len(values)
     )
     # A colour bar is named by its panel's title.

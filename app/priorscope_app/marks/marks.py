@@ -55,6 +55,8 @@ class Curve:
     label: str = ""
     """What to write beside it."""
     listed: Listed | None = None
+    is_graph: bool = True
+    """Whether it is a function of x, so that tables may sort it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +113,8 @@ class Shade:
     exact: Array
     """The quantity itself, before it was clipped or compressed for the eye."""
     dark_is_low: bool = False
+    is_judged: bool = False
+    """Whether the panel's regions of failure are about this quantity."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,10 +22,12 @@ def guide(x: ArrayLike, y: ArrayLike) -> Curve:
     return Curve(across, up, "guide", 0.35)
 
 
-def two_toned(x: Array, y: Array, failing: Mask, name: str, weight: float = 1.0) -> list[Mark]:
+def two_toned(
+    x: Array, y: Array, failing: Mask, name: str, weight: float = 1.0, is_graph: bool = True
+) -> list[Mark]:
     """A curve whose failing steps have the colour of failure."""
     tones = ((~failing, "estimate"), (failing, "failure"))
-    return [Curve(*broken(x, y, keep), role, weight, name=name) for keep, role in tones]
+    return [Curve(*broken(x, y, keep), role, weight, name=name, is_graph=is_graph) for keep, role in tones]
 
 
 class RuleLook(NamedTuple):

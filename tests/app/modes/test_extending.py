@@ -5,8 +5,10 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
+import priorscope as ps
 from priorscope_app.cli import main
 from priorscope_app.io import gallery as shelves
 from priorscope_app.io.files import save_scene
@@ -21,10 +23,9 @@ from priorscope_app.sampling.request import Effort, Request
 @panel("shrinkage", "Shrinkage", switch="How far ψ shrinks")
 def shrinkage_panel(frame):
     x, y = Axis("y", frame.ranges["y"], "y"), Axis("shrinkage", (-3, 3), "y − ψ(y)")
-    values = frame.curves.values
-    return drawing(
-        "y − ψ", "shrinkage", x, y, [Curve(values["y"], values["y"] - values["z"], "estimate", name="gap")]
-    )
+    at = frame.curves.values if frame.curves else None
+    marks = [Curve(at["y"], at["y"] - at["z"], "estimate", name="gap")] if at else []
+    return drawing("y − ψ", "shrinkage", x, y, marks)
 
 
 def test_a_listed_panel_reaches_the_sidebar_the_file_and_the_command_line(app, monkeypatch, tmp_path):
@@ -93,3 +94,36 @@ main(["report", "laplace", "--json"])
     risks = json.loads(run.stdout)["risks"]
     assert risks["twin"] == risks["soft"]
     assert ["twin lasso" in path.read_text() for path in tmp_path.glob("*.tex")] == [True, True]
+
+
+class Stranger(ps.Prior, listed=False):
+    """A 2-D family that is none of those the app knows. It borrows its numerics from a Gaussian."""
+
+    kind, title, dimension = "stranger", "Stranger", 2
+    inner: ps.Prior
+
+    def variates(self, count, rng):
+        return self.inner.variates(count, rng)
+
+    def log_pdf(self, z):
+        return self.inner.log_pdf(z)
+
+    def source(self):
+        return self.inner.source()
+
+    def outline(self):
+        return self.inner.outline()
+
+    def shifted(self, offset):
+        return Stranger(inner=self.inner.shifted(offset))
+
+    def mirrored(self):
+        return Stranger(inner=self.inner.mirrored())
+
+
+def test_a_new_family_in_the_plane_is_drawn():
+    prior = Stranger(inner=ps.MultivariateGaussian(mean=np.array([1.0, -1]), cov=np.diag([1.0, 4])))
+    scene = bundled("blobs").with_problem(prior=prior).with_view(panels=("prior",))
+    [shown] = picture(Request(scene, effort=Effort.LIVE)).panels
+    assert shown.shade.exact.max() == pytest.approx(1 / (4 * np.pi), rel=0.01)
+    assert MODES["2-D"].thumbnail(scene).shade.values.any()

@@ -43,7 +43,7 @@ def wall_marks(frame: PlaneFrame) -> Iterator[Mark]:
 
 def psi_curve_marks(frame: PlaneFrame, weight: float = 1.0) -> list[Mark]:
     across, up = frame.psi_curve.along.psi
-    return two_toned(across, up, frame.psi_curve.failing, "psi", weight)
+    return two_toned(across, up, frame.psi_curve.failing, "psi", weight, is_graph=False)
 
 
 def _bar(frame: PlaneFrame, name: str, ideal: Callable[[], Interval]) -> Axis:
@@ -68,7 +68,7 @@ def evidence_panel(frame: PlaneFrame) -> Panel:
         values = resampled(values, max(len(values), _SMOOTH_COUNT))
         lines = contours(frame.y_grid, values, np.array(ticks(bar.span, 14).values))
         marks += [
-            Shade(values, resampled(frame.evidence.log_evidence, len(values))),
+            Shade(values, resampled(frame.evidence.log_evidence, len(values)), is_judged=True),
             Curve(*lines, "contour", 0.3),
         ]
         marks += failure_marks(frame.y_failures)
@@ -97,7 +97,8 @@ def _heights(frame: PlaneFrame, name: str, values: Array) -> tuple[Axis, list[Ma
     values = resampled(np.minimum(values, 3 * np.expm1(min(bar.span[1], 200))), side)
     logs = np.log1p(np.maximum(values, 0))
     lines = contours(frame.z_grid, logs, np.linspace(*bar.span, _CONTOURS + 1)[1:] - bar.size / _CONTOURS / 2)
-    return bar._replace(scale="log1p"), [Shade(logs, exact, dark_is_low=True), Curve(*lines, "contour", 0.3)]
+    shade = Shade(logs, exact, dark_is_low=True, is_judged=name == "phi")
+    return bar._replace(scale="log1p"), [shade, Curve(*lines, "contour", 0.3)]
 
 
 @panel("phi", "Penalty φ")
