@@ -20,7 +20,8 @@ from priorscope_app.marks.marks import Curve
 from priorscope_app.modes.regression.edits import carried
 from priorscope_app.scene.comparing import compared, pinned
 from priorscope_app.scene.dataset import Dataset, Design, Study
-from priorscope_app.scene.scene import Problem, Scene, regression_scene
+from priorscope_app.scene.problems import MatrixProblem, ScalarProblem
+from priorscope_app.scene.scene import Scene, regression_scene
 from regression import data
 from timing import HOME, python, side_by_side, table
 from window_timing import drag_times, driver, show, slider_drag
@@ -146,11 +147,10 @@ def interfaces():
     rng = np.random.default_rng()
     for entry in (*gallery("1-D")[:-1], *gallery("2-D")[:-1]):
         problem = entry.scene.problem
-        noise = {"noise_cov" if problem.dimension == 2 else "noise_std": problem.noise}
 
-        def posterior(count, problem=problem, noise=noise):
-            return ps.Estimator(problem.prior, A=problem.A, **noise).posterior(
-                rng.normal(0, 3, (count, 2) if problem.dimension == 2 else count)
+        def posterior(count, problem=problem):
+            return problem.fresh_estimator().posterior(
+                rng.normal(0, 3, (count, 2) if problem.prior.dimension == 2 else count)
             )
 
         command = partial(python, "-m", "priorscope_app")
@@ -165,15 +165,15 @@ def interfaces():
 
 def growth():
     rng = np.random.default_rng()
-    plane = {"noise": ((0.5, 0.1), (0.1, 0.5)), "A": ((1.0, 0.0), (0.0, 1.0))}
+    plane = {"noise_cov": ((0.5, 0.1), (0.1, 0.5)), "A": ((1.0, 0.0), (0.0, 1.0))}
     makers = {
-        "8 components": lambda n: Problem(
+        "8 components": lambda n: ScalarProblem(
             ps.Mixture.of([(1, ps.Gaussian(mean=m, std=0.3)) for m in rng.uniform(-5, 5, 8 * n)]), 0.3
         ),
-        "256 knots": lambda n: Problem(
+        "256 knots": lambda n: ScalarProblem(
             ps.Drawn(z=np.linspace(-5, 5, 256 * n), density=rng.random(256 * n)), 0.3
         ),
-        "96² cells": lambda n: Problem(
+        "96² cells": lambda n: MatrixProblem(
             ps.Painted(
                 origin=[-3, -3], spacing=6 / (side := round(96 * n**0.5)), weights=rng.random((side, side))
             ),

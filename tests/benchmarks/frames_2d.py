@@ -30,7 +30,7 @@ DRAGS = {
 
 def scipy_rival(scene):
     """Moments on 128² points. The rival is spared the inversion that φ needs."""
-    source, noise = scene.problem.prior.source(), np.array(scene.problem.noise)
+    source, noise = scene.problem.prior.source(), np.array(scene.problem.noise_cov)
     if isinstance(source, GaussianSet):
         return partial(
             scipy_mixture,

@@ -4,7 +4,7 @@ import numpy as np
 
 import priorscope as ps
 from priorscope_app.io.gallery import bundled
-from priorscope_app.scene.scene import as_matrix
+from priorscope_app.scene.problems import as_matrix
 from timing import table
 from window_timing import driver, full_quality_ms, show, slider_drag
 
@@ -15,20 +15,20 @@ STUDENT = ps.StudentT(df=3, scale=0.6)
 def scenes():
     laplace = bundled("laplace-pair").with_view(probe=None)
     weak = as_matrix(0.05**2 * TILTED)
-    yield "Laplace pair, tilted noise of 0.05", laplace.with_problem(noise=weak)
-    yield "Student t and binary, tilted noise of 0.05", bundled("any-pair").with_problem(noise=weak)
+    yield "Laplace pair, tilted noise of 0.05", laplace.with_problem(noise_cov=weak)
+    yield "Student t and binary, tilted noise of 0.05", bundled("any-pair").with_problem(noise_cov=weak)
     far = dict.fromkeys(("z1", "z2", "y1", "y2"), (-50, 50))
     yield (
         "Laplace pair, tilted noise, zoomed out",
-        laplace.with_problem(noise=as_matrix(TILTED)).with_ranges(far),
+        laplace.with_problem(noise_cov=as_matrix(TILTED)).with_ranges(far),
     )
     yield "Spiral, zoomed out", bundled("spiral").with_ranges(far)
     yield "Laplace pair, rows of A 1.5° apart", laplace.with_problem(A=((1.0, 0.95), (1.0, 1.0)))
-    once = laplace.with_problem(A=ONE_ROW, noise=((0.01,),))
+    once = laplace.with_problem(A=ONE_ROW, noise_cov=((0.01,),))
     yield "Laplace pair, one measurement, noise 0.1", once
     for name, other in (("Laplace", ps.Laplace(scale=1)), ("Student t", STUDENT)):
         prior = ps.Product(factors=[STUDENT, other])
-        yield f"Student t and {name}, one measurement", once.with_problem(prior=prior, noise=((0.25,),))
+        yield f"Student t and {name}, one measurement", once.with_problem(prior=prior, noise_cov=((0.25,),))
 
 
 def frame_times(scene):
