@@ -1,6 +1,8 @@
 """The array types of the engine, and the door through which users' numbers become arrays."""
 
 import reprlib
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +13,8 @@ Array = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Interval = tuple[float, float]
+Listed = float | Sequence[float | Sequence[float] | NDArray[Any]] | NDArray[Any]
+"""A user's vector or matrix. Under `ArrayLike`, mypy refuses rows such as [[1, 0], [0, 0.5]]."""
 
 # Squares of products of such numbers still fit a float.
 LARGEST = 1e50

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from priorscope.arrays import SMALLEST, Array, covariance_factor, floats, frozen, numbers
 from priorscope.errors import InputError
 
-_RANK_TOLERANCE = 1e-13
+_RANK_TOLERANCE = 1e-13  # some hundred roundings of a singular value, of columns of length 1
 
 
 class Observation:

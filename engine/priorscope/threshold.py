@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-_SCAN_STEP = 4.0
+_SCAN_STEP = 4.0  # for speed alone: bisection follows
 
 
 def critical_level(fails: Callable[[float], bool], lowest: float, highest: float, precision: float) -> float:

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import priorscope as ps
-from priorscope.priors.catalogue import FAMILIES, prior_from_dict
+from priorscope.priors.base import FAMILIES
+from priorscope.priors.catalogue import prior_from_dict
 from priorscope.priors.parameters import Domain
 
 seeded = settings(max_examples=40, deadline=None, derandomize=True, database=None)
@@ -95,9 +96,7 @@ def test_psi_is_monotone_in_theta(estimator):
 def test_psi_undoes_its_inverse_inside_the_image(estimator):
     z = estimator.psi(observations(estimator))
     z = 0.9 * z + 0.1 * z.mean(axis=0)
-    y = estimator.psi_inverse(z)
-    inside = np.isfinite(y).all(axis=1)
-    assert estimator.psi(y[inside]) == pytest.approx(z[inside], abs=1e-6)
+    assert estimator.psi(estimator.psi_inverse(z)) == pytest.approx(z, abs=1e-6)
 
 
 @seeded

@@ -1,4 +1,8 @@
-"""Expectations over y, by Simpson's rule on cells that adapt to the integrands."""
+"""Expectations over y, by Simpson's rule on cells that adapt to the integrands.
+
+A cell is divided until its trapezoid and Simpson sums agree. Their difference estimates the error of the
+first, which is far above that of the second.
+"""
 
 from collections.abc import Callable
 
@@ -9,7 +13,7 @@ from priorscope.line.denoiser import Denoiser, Samples
 
 # Of the trapezoid rule's error in one cell. Simpson's is far smaller.
 _TOLERANCE = 1e-6
-_MOST_ROUNDS = 16
+_MOST_ROUNDS = 16  # this and the next two only bound the time
 _MOST_PIECES = 24
 _MOST_CELLS = 20_000
 

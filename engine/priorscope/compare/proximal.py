@@ -1,4 +1,7 @@
-"""The global minimiser of ½(x − z)² + penalty(z) on the line, for any penalty."""
+"""The global minimiser of ½(x − z)² + penalty(z) on the line, for any penalty.
+
+It serves the MAP rule. The convex minorant on a grid picks the right basin, which is then narrowed.
+"""
 
 from collections.abc import Callable
 
@@ -6,7 +9,7 @@ import numpy as np
 
 from priorscope.arrays import Array, floats, interior_points
 
-_ZOOMS = 10
+_ZOOMS = 10  # each narrows the bracket about fourfold
 _SIDE = np.linspace(0, 1, 5)[1:, None]
 
 

@@ -10,9 +10,9 @@ from priorscope.compare.integrals import Expectation
 
 USUAL = 12 * np.linspace(0, 1, 113) ** 0.6
 """These need cells of their own: a tail that adds nothing to a total can decide the best threshold."""
-_LARGEST = 1e6
+_LARGEST = 1e6  # in noise widths
 _ZOOM = np.linspace(0, 1, 33)
-_ZOOMS = 2
+_ZOOMS = 2  # 32-fold each, before a last secant step
 
 OfThreshold = Callable[[Array], Array]
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.polynomial import legendre
 
-ORDER = 12
+ORDER = 12  # exact for polynomials of degree 23
 
 _roots, _weights = legendre.leggauss(ORDER)
 NODES = (_roots + 1) / 2

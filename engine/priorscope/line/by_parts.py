@@ -26,8 +26,8 @@ from priorscope.line.terms import Terms, from_kernel, summed
 from priorscope.priors.base import Density
 from priorscope.priors.profile import Profile
 
-_CHUNK_ELEMENTS = 200_000
-_OUTER_ATOMS = 32
+_CHUNK_ELEMENTS = 200_000  # which bounds the memory
+_OUTER_ATOMS = 32  # at each end, which get a term of their own
 
 Part = Callable[[Array], Terms]
 

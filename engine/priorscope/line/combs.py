@@ -18,8 +18,8 @@ from priorscope.rounding import LONG_SUM
 _WIDEST_COMB = 1.25
 # Nearer to its end than this, a comb's excess is over 1e-6, which the variance shows.
 _COMB_MARGIN = 5.0
-_FEWEST_IN_COMB = 9
-_MISSING_COUNTED = 32
+_FEWEST_IN_COMB = 9  # which span both margins at the widest spacing
+_MISSING_COUNTED = 32  # of the atoms past each end, the nearest first
 
 
 class Comb(NamedTuple):

@@ -23,13 +23,13 @@ _BOUNDED_REACH = 500.0
 _HEAVY_REACH = 100.0
 FARTHEST = 1e24
 """In spans of the prior. A closed form can still be read there."""
-_DEEP = 1e3
+_DEEP = 1e3  # a penalty, in nats, past which only a light tail is left
 # Smaller excesses than this, under a prior up to `_BROAD` noise widths across, are sampled by their
 # order of magnitude and not by their integral. It scales with the square of the noise, as they do.
 _FADED = 1e-8
 _BROAD = 30.0
-_MOST_ROUNDS = 40
-_MOST_SAMPLES = 200_000
+_MOST_ROUNDS = 40  # each at least halves a step, which takes it to 1e-12
+_MOST_SAMPLES = 200_000  # which bounds the time
 _ABOUT_GUESS = np.concatenate([-np.geomspace(0.2, 1e-3, 7), np.geomspace(1e-3, 0.2, 7)])[:, None]
 _EVENLY = np.linspace(0, 1, len(_ABOUT_GUESS) + 2)[1:-1, None]
 

@@ -1,16 +1,17 @@
 """The 1-D problem in units of the noise: u = x + n."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
 from priorscope.arrays import Array, Interval, merged_columns
 from priorscope.kernels.accuracy import variance_rounding
 from priorscope.kernels.moments import Kernel
+from priorscope.priors.profile import Profile
 from priorscope.progress import checkpoint
 
-_LADDER_GROWTH = 1.7
+_LADDER_GROWTH = 1.7  # under 2, the most that `convexity` lets a distance grow between samples
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,26 +63,21 @@ class Readings(NamedTuple):
     """−log |excess|, or of the bound that hides it. This goes on where the excess would underflow."""
 
 
-class Extent(Protocol):
-    """Where a 1-D prior has its mass."""
+class Projection(NamedTuple):
+    """What the search for failures needs of a `Profile`, for a prior in more dimensions seen along one."""
 
-    @property
-    def landmarks(self) -> Array: ...
-    @property
-    def span(self) -> float: ...
-    @property
-    def support(self) -> Interval: ...
-    @property
-    def heavy_tails(self) -> tuple[bool, bool]: ...
-    @property
-    def is_log_concave(self) -> bool: ...
+    landmarks: Array
+    span: float
+    support: Interval
+    heavy_tails: tuple[bool, bool]
+    is_log_concave: bool
 
 
 @dataclass(frozen=True, eq=False)
 class Denoiser:
     """x is `gain` times a draw from the prior that `profile` and `kernel` describe."""
 
-    profile: Extent
+    profile: Profile | Projection
     gain: float
     kernel: Kernel
     farthest: float = np.inf

@@ -1,4 +1,8 @@
-"""ψ⁻¹ in one dimension: Newton's method, kept inside a bracket."""
+"""ψ⁻¹ in one dimension: Newton's method, kept inside a bracket.
+
+ψ rises, so samples of it bracket every z inside the image. A step that leaves the bracket, or fails to
+halve, is replaced by bisection, so the method cannot diverge.
+"""
 
 import numpy as np
 
@@ -6,8 +10,8 @@ from priorscope.arrays import Array
 from priorscope.line.denoiser import Denoiser, Samples
 from priorscope.priors.profile import Profile
 
-_FARTHEST = 1e24
-_MOST_STEPS = 200
+_FARTHEST = 1e24  # in noise widths, well inside the reach of a mesh
+_MOST_STEPS = 200  # bisection alone narrows that to rounding in 130
 
 
 def invert(denoiser: Denoiser, profile: Profile, z: Array) -> Samples:

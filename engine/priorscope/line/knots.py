@@ -10,8 +10,8 @@ from priorscope.rounding import LONG_SUM
 
 # A knot that is this much further than the nearest, in quadrature, is fainter by exp(−50).
 _FELT = 10.0
-_FEWEST_KNOTS = 16
-MOST_KNOTS = 1024
+_FEWEST_KNOTS = 16  # about each observation, besides those that are felt
+MOST_KNOTS = 1024  # which bounds the time; those left out count as error
 
 
 def knot_terms(knots: Array, u: Array) -> Terms:

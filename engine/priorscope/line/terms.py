@@ -9,7 +9,7 @@ from priorscope.kernels.accuracy import variance_rounding
 from priorscope.kernels.moments import Kernel
 from priorscope.rounding import LONG_SUM
 
-_LOG_TINY = -600.0
+_LOG_TINY = -600.0  # clear of the denormal numbers
 
 
 class Terms(NamedTuple):

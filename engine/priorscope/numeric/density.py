@@ -1,4 +1,8 @@
-"""Densities of which only the values are known, so that their shape has to be found by looking."""
+"""Densities of which only the values are known, so that their shape has to be found by looking.
+
+It serves formulas and SciPy's distributions. Each tail is followed as far as its values hold, and continued
+smoothly from there; an answer that would rest on the continuation is refused at a `Horizon`.
+"""
 
 from functools import cached_property, partial
 
@@ -15,7 +19,7 @@ from priorscope.numeric.tails import MeasuredTail, Values
 from priorscope.rounding import LAST_PLACES
 
 QUANTILES = np.array([0.002, 0.02, 0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9, 0.98, 0.998])
-_LEAST_ORDER = 0.05
+_LEAST_ORDER = 0.05  # a slower power leaves over 3% of its mass beyond the mesh
 _NONE = np.empty(0)
 
 

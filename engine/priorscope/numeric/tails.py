@@ -11,7 +11,7 @@ from priorscope.errors import InputError
 from priorscope.kernels.quadrature.mesh import REACH, LogDensity
 from priorscope.numeric.horizon import Horizon
 
-_DEEPEST = -1e80
+_DEEPEST = -1e80  # a log below this is not trusted, since kernels multiply such logs
 # Ripples have no course to keep. Past them the log falls by this much in half their distance.
 _ABANDONED_FALL = 700.0
 _DISTANCES = np.geomspace(1e-3, REACH, 300)

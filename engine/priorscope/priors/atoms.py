@@ -15,7 +15,14 @@ _MOST_ENTRIES = 20_000_000  # of the covariances, one an atom
 
 
 class Atoms(Prior):
-    """Mass `weights[k]` at `points[k]`: a number in one dimension, a row in more."""
+    """Σ weights[k]·δ(points[k]), normalised.
+
+    Each of the `points` is a number in one dimension, and a row in more. `weights` are not negative.
+
+    >>> est = ps.Estimator(ps.Atoms(points=[-1, 1], weights=[1, 1]), noise_std=1)
+    >>> np.allclose(est.psi(0.5), np.tanh(0.5))
+    True
+    """
 
     kind = "atoms"
     title = "Spikes"

@@ -11,7 +11,11 @@ from priorscope.priors.parameters import location, share
 
 
 class Binary(Named):
-    """`high` with probability `share`, and otherwise `low`."""
+    """`high` with probability `share`, and otherwise `low`. φ is convex from σ = |high − low|/2 up.
+
+    >>> round(ps.Estimator(ps.Binary(low=-1, high=2, share=0.1), noise_std=1).critical_noise(), 4)
+    1.5
+    """
 
     kind = "binary"
     title = "Binary"

@@ -13,7 +13,7 @@ from priorscope.priors.base import Density
 from priorscope.priors.tails import Tail
 from priorscope.rounding import LAST_PLACES
 
-_MOST_LANDMARKS = 200
+_MOST_LANDMARKS = 200  # bins across the bulk, each of which keeps its narrowest cell
 
 
 class DensityByValues(Density):

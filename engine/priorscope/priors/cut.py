@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from priorscope.arrays import Array, Interval, frozen, numbers
 from priorscope.errors import InputError
@@ -22,14 +21,21 @@ MOST_GAPS = 2000
 
 
 class Cut(Density):
-    """`prior`, given that z lies in none of the (low, high) rows of `gaps`. None is an infinite end."""
+    """p(z) ∝ prior(z) outside the `gaps`, and zero inside them.
+
+    `prior` is a single 1-D density. `gaps` are rows of [low, high], in which None is an infinite end.
+
+    >>> half = ps.Cut(prior=ps.Laplace(scale=1), gaps=[[None, 0]])
+    >>> half.log_density([-1, 2])
+    array([-inf,  -2.])
+    """
 
     kind = "cut"
     title = "Cut"
     child_key = "prior"
 
     prior: Checked[PriorLike, Density]
-    gaps: Checked[ArrayLike | Sequence[Sequence[float | None]], Array]
+    gaps: Checked[Array | Sequence[Sequence[float | None]], Array]
 
     def __post_init__(self) -> None:
         self._set("prior", as_prior(self.prior))

@@ -17,7 +17,13 @@ MOST_KNOTS = 100_000
 
 
 class Drawn(Density):
-    """Straight lines through (z, density), and zero outside them. A repeated z is a jump."""
+    """Straight lines through the points (z[k], density[k]), and zero outside them, normalised.
+
+    `z` does not decrease, and a repeated z is a jump. `density` is not negative.
+
+    >>> np.exp(ps.Drawn(z=[-1, 0, 1], density=[0, 5, 0]).log_density([0, 0.5]))
+    array([1. , 0.5])
+    """
 
     kind = "drawn"
     title = "Drawing"

@@ -11,7 +11,13 @@ from priorscope.priors.tails import LIGHT
 
 
 class Exponential(Density):
-    """p(z) ∝ exp(−|z − loc| / scale) on z ≥ loc, or on z ≤ loc if `leftward`."""
+    """p(z) = exp(−|z − loc|/scale) / scale on z ≥ loc, or on z ≤ loc if `leftward`.
+
+    `loc` is 0 unless given, and `scale` is positive.
+
+    >>> ps.Exponential(loc=1, scale=1).log_density([0, 3])
+    array([-inf,  -2.])
+    """
 
     kind = "exponential"
     title = "Exponential"

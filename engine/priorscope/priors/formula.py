@@ -20,7 +20,14 @@ _SCAN = np.geomspace(1e-12, 1e12, 1501) * 1.0000123
 
 
 class Formula(DensityByValues):
-    """p(z) ∝ expression((z − loc)/scale), where that argument lies between `low` and `high`."""
+    """p(z) ∝ expression(t), with t = (z − loc)/scale, for t from `low` to `high`.
+
+    `expression` is arithmetic in z, and is never run as code. The ends are infinite, `loc` is 0 and
+    `scale` is 1 unless given. Tails, poles and peaks are found from the formula's values.
+
+    >>> print(np.exp(-ps.Formula(expression="1/(1 + z^2)").log_density(0)).round(5))
+    3.14159
+    """
 
     kind = "formula"
     title = "Formula"

@@ -3,9 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from priorscope.arrays import Array, covariance_factor, floats, frozen, numbers
+from priorscope.arrays import Array, Listed, covariance_factor, floats, frozen, numbers
 from priorscope.errors import InputError
 from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.kernels.closed_form.pieces import Pieces
@@ -16,7 +15,16 @@ from priorscope.priors.tails import LIGHT
 
 
 class Gaussian(Density):
-    """N(mean, std²). Given `cov` in place of `std`, this makes a `MultivariateGaussian`."""
+    """N(mean, std²), whose estimator is ridge: ψ(y) = mean + std²(y − mean)/(std² + σ²).
+
+    `mean` is 0 unless given, and `std` is positive. Given a list for `mean` and a matrix `cov` in place
+    of `std`, this makes a `MultivariateGaussian`.
+
+    >>> print(ps.Estimator(ps.Gaussian(std=2), noise_std=1).psi(5).round(6))
+    4.0
+    >>> ps.Gaussian(mean=[0, 0], cov=[[1, 0.5], [0.5, 1]]).dimension
+    2
+    """
 
     kind = "gaussian"
     title = "Gaussian"
@@ -28,7 +36,7 @@ class Gaussian(Density):
 
     if TYPE_CHECKING:
 
-        def __init__(self, *, mean: ArrayLike = 0, std: float = ..., cov: ArrayLike = ...) -> None: ...
+        def __init__(self, *, mean: Listed = 0, std: float = ..., cov: Listed = ...) -> None: ...
 
     def __new__(cls, **fields: Any) -> Any:
         return MultivariateGaussian(**fields) if "cov" in fields else super().__new__(cls)
@@ -54,7 +62,14 @@ class Gaussian(Density):
 
 
 class MultivariateGaussian(Prior, listed=False):
-    """N(mean, cov) in two or more dimensions."""
+    """p(z) ∝ exp(−½(z − mean)ᵀcov⁻¹(z − mean)), in two or more dimensions.
+
+    `mean` is a list, and `cov` a symmetric positive definite matrix.
+
+    >>> prior = ps.MultivariateGaussian(mean=[0, 0], cov=[[1, 0], [0, 3]])
+    >>> ps.Estimator(prior, noise_std=1).psi([4, 4])
+    array([2., 3.])
+    """
 
     kind = "gaussian"
     title = "Gaussian"

@@ -14,7 +14,13 @@ from priorscope.priors.tails import LIGHT, SUBEXPONENTIAL, Tail
 
 
 class GeneralizedGaussian(ScaledDensity):
-    """p(t) ∝ exp(−|t|^shape)."""
+    """p(z) ∝ exp(−|t|^shape), with t = (z − loc)/scale. It is log-concave from `shape` = 1 up.
+
+    `shape` lies from 0.1 to 100, `loc` is 0 unless given, and `scale` is positive.
+
+    >>> [ps.Estimator(ps.GeneralizedGaussian(shape=p, scale=1), 1).is_convex() for p in (0.5, 1.5)]
+    [False, True]
+    """
 
     kind = "generalized_gaussian"
     title = "Generalized Gaussian"

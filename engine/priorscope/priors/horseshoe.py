@@ -7,12 +7,19 @@ from priorscope.arrays import Array
 from priorscope.priors.scaled import ScaledDensity
 from priorscope.priors.tails import power_law
 
-_FRACTION_FROM = 4.0
-_FRACTION_DEPTH = 24
+_FRACTION_FROM = 4.0  # the fraction converges slowly below this
+_FRACTION_DEPTH = 24  # its error at x is about exp(−4√(depth·x)), which is rounding
 
 
 class Horseshoe(ScaledDensity):
-    """N(0, λ²) with λ half-Cauchy: p(t) = exp(t²/2)·E₁(t²/2) / √(2π³)."""
+    """loc + scale·T, where T is N(0, λ²) with λ half-Cauchy: p(t) = exp(t²/2)·E₁(t²/2) / √(2π³).
+
+    `loc` is 0 unless given, and `scale` is positive. After Carvalho, Polson and Scott (2010).
+    Far out, ψ shrinks y by only 2σ²/y.
+
+    >>> print(ps.Estimator(ps.Horseshoe(scale=1), noise_std=1).psi(100).round(2))
+    99.98
+    """
 
     kind = "horseshoe"
     title = "Horseshoe"

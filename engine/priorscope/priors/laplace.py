@@ -10,7 +10,13 @@ from priorscope.priors.tails import LIGHT
 
 
 class Laplace(Density):
-    """p(z) ∝ exp(−|z − loc| / scale)."""
+    """p(z) = exp(−|z − loc|/scale) / (2·scale).
+
+    `loc` is 0 unless given, and `scale` is positive. Far out, ψ shrinks y by σ²/scale, as the lasso does.
+
+    >>> print(ps.Estimator(ps.Laplace(scale=2), noise_std=1).psi(20).round(6))
+    19.5
+    """
 
     kind = "laplace"
     title = "Laplace"

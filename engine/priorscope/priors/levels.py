@@ -9,7 +9,13 @@ from priorscope.priors.parameters import Domain, Parameter, declare, location, w
 
 
 class Levels(Named):
-    """Equally likely, equally spaced values about `loc`."""
+    """loc + spacing·(k − (count − 1)/2) for k = 0, …, count − 1, all equally likely.
+
+    `count` lies from 1 to 4,096, `spacing` is positive, and `loc` is 0 unless given.
+
+    >>> ps.Levels(count=4, spacing=2).atoms()[0].ravel()
+    array([-3., -1.,  1.,  3.])
+    """
 
     kind = "levels"
     title = "Levels"

@@ -23,7 +23,14 @@ MOST_COMPONENTS = 5000
 
 
 class Mixture(Compound):
-    """`components[k]` with probability proportional to `weights[k]`."""
+    """Σ weights[k]·components[k], normalised.
+
+    `components` are priors or SciPy distributions of one dimension. `weights` are not negative.
+
+    >>> prior = ps.Mixture(weights=[1, 3], components=[ps.Uniform(low=0, high=1), ps.Uniform(low=2, high=3)])
+    >>> np.exp(prior.log_density([0.5, 2.5]))
+    array([0.25, 0.75])
+    """
 
     kind = "mixture"
     title = "Mixture"

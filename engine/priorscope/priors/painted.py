@@ -18,7 +18,14 @@ def lattice_axes(origin: Array, spacing: float, cells: Array) -> tuple[Array, Ar
 
 
 class Painted(Prior):
-    """`weights[i][j]` on a round Gaussian of std `spacing` at origin + spacing·(j, i)."""
+    """Σ weights[i][j]·N(origin + spacing·(j, i), spacing²·I), normalised.
+
+    `origin` is a point in the plane, `spacing` is positive, and `weights` are rows that are not negative.
+
+    >>> prior = ps.Painted(origin=[0, 0], spacing=1, weights=[[1, 0, 1]])
+    >>> ps.Estimator(prior, noise_std=1).psi([1, 4])
+    array([1., 2.])
+    """
 
     kind = "painted"
     title = "Painting"

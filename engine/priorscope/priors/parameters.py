@@ -6,9 +6,8 @@ from enum import Enum, auto
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from priorscope.arrays import SMALLEST, Array, Interval, frozen, numbers
+from priorscope.arrays import SMALLEST, Array, Interval, Listed, frozen, numbers
 from priorscope.errors import InputError
 
 Given = TypeVar("Given", contravariant=True)
@@ -22,7 +21,7 @@ class Checked(Protocol[Given, Held]):
     def __set__(self, prior: object, value: Given) -> None: ...
 
 
-Numbers = Checked[ArrayLike, Array]
+Numbers = Checked[Listed, Array]
 
 
 class Domain(Enum):

@@ -16,12 +16,19 @@ from priorscope.priors.parameters import Domain, Parameter, declare
 from priorscope.priors.profile import Profile
 from priorscope.rounding import MATRIX_PRODUCT
 
-_MOST_GAUSSIANS = 1024
-_MOST_LANDMARKS = 24
+_MOST_GAUSSIANS = 1024  # multiplied out, each costs work at every observation
+_MOST_LANDMARKS = 24  # of each factor, since all pairs of them are kept
 
 
 class Product(Prior):
-    """z = R·t, where t has independent coordinates and R turns anticlockwise by `angle` degrees."""
+    """z = R·t, where p(t) = p₁(t₁)·p₂(t₂) and R turns anticlockwise by `angle` degrees.
+
+    `factors` are two 1-D priors or SciPy distributions, and `angle` is 0 unless given.
+
+    >>> pair = [ps.Laplace(scale=1), ps.Uniform(low=0, high=1)]
+    >>> [ps.Estimator(ps.Product(factors=pair, angle=angle), 1).is_separable() for angle in (0, 30)]
+    [True, False]
+    """
 
     kind = "product"
     title = "Pair"

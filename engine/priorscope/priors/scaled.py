@@ -8,7 +8,7 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.kernels.closed_form.pieces import Pieces
 from priorscope.kernels.quadrature.mesh import Cells, about_zero, fit_cells, ladder
-from priorscope.kernels.quadrature.meshed import Meshed
+from priorscope.kernels.quadrature.meshed import Meshed, unobserved
 from priorscope.priors.base import Density
 from priorscope.priors.parameters import location, width
 from priorscope.priors.tails import Tail
@@ -58,11 +58,30 @@ class ScaledDensity(Density):
         return Meshed(self.standard_log_density, cells, bulk, self.loc, self.scale)
 
 
+_CHECKED: set[type] = set()
+
+
 @lru_cache(maxsize=16)
 def _standard_cells(density: ScaledDensity) -> Cells:
     distances = density.standard_edges()
-    logs = density.standard_log_density(about_zero(distances))
-    right = logs[len(distances) :]
-    if not np.allclose(right, logs[len(distances) :: -1]) or (right[1:] > right[:-1] + 1e-9).any():
-        raise TypeError(f"{type(density).__name__} must be symmetric about its one mode at 0")
-    return fit_cells(density.standard_log_density, about_zero(distances), finest=distances[0])
+    cells = fit_cells(density.standard_log_density, about_zero(distances), finest=distances[0])
+    if type(density) not in _CHECKED:
+        if slip := _slip(density, cells):
+            raise TypeError(f"the density of {type(density).__name__} {slip}")
+        _CHECKED.add(type(density))
+    return cells
+
+
+def _slip(density: ScaledDensity, cells: Cells) -> str | None:
+    """Where a family's values contradict what it declares. Each family is asked once."""
+    t, order = density.standard_edges(), density.tail.order
+    left, right = density.standard_log_density(-t), density.standard_log_density(t)
+    if not np.allclose(left, right) or (right[1:] > right[:-1] + 1e-9).any():
+        return "must be symmetric about its one mode at 0"
+    if np.isfinite(right[-3:]).all():
+        before, last = -np.diff(right[-3:]) / np.diff(np.log(t[-3:])) - 1
+        if np.isclose(before, last) and not np.isclose(last, order, rtol=1e-3):
+            return f"falls as a power of order {last:.4g}, which its tail must say"
+    mass = np.exp(-unobserved(Meshed(density.standard_log_density, cells, (-1, 1)), 1).penalty.item())
+    mass += 2 * np.exp(right[-1]) * t[-1] / order
+    return None if abs(mass - 1) < 1e-4 else f"integrates to {mass:.5g}, and not to 1"

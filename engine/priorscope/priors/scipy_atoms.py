@@ -10,7 +10,7 @@ from priorscope.numeric.horizon import Horizon
 from priorscope.priors.atoms import MOST_ATOMS, Atoms
 from priorscope.priors.parameters import Numbers
 
-_LOG_SMALLEST_MASS = -700
+_LOG_SMALLEST_MASS = -700  # floats turn denormal at exp(−708)
 _FIRST_REACH = 200
 
 

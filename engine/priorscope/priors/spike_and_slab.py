@@ -16,7 +16,13 @@ def _spike_and_slab(slab_share: float, slab: Prior) -> Prior:
 
 
 class BernoulliGaussian(Named):
-    """Zero, or with probability `share` a centred Gaussian."""
+    """(1 − share)·δ₀ + share·N(0, std²).
+
+    `share`, from 0 to 1, is the probability of a non-zero, and `std` is positive.
+
+    >>> print(ps.Estimator(ps.BernoulliGaussian(share=0.1, std=3), noise_std=1).psi(3).round(2))
+    1.8
+    """
 
     kind = "bernoulli_gaussian"
     title = "Bernoulli-Gaussian"
@@ -29,7 +35,13 @@ class BernoulliGaussian(Named):
 
 
 class BernoulliLaplace(Named):
-    """Zero, or with probability `share` a centred Laplace variable."""
+    """(1 − share)·δ₀ + share·exp(−|z|/scale)/(2·scale).
+
+    `share`, from 0 to 1, is the probability of a non-zero, and `scale` is positive.
+
+    >>> ps.BernoulliLaplace(share=0.25, scale=1).atoms()
+    (array([[0.]]), array([0.75]))
+    """
 
     kind = "bernoulli_laplace"
     title = "Spike and Laplace slab"

@@ -11,7 +11,13 @@ from priorscope.priors.tails import Tail, power_law
 
 
 class StudentT(ScaledDensity):
-    """p(t) ∝ (1 + t²/df)^(−(df + 1)/2)."""
+    """p(z) ∝ (1 + t²/df)^(−(df + 1)/2), with t = (z − loc)/scale. At `df` = 1 it is the Cauchy prior.
+
+    `df` lies from 0.01 to 1e6, `loc` is 0 unless given, and `scale` is positive. No noise makes φ convex.
+
+    >>> print(ps.Estimator(ps.StudentT(df=3, scale=1), noise_std=1).critical_noise())
+    inf
+    """
 
     kind = "student_t"
     title = "Student t"

@@ -14,6 +14,12 @@ from priorscope.priors.tails import LIGHT
 
 
 class Uniform(Density):
+    """p(z) = 1/(high − low), for z from `low` to `high`. Outside that interval φ is infinite.
+
+    >>> print(ps.Estimator(ps.Uniform(low=0, high=1), noise_std=1).phi(2))
+    inf
+    """
+
     kind = "uniform"
     title = "Uniform"
     tails = LIGHT, LIGHT

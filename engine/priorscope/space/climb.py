@@ -1,4 +1,8 @@
-"""Following a function uphill from several points at once, until it is positive. Points are columns."""
+"""Following a function uphill from several points at once, until it is positive. Points are columns.
+
+The last resort of the searches for a failure. What it finds is a witness, and finding nothing proves
+nothing.
+"""
 
 from collections.abc import Callable
 
@@ -9,8 +13,8 @@ from priorscope.arrays import Array, floats
 Height = Callable[[Array], Array]
 
 _MOST_ROUNDS = 200
-_STEP = 1e-3
-_STRIDES = np.array([1 / 256, 1 / 32, 1 / 8, 1 / 2, 1, 2, 6, 24, 128])
+_STEP = 1e-3  # of the central differences, in a function that changes over lengths of 1
+_STRIDES = np.array([1 / 256, 1 / 32, 1 / 8, 1 / 2, 1, 2, 6, 24, 128])  # the line search, all tried at once
 
 
 def summits(x: Array, heights: Array, count: int) -> Array:

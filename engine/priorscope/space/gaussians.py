@@ -11,7 +11,7 @@ from priorscope.priors.base import Prior
 from priorscope.rounding import MATRIX_PRODUCT
 from priorscope.verdict import Verdict
 
-_MOST_PAIRED = 2000
+_MOST_PAIRED = 2000  # two million distances
 
 
 @lru_cache(maxsize=8)

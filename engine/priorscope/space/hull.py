@@ -1,4 +1,7 @@
-"""The convex hull of a prior's support. Its interior is the image of ψ."""
+"""The convex hull of a prior's support. Its interior is the image of ψ.
+
+Qhull lists the facets in a few dimensions. In more, each point is tested by non-negative least squares.
+"""
 
 from functools import cached_property
 
@@ -7,8 +10,8 @@ import numpy as np
 from priorscope.arrays import Array, Mask
 from priorscope.priors.outline import Outline
 
-_FLAT = 1e-12
-_MOST_FACETED_DIMENSIONS = 4
+_FLAT = 1e-12  # as a share of the extent: some thousand roundings of the corners
+_MOST_FACETED_DIMENSIONS = 4  # n points in d dimensions can have n^(d/2) facets
 
 
 class Hull:

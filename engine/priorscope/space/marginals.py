@@ -1,4 +1,8 @@
-"""Problems on the line that must be log-concave if a problem in more dimensions is."""
+"""Problems on the line that must be log-concave if a problem in more dimensions is.
+
+Marginals of a log-concave density are log-concave (Prékopa), so one that fails proves a failure. They also
+prove convexity where p_Y is their product, or one of them times a Gaussian.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,9 @@
-"""ψ⁻¹ in any dimension: the minimum of the convex K(θ) − θ·z, by Newton's method in a trust region."""
+"""ψ⁻¹ in any dimension: the minimum of the convex K(θ) − θ·z, by Newton's method in a trust region.
+
+K is the cumulant function of the tilted prior, with gradient ψ and Hessian C, so one call of the kernel
+gives a whole step. Convexity leaves no other minimum to find. The shortfall is Newton's decrement, half of
+which estimates the error left in φ.
+"""
 
 from typing import NamedTuple
 

@@ -1,41 +1,25 @@
-"""One measurement of a prior in more dimensions, as a problem on the line."""
+"""One measurement of a prior in more dimensions, as a problem on the line.
+
+Chosen when A has rank 1 and the measured coordinate has no prior in closed form. The search of
+`line.convexity` then runs on the whole prior's kernel.
+"""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, Interval
+from priorscope.arrays import Array
 from priorscope.kernels.accuracy import QUADRATURE, variance_rounding
 from priorscope.line.convexity import Survey
-from priorscope.line.denoiser import Denoiser, Samples
+from priorscope.line.denoiser import Denoiser, Projection, Samples
 from priorscope.matrices import sandwich
-from priorscope.priors.outline import Outline
 from priorscope.priors.product import Product
 from priorscope.progress import checkpoint
 from priorscope.space.problem import SpaceProblem
 from priorscope.verdict import DOWNWARD, LOG_CONCAVE, UPWARD, Verdict
 
-_MOST_CANCELLED = 1e5
-_SLOPE_STEP = 1e-4
-
-
-class Projection(NamedTuple):
-    """What the search for failures needs to know of a prior in more dimensions, seen along one."""
-
-    landmarks: Array
-    span: float
-    support: Interval
-    heavy_tails: tuple[bool, bool]
-    is_log_concave: bool
-
-    @classmethod
-    def of(cls, outline: Outline) -> "Projection":
-        marks, corners, rays, heavy, is_log_concave = outline
-        low = -np.inf if (rays < 0).any() else float(corners.min())
-        high = np.inf if (rays > 0).any() else float(corners.max())
-        tails = bool((heavy < 0).any()), bool((heavy > 0).any())
-        return cls(np.unique(marks), float(np.ptp(marks)), (low, high), tails, is_log_concave or low == high)
+_MOST_CANCELLED = 1e5  # times the quadrature's error, this leaves the variance four digits
+_SLOPE_STEP = 1e-4  # of the distance, so that the central difference errs by about 1e-8
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +40,11 @@ class ProjectedDenoiser(Denoiser):
 
     @classmethod
     def of(cls, problem: SpaceProblem) -> "ProjectedDenoiser":
-        projection = Projection.of(problem.outline.mapped(problem.gain))
+        marks, corners, rays, heavy, is_log_concave = problem.outline.mapped(problem.gain)
+        low = -np.inf if (rays < 0).any() else float(corners.min())
+        high = np.inf if (rays > 0).any() else float(corners.max())
+        span, tails = float(np.ptp(marks)), (bool((heavy < 0).any()), bool((heavy > 0).any()))
+        projection = Projection(np.unique(marks), span, (low, high), tails, is_log_concave or low == high)
         # The integral behind a product has lost the variance's last digits by a million noise widths.
         has_product = any(isinstance(part, Product) for _, part in problem.prior.parts())
         farthest = 2e4 + 30 * projection.span if has_product else np.inf

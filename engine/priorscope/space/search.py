@@ -2,6 +2,9 @@
 
 Failures lie in bands where one part of the prior takes over from another. A band can be far thinner
 than any grid, but the mean jumps across it, so a net of segments is halved wherever it jumps.
+
+Chosen when no argument decides, and the prior is no small Gaussian mixture. A failure counts only beyond
+its rounding. Finding none is reported as a search, and not as a proof.
 """
 
 from typing import NamedTuple
@@ -15,10 +18,10 @@ from priorscope.matrices import eigenvalues, sandwich
 from priorscope.progress import checkpoint
 from priorscope.space.climb import climb, summits
 
-_GRID = 41
-_SPOKES = 22
-_MOST_ROUNDS = 30
-_MOST_SEGMENTS = 200
+_GRID = 41  # points a side, over the bulk
+_SPOKES = 22  # directions, beyond it
+_MOST_ROUNDS = 30  # halvings, which take a segment to 1e-9 of its length
+_MOST_SEGMENTS = 200  # halved in one round, the most suspect first
 _SMALLEST_JUMP = 0.05
 _CLIMBERS = 4
 _PATIENCE = 3e3

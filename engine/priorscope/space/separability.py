@@ -17,8 +17,8 @@ from priorscope.space.marginals import is_gaussian, sole_product
 from priorscope.space.problem import SpaceProblem
 from priorscope.verdict import Verdict
 
-_ROUNDING = 512 * EPSILON
-_SAMPLES = 96
+_ROUNDING = 512 * EPSILON  # covariances are products of factors that were themselves rotated
+_SAMPLES = 96  # the Hessian is analytic, so a coupling is zero almost nowhere
 _INDEPENDENT = Verdict(True, "the coordinates are independent, and the noise leaves them so")
 _DEPENDENT = Verdict(False, "the prior's coordinates are not independent")
 

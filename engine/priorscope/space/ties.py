@@ -17,13 +17,13 @@ from priorscope.matrices import eigenvalues
 from priorscope.rounding import EPSILON
 from priorscope.space.climb import climb, summits
 
-_CHUNK_ELEMENTS = 200_000
+_CHUNK_ELEMENTS = 200_000  # which bounds the memory
 _CLIMBERS = 16
 _PATIENCE = 1e7  # a long ridge rises very slowly until the steps have learnt its direction
-_FARTHEST = 1e7
-_MOST_PAIRS = 120
-_LOG_ODDS = np.array([-12, -6, -3, -1.5, 0, 1.5, 3, 6, 12])
-_BELOW_PEAK = np.array([0.5, 1.2, 3])
+_FARTHEST = 1e7  # in widths: a quadratic there is 1e14, and its rounding nears one nat
+_MOST_PAIRS = 120  # all those of 16 components
+_LOG_ODDS = np.array([-12, -6, -3, -1.5, 0, 1.5, 3, 6, 12])  # of two components, at which seeds are put
+_BELOW_PEAK = np.array([0.5, 1.2, 3])  # in nats, where the narrower one never wins
 
 
 class Ties:

@@ -33,12 +33,24 @@ def test_a_rules_risk_is_its_mean_squared_error(prior, distribution, name):
 
 
 @pytest.mark.parametrize("name", PRIORS)
+def test_each_rule_loses_to_psi_on_samples_by_what_its_risk_says(name):
+    estimator, rng = ps.Estimator(PRIORS[name], 0.7), np.random.default_rng(0)
+    z = estimator.prior.sample(10_000, rng)
+    y = z + 0.7 * rng.normal(size=z.shape)
+    least, risks = (estimator.psi(y) - z) ** 2, estimator.risks()
+
+    assert abs(least.mean() - risks["mmse"]) < 4 * stats.sem(least)
+    for rule in (each for each in RULES if risks.get(each, np.inf) < np.inf):
+        loss = (estimator.comparison.rule(rule).estimate(y) - z) ** 2 - least
+        assert abs(loss.mean() - (risks[rule] - risks["mmse"])) < 4 * stats.sem(loss) + 1e-6, rule
+
+
+@pytest.mark.parametrize("name", PRIORS)
 @pytest.mark.parametrize("noise", [0.01, 0.7, 50])
-def test_no_rule_beats_the_mmse_and_no_convex_rule_the_best_convex(name, noise):
+def test_no_convex_rule_beats_the_best_convex(name, noise):
     estimator = ps.Estimator(PRIORS[name], noise)
     risks = estimator.risks()
 
-    assert min(risks.values()) >= risks["mmse"] * (1 - 1e-7)
     assert risks["convex"] <= min(risks["soft"], risks["ridge"]) * (1 + 1e-6)
     if estimator.is_convex():
         assert risks["convex"] == pytest.approx(risks["mmse"])

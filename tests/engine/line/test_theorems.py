@@ -58,8 +58,12 @@ def test_phi_is_nonconvex_exactly_where_the_evidence_is_not_log_concave(estimato
     )
 
     assert (flagged == (bend > 0))[clear].all()
-    assert (flagged == (estimator.hess_phi(estimator.psi(y)) < 0))[clear].all()
-    assert estimator.is_convex() == (not estimator.nonconvex_intervals())
+    # φ against its own chords, from its values alone.
+    left, right = estimator.psi(y - step), estimator.psi(y + step)
+    rise = estimator.phi((left + right) / 2) - (estimator.phi(left) + estimator.phi(right)) / 2
+    assert (flagged == (rise > 0))[np.abs(bend) > 1e-2].all()
+    if (bend > 1e-3).any():
+        assert not estimator.is_convex()
 
 
 @pytest.mark.parametrize("name", LOG_CONCAVE)

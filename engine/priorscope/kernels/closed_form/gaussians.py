@@ -1,4 +1,9 @@
-"""Mixtures of Gaussians and atoms, in any dimension, in closed form."""
+"""Mixtures of Gaussians and atoms, in any dimension, in closed form.
+
+Chosen for every prior that is made of nothing else. Each component is conjugate, so the only error is
+rounding. Log weights are expanded as polynomials in u while those are small, and are blended about the
+leading component beyond.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +13,7 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.kernels.moments import Kernel, Moments, blend, exponentiate, in_chunks
 
-_CHUNK_ELEMENTS = 30_000
+_CHUNK_ELEMENTS = 30_000  # tables of this many numbers stay in cache
 # Expanded quadratics lose one part in 1e16 of their largest term. Past this size they are not used.
 _LARGEST_TERM = 1e6
 

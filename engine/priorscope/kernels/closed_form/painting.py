@@ -1,4 +1,8 @@
-"""Round Gaussians on a square lattice. Their width acts as extra noise, which is undone in closed form."""
+"""Round Gaussians on a square lattice. Their width acts as extra noise, which is undone in closed form.
+
+Chosen for every painting. What is left is a sum over the cells' centres, which `node_grid` takes whole, so
+the only error is rounding.
+"""
 
 from typing import NamedTuple
 

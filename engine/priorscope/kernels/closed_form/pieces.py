@@ -1,4 +1,8 @@
-"""1-D densities whose log is piecewise quadratic. Their posteriors are truncated normals."""
+"""1-D densities whose log is piecewise quadratic. Their posteriors are truncated normals.
+
+Chosen for the Laplace, exponential and uniform priors, and for cuts of them and of a Gaussian. A piece
+times the likelihood is a Gaussian on an interval, so the only error is rounding.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +13,7 @@ from priorscope.arrays import Array
 from priorscope.kernels.closed_form.truncated_normal import truncated_normal
 from priorscope.kernels.moments import Kernel, Moments, blend, in_chunks
 
-_CHUNK_ELEMENTS = 16_000
+_CHUNK_ELEMENTS = 16_000  # tables of this many numbers stay in cache
 
 
 class Pieces(NamedTuple):

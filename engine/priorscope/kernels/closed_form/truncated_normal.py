@@ -1,4 +1,8 @@
-"""Moments of a truncated standard normal that keep their digits in any tail and at any width."""
+"""Moments of a truncated standard normal that keep their digits in any tail and at any width.
+
+Mills' ratio by `erfcx` serves the bulk, Laplace's continued fraction the far tail, and one Gauss-Legendre
+rule an interval so narrow that the difference of two tails would cancel.
+"""
 
 import numpy as np
 from scipy.special import erfcx
@@ -6,8 +10,8 @@ from scipy.special import erfcx
 from priorscope.arrays import Array
 from priorscope.kernels.legendre import NODES, WEIGHTS
 
-_FRACTION_FROM = 16.0
-_FRACTION_DEPTH = 10
+_FRACTION_FROM = 16.0  # where the plain variance, which loses t⁴ε, still has ten digits
+_FRACTION_DEPTH = 10  # which reaches rounding from there on
 
 
 def truncated_normal(start: Array, width: Array) -> tuple[Array, Array, Array]:

@@ -3,6 +3,8 @@
 The line over each cell's log density bounds that cell's share of the posterior in closed form. Cells
 that cannot matter are dropped, and the others are trimmed to the part that can. So the cost is the
 same at any noise level, and tails and gaps are as exact as the bulk.
+
+It serves every observation that no quicker method of `meshed` takes.
 """
 
 from typing import NamedTuple
@@ -16,13 +18,13 @@ from priorscope.kernels.quadrature.mesh import DEEP_TAIL, Cells, LogDensity, Log
 
 # Shares of the posterior below exp(−_DEPTH) are dropped.
 _DEPTH = 36.0
-_LOOSEST_SLACK = 6.0
-_SPLIT = 8
+_LOOSEST_SLACK = 6.0  # in nats: a looser bound keeps too much, so its cell is split
+_SPLIT = 8  # which cuts a smooth cell's slack 64-fold
 # One rule integrates this many standard deviations of a Gaussian, or e-folds of an exponential.
 _STDS_A_RULE = 3.0
 _FOLDS_A_RULE = 12.0
-_MOST_RULES = 24
-_PILOT_STRIDE = 12
+_MOST_RULES = 24  # they span 72 standard deviations, and a trimmed cell has at most 24
+_PILOT_STRIDE = 12  # for speed alone: the pilots' brackets hold at any stride
 
 _POWERS = NODES ** np.arange(3)[:, None]
 _MOMENT_WEIGHTS = WEIGHTS * (NODES - 0.5) ** np.arange(3)[:, None]

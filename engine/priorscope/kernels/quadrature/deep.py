@@ -1,4 +1,9 @@
-"""So deep in a tail that subtracting two values of the log density leaves only rounding."""
+"""So deep in a tail that subtracting two values of the log density leaves only rounding.
+
+Differences then come from a local polynomial. Deeper still, Laplace's method takes over: its relative error
+falls as one over the penalty, and it is kept only where ten standard deviations either side of the mode lie
+inside the mesh.
+"""
 
 import numpy as np
 
@@ -8,7 +13,7 @@ from priorscope.kernels.quadrature.mesh import Cells, LogDensity, LogRatio
 
 _STENCIL = np.arange(-3.0, 4)
 _TO_POWERS = np.linalg.inv(np.vander(_STENCIL))
-_STEPS_A_CELL = 256
+_STEPS_A_CELL = 256  # so that seven points span under 3% of a cell that is smooth as a whole
 # Above this level, plain differences keep ten digits.
 _DEEP = -1e6
 # Past this penalty, rounding misplaces the nodes of a quadrature, and the posterior is Gaussian anyway.

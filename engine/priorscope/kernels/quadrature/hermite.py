@@ -1,4 +1,8 @@
-"""Where a density barely bends over the noise, as in a heavy tail, one Gauss-Hermite rule is enough."""
+"""Where a density barely bends over the noise, as in a heavy tail, one Gauss-Hermite rule is enough.
+
+Chosen for an observation far inside one cell of the mesh, over which the log density changes slowly. Ten
+nodes are exact for polynomials of degree 19, and the cells' ceilings bound the mass outside.
+"""
 
 import numpy as np
 from numpy.polynomial import hermite_e
@@ -11,8 +15,8 @@ _NODES, _WEIGHTS = hermite_e.hermegauss(10)
 _MOMENT_WEIGHTS = _WEIGHTS * _NODES ** np.arange(3)[:, None]
 # These two are in units of the noise.
 _CLEARANCE = 15.0
-_STEEPEST = 0.3
-_DEPTH = 50.0
+_STEEPEST = 0.3  # ten nodes integrate exp(0.3·n) to rounding
+_DEPTH = 50.0  # the mass outside the cell is under exp(−50) of the posterior
 
 
 def gauss_hermite_applies(cells: Cells, x: Array, noise: float) -> Mask:

@@ -1,4 +1,8 @@
-"""A 1-D density cut into cells, on each of which its log is smooth and lies under a known line."""
+"""A 1-D density cut into cells, on each of which its log is smooth and lies under a known line.
+
+A cell is halved until the polynomial through its nodes predicts its two ends. The line is the chord through
+its outermost nodes, raised over all the others and then by a margin.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -18,11 +22,11 @@ LogRatio = Callable[[Array, Array], Array]
 REACH = 1e30
 # Below this log density, its own rounding would show in the variance.
 DEEP_TAIL = -1e4
-_GROWTH = 3.0
+_GROWTH = 3.0  # of a ladder's steps: one rule follows a power law over this ratio
 # The rule's error is about the square of this interpolation error.
 _ROUGHNESS = 1e-6
-_FAINT = 10.0
-_MOST_CELLS = 20_000
+_FAINT = 10.0  # in nats under its first cell's top, where a sliver may stay rough
+_MOST_CELLS = 20_000  # which bounds the time spent on a density that ripples for ever
 _NONE = np.empty(0)
 _TO_SERIES = np.linalg.inv(legendre.legvander(2 * NODES - 1, len(NODES) - 1))
 

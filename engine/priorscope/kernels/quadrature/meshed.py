@@ -1,4 +1,8 @@
-"""A 1-D density that has no closed-form posterior."""
+"""A 1-D density that has no closed-form posterior.
+
+`split_noise` serves the bulk, if its lattice is short enough. Each other observation goes to `hermite`
+where that applies, and otherwise to `adaptive`, which `deep` corrects far out in a light tail.
+"""
 
 from functools import partial
 from typing import NamedTuple
@@ -15,7 +19,7 @@ from priorscope.kernels.quadrature.hermite import gauss_hermite, gauss_hermite_a
 from priorscope.kernels.quadrature.mesh import REACH, Cells, LogDensity, LogRatio
 from priorscope.kernels.quadrature.split_noise import SplitNoiseTrapezoid
 
-_CHUNK_PAIRS = 300_000
+_CHUNK_PAIRS = 300_000  # of an observation and a cell, which bounds the memory
 OVERWHELMING = 1e35  # a noise, in spans of the prior, under which the likelihood is flat over any mesh
 
 

@@ -3,6 +3,9 @@
 Let W be Z plus half the noise variance. The posterior at u is the average, over W, of the posterior
 given W. For any prior that integrand is a mixture of Gaussians of width ½, which a lattice of step
 0.4 sums to 1e-13 relative, also in tails and gaps. So a few slow evaluations serve all u.
+
+This is the trapezoid rule. It is chosen when the bulk fits on a short lattice. An observation whose average
+runs off the lattice goes to the slow kernel.
 """
 
 from typing import NamedTuple
@@ -12,11 +15,11 @@ import numpy as np
 from priorscope.arrays import Array, Interval
 from priorscope.kernels.moments import Kernel, Moments, Source, either, exponentiate, in_chunks
 
-_STEP = 0.4
-_MARGIN = 14.0
-_MOST_NODES = 800
-_CHUNK_ELEMENTS = 48_000
-_LOG_LOST_SHARE = np.log(1e-15)
+_STEP = 0.4  # the rule's error is 2·exp(−2π²(½/step)²)
+_MARGIN = 14.0  # in noise widths, either side of the bulk
+_MOST_NODES = 800  # for speed alone: each costs a slow evaluation
+_CHUNK_ELEMENTS = 48_000  # tables of this many numbers stay in cache
+_LOG_LOST_SHARE = np.log(1e-15)  # what the lattice's ends may hold of a posterior
 _OUTWARD = np.array([[-1], [1]])
 
 
