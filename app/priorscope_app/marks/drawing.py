@@ -57,7 +57,7 @@ _REGIONS = {
 }
 # A failure below this share of the view, about two pixels, has no room for a hatch and is drawn as a line.
 _SLIVER = 0.005
-_SLIVER_PAINT = Paint("failure_field", 1, "failure", 1 / 3)
+_SLIVER_PAINT = Paint("failure_field", 1, "failure", 0.75)
 _SMALLEST_OUTLINED = 0.6
 
 
