@@ -1,7 +1,5 @@
 """The measurement y = Az + b, and its reduction to u = Bz + n with white noise and full row rank."""
 
-import reprlib
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -45,10 +43,10 @@ class Observation:
     @property
     def arguments(self) -> str:
         """As `Estimator` takes them."""
-        noise = f"noise_{'cov' if self._factor.ndim else 'std'}"
-        value = self.noise_cov if self._factor.ndim else self._factor
-        A = self.A.item() if self.is_scalar else self.A.tolist()
-        return f"{noise}={reprlib.repr(value.tolist())}, A={reprlib.repr(A)}"
+        name, noise = ("noise_cov", self.noise_cov) if self._factor.ndim else ("noise_std", self._factor)
+        A = self.A.squeeze() if self.is_scalar else self.A
+        shown = (" ".join(np.array2string(each, separator=", ", threshold=16).split()) for each in (noise, A))
+        return "{}={}, A={}".format(name, *shown)
 
     def whiten(self, y: Array) -> Array:
         return floats(self._whitener @ y if self._factor.ndim else y / self._factor)

@@ -53,6 +53,12 @@ def test_every_prior_documents_its_parameters_with_an_example(family):
     assert [each.name for each in dataclasses.fields(family) if each.name not in family.__doc__] == []
 
 
+def test_an_estimators_repr_rebuilds_it():
+    for given in ({"noise_std": 0.5, "A": -2}, {"noise_cov": [[1, 0.5], [0.5, 1]], "A": [[1], [3]]}):
+        estimator = ps.Estimator(ps.Laplace(scale=1), **given)
+        assert eval(repr(estimator), dict(vars(ps))).psi([1, 2]) == pytest.approx(estimator.psi([1, 2]))
+
+
 def test_a_users_program_passes_mypy_and_its_slips_do_not():
     command = [
         sys.executable,

@@ -95,8 +95,13 @@ class MultivariateGaussian(Prior, listed=False):
 
     def log_pdf(self, z: Array) -> Array:
         factor = np.linalg.cholesky(self.cov)
-        white = np.linalg.inv(factor) @ (z - self.mean).T
+        white = np.linalg.inv(factor) @ (z.T - self.mean[:, None])
         return floats(-np.square(white).sum(axis=0) / 2 - np.log(np.sqrt(2 * np.pi) * np.diag(factor)).sum())
+
+    def density_on_grid(self, across: Array, up: Array) -> Array:
+        (a, _), (b, c) = np.linalg.inv(np.linalg.cholesky(self.cov))
+        x, y = across - self.mean[0], up[:, None] - self.mean[1]
+        return floats(np.exp(np.log(a * c / (2 * np.pi)) - (a * x) ** 2 / 2 - (b * x + c * y) ** 2 / 2))
 
     def source(self) -> GaussianSet:
         return GaussianSet(np.zeros(1), self.mean[None], np.linalg.cholesky(self.cov).astype(float)[None])
