@@ -28,18 +28,35 @@ _WIDEST = (1e12, 1e8)
 
 
 class Posterior(NamedTuple):
+    """What `Estimator.posterior` returns: log p_Y(y), E[Z | y] and Cov[Z | y].
+
+    >>> est = ps.Estimator(ps.Gaussian(std=2), noise_std=1)
+    >>> print(est.posterior(5).mean.round(6))
+    4.0
+    """
+
     log_evidence: Array
     mean: Array
     cov: Array
 
 
 class Estimator:
-    """ψ(y) = E[Z | y] for y = Az + b with Gaussian noise b, and the penalty φ that it minimises:
+    """ψ(y) = E[Z | y] for y = Az + b with b ~ N(0, Σ), and the penalty φ that it minimises:
 
-        ψ(y) = argmin ½‖y − Az‖²_Σ + φ(z)
+        ψ(y) = argmin ½‖y − Az‖²_Σ + φ(z),   where ‖r‖²_Σ = rᵀΣ⁻¹r
+
+    `prior` is the law of Z: a `Prior` or a `scipy.stats` distribution. Give the noise as `noise_std`,
+    for Σ = noise_std²·I, or as the matrix `noise_cov`. `A` is a number or a matrix of any shape, and
+    the identity unless given. After Gribonval and Machart (2013), Theorems 1 and 2.
 
     With a 1-D prior and a scalar A every function works elementwise. Otherwise the last axis holds
     the coordinates, and leading axes are kept.
+
+    >>> ps.Estimator(ps.Gaussian(std=2), noise_std=1).psi([0, 5]).round(6)
+    array([0., 4.])
+    >>> prior = ps.Gaussian(mean=[0, 0], cov=np.eye(2))
+    >>> ps.Estimator(prior, noise_std=1, A=[[1, 1]]).psi([3]).round(6)
+    array([1., 1.])
     """
 
     def __init__(
@@ -84,7 +101,14 @@ class Estimator:
             self.completion = Completion(self.problem, self.judge) if self.problem.is_wide else None
 
     def posterior(self, y: ArrayLike) -> Posterior:
-        """log p_Y(y), ψ(y) and the posterior covariance, in one pass."""
+        """log p_Y(y), ψ(y) and the posterior covariance, in one pass.
+
+        `y` is an observation, or an array of them.
+
+        >>> est = ps.Estimator(ps.Gaussian(std=2), noise_std=1)
+        >>> np.round(est.posterior(5), 3)
+        array([-4.224,  4.   ,  0.8  ])
+        """
         observation = self.observation
         columns, shape = self._columns("y", y, observation.rows)
         u, unexplained = observation.reduce(columns - self._seen_origin if self.origin.any() else columns)
@@ -102,25 +126,63 @@ class Estimator:
         return Posterior(*(self._shaped(each, shape) for each in (log_evidence, mean, cov)))
 
     def psi(self, y: ArrayLike) -> Array:
+        """The MMSE estimate ψ(y) = E[Z | y], which is the proximal map of σ²φ in denoising.
+
+        `y` is an observation, or an array of them. Atoms at ±1 give tanh(y/σ²):
+
+        >>> est = ps.Estimator(ps.Binary(low=-1, high=1, share=0.5), noise_std=0.5)
+        >>> est.psi([-0.25, 0, 0.25]).round(4)
+        array([-0.7616,  0.    ,  0.7616])
+        """
         return self.posterior(y).mean
 
     def log_evidence(self, y: ArrayLike) -> Array:
+        """log p_Y(y) = log E N(y; AZ, Σ). Its gradient is Σ⁻¹(Aψ(y) − y).
+
+        `y` is an observation, or an array of them.
+
+        >>> est = ps.Estimator(ps.Gaussian(std=2), noise_std=1)
+        >>> print(np.isclose(est.log_evidence(0), -np.log(2 * np.pi * 5) / 2))
+        True
+        """
         return self.posterior(y).log_evidence
 
     def posterior_cov(self, y: ArrayLike) -> Array:
+        """C(y) = Cov[Z | y], a variance in 1-D. The Jacobian of ψ is C·AᵀΣ⁻¹.
+
+        `y` is an observation, or an array of them.
+
+        >>> est = ps.Estimator(ps.Gaussian(std=2), noise_std=1)
+        >>> print(est.posterior_cov(3).round(6))
+        0.8
+        """
         return self.posterior(y).cov
 
     def psi_inverse(self, z: ArrayLike) -> Array:
-        """The y in the range of A with Aψ(y) = Az. NaN outside the image of ψ."""
+        """The y in the range of A with Aψ(y) = Az. NaN outside the image of ψ.
+
+        `z` is a point, or an array of them.
+
+        >>> est = ps.Estimator(ps.Binary(low=-1, high=1, share=0.5), noise_std=0.5)
+        >>> est.psi_inverse([np.tanh(1), 2]).round(6)
+        array([0.25,  nan])
+        """
         columns, shape = self._centred(z)
         u, _ = self.problem.invert(columns)
         return self._shaped(self.observation.expand(u) + self._seen_origin, shape)
 
     def phi(self, z: ArrayLike, h: NullSpaceTerm = "squared") -> Array:
-        """φ(z) = −½‖y − Az‖²_Σ − log p_Y(y) at y = ψ⁻¹(z), and +∞ outside the image of ψ.
+        """The penalty φ(z) = −½‖y − Az‖²_Σ − log p_Y(y) at y = ψ⁻¹(z), and +∞ outside the image of ψ.
 
-        For a wide A, add h(z₂, ψ₂(y)) over the null space: "squared" or "absolute" distance, or your
-        own function. "convex" gives K*(z) − ½zᵀΛz instead, which makes the objective convex.
+        `z` is a point, or an array of them. `h` matters only for a wide A, and adds h(z₂, ψ₂(y)) over
+        its null space: the "squared" or "absolute" distance, or your own function of those coordinates.
+        "convex" gives K*(z) − ½zᵀAᵀΣ⁻¹Az instead, which makes the objective convex.
+
+        A Gaussian prior gives ridge, z²/2·std²:
+
+        >>> est = ps.Estimator(ps.Gaussian(std=2), noise_std=1)
+        >>> print((est.phi(4) - est.phi(0)).round(6))
+        2.0
         """
         columns, shape = self._centred(z)
         if self.completion and h != "convex":
@@ -130,7 +192,14 @@ class Estimator:
         return self._shaped(penalty + self.observation.log_normaliser, shape)
 
     def grad_phi(self, z: ArrayLike, h: NullSpaceTerm = "squared") -> Array:
-        """AᵀΣ⁻¹(y − Az) at y = ψ⁻¹(z), plus for a wide A the gradient of the term in h."""
+        """∇φ(z) = AᵀΣ⁻¹(y − Az) at y = ψ⁻¹(z), plus for a wide A the gradient of the term in h.
+
+        `z` and `h` are as for `phi`.
+
+        >>> est = ps.Estimator(ps.Gaussian(std=2), noise_std=1)
+        >>> print(est.grad_phi(4).round(6))
+        1.0
+        """
         columns, shape = self._centred(z)
         if self.completion and h != "convex":
             return self._shaped(self.completion.gradient(columns, h, self.origin[:, None]), shape)
@@ -138,7 +207,14 @@ class Estimator:
         return self._shaped(gain.T @ (self._full_rank.invert(columns)[0] - gain @ columns), shape)
 
     def hess_phi(self, z: ArrayLike, h: NullSpaceTerm = "squared") -> Array:
-        """C⁻¹ − AᵀΣ⁻¹A, with C the posterior covariance at y = ψ⁻¹(z)."""
+        """∇²φ(z) = C⁻¹ − AᵀΣ⁻¹A, with C the posterior covariance at y = ψ⁻¹(z).
+
+        `z` and `h` are as for `phi`.
+
+        >>> est = ps.Estimator(ps.Binary(low=-1, high=1, share=0.5), noise_std=0.5)
+        >>> print(est.hess_phi(0).round(6))
+        -3.0
+        """
         columns, shape = self._centred(z)
         if self.completion and h != "convex":
             return self._shaped(self.completion.hessian(columns, h, self.origin[:, None]), shape)
@@ -152,11 +228,23 @@ class Estimator:
         return self._shaped(curvature - (problem.gain.T @ problem.gain)[:, :, None], shape)
 
     def is_convex(self, h: NullSpaceTerm | None = None) -> bool:
-        """Whether p_Y is log-concave, which is whether φ is convex. For a wide A, give h to judge φʰ."""
+        """Whether p_Y is log-concave, which is whether φ is convex (Lemma 2), on the whole space.
+
+        For a wide A, give `h` as for `phi` to judge that penalty. `convexity` says what the answer rests on.
+
+        >>> [ps.Estimator(ps.Binary(low=-1, high=1, share=0.5), noise).is_convex() for noise in (0.9, 1.1)]
+        [False, True]
+        """
         return self.judge.is_convex() if h is None else self.convexity(h).holds
 
     def convexity(self, h: NullSpaceTerm | None = None) -> Verdict:
-        """The answer of `is_convex`, with what it rests on."""
+        """The answer of `is_convex(h)` as a `Verdict`: with its reason, and whether it is proven.
+
+        >>> est = ps.Estimator(ps.Gaussian(std=2), noise_std=1)
+        >>> verdict = est.convexity()
+        >>> verdict.holds, verdict.is_proven, verdict.reason
+        (True, True, 'the prior is log-concave')
+        """
         if self.completion and h is not None:
             return self._in_y(self.completion.convexity(h, self.origin[:, None]))
         if isinstance(self.judge, Convexity):
@@ -164,11 +252,21 @@ class Estimator:
         return self._in_y(line_verdict(self.judge.denoiser, self.judge.survey))
 
     def is_separable(self) -> bool:
-        """Whether φ is a sum of functions of one coordinate each."""
+        """Whether φ(z) = φ₁(z₁) + φ₂(z₂) + …, so that C⁻¹ − AᵀΣ⁻¹A is diagonal. Raises for a wide A.
+
+        >>> pair = ps.Product(factors=[ps.Laplace(scale=1)] * 2)
+        >>> [ps.Estimator(each, 1).is_separable() for each in (pair, pair.replace(angle=30))]
+        [True, False]
+        """
         return self.separability().holds
 
     def separability(self) -> Verdict:
-        """The answer of `is_separable`, with what it rests on."""
+        """The answer of `is_separable` as a `Verdict`: with its reason, and whether it is proven.
+
+        >>> verdict = ps.Estimator(ps.Gaussian(mean=[0, 0], cov=np.eye(2)), 1).separability()
+        >>> verdict.holds, verdict.is_proven
+        (True, True)
+        """
         if isinstance(self.problem, LineProblem):
             return Verdict(True, "there is only one coordinate")
         if self.problem.is_wide:
@@ -178,30 +276,59 @@ class Estimator:
         return self._in_y(separability(self.problem))
 
     def nonconvex_intervals(self) -> list[Interval]:
-        """Every interval of y on which log p_Y curves upward, in order. Ends may be infinite."""
+        """Every (low, high) of a 1-D y on which (log p_Y)″ > 0, in order. Ends may be infinite.
+
+        φ fails to be convex on their images under ψ.
+
+        >>> est = ps.Estimator(ps.Binary(low=-1, high=1, share=0.5), noise_std=0.5)
+        >>> np.round(est.nonconvex_intervals(), 3)
+        array([[-0.329,  0.329]])
+        """
         if self.observation.rows != 1:
             raise InputError(f"intervals need a 1-D y, but this y has dimension {self.observation.rows}")
         ends = self.observation.expand(self.judge.survey.failures.reshape(1, -1)) + self._seen_origin
         return [(low, high) for low, high in np.sort(ends[0]).reshape(-1, 2).tolist()]
 
     def critical_noise(self) -> float:
-        """The least noise that makes φ convex: σ* for a 1-D prior and a 1-D y, else a factor on Σ^½."""
+        """The least noise that makes p_Y log-concave: σ* for a 1-D prior and y, else a factor on Σ^½.
+
+        It is 0 for a log-concave prior, ∞ where a tail fails for ever, and half the distance of two atoms:
+
+        >>> est = ps.Estimator(ps.Binary(low=-1, high=1, share=0.5), noise_std=0.5)
+        >>> round(est.critical_noise(), 4)
+        1.0
+        """
         is_scalar = self.observation.rows == 1 and self.prior.dimension == 1
         return self._critical_factor * (float(np.sqrt(self.observation.noise_cov.item())) if is_scalar else 1)
 
     def risks(self) -> dict[str, float]:
-        """The mean squared error of ψ ("mmse") and of other rules, each at its best weight.
+        """The mean squared error E‖f(Y) − Z‖² of ψ ("mmse") and of other rules f, each at its best weight.
 
         "map" is left out where the prior mixes atoms and a density.
+
+        >>> est = ps.Estimator(ps.Gaussian(std=2), noise_std=1)
+        >>> [round(est.risks()[name], 3) for name in ("mmse", "ridge", "soft")]
+        [0.8, 0.8, 0.861]
         """
         return self.comparison.risks()
 
     @cached_property
     def comparison(self) -> Comparison:
+        """The other rules themselves, for a 1-D prior: `rule(name, weight=None)` gives one.
+
+        >>> est = ps.Estimator(ps.Gaussian(std=2), noise_std=1)
+        >>> round(est.comparison.rule("ridge").weight, 6)
+        0.25
+        """
         return Comparison(self._line("risks"), self.origin.item())
 
     def lipschitz_constant(self) -> float:
-        """The supremum of ‖∇ψ‖, which is the posterior variance times ‖Σ⁻¹A‖."""
+        """The supremum of ‖∇ψ‖ for a 1-D prior, which is that of the posterior variance times ‖Σ⁻¹A‖.
+
+        >>> est = ps.Estimator(ps.Binary(low=-1, high=1, share=0.5), noise_std=0.5)
+        >>> round(est.lipschitz_constant(), 6)
+        4.0
+        """
         problem, observation = self._line("the Lipschitz constant"), self.observation
         gain = problem.gain.item()
         return problem.steepest_slope * float(
@@ -209,7 +336,12 @@ class Estimator:
         )
 
     def weak_convexity(self) -> float:
-        """The least ρ ≥ 0 for which φ + ½ρz² is convex."""
+        """The least ρ ≥ 0 for which φ + ½ρz² is convex, for a 1-D prior.
+
+        >>> est = ps.Estimator(ps.Binary(low=-1, high=1, share=0.5), noise_std=0.5)
+        >>> round(est.weak_convexity(), 6)
+        3.0
+        """
         problem = self._line("the weak-convexity constant")
         excess = 0.0 if self.is_convex() else max(problem.largest_excess, 0)
         return problem.denoiser.gain**2 * excess / (1 + excess)

@@ -23,7 +23,15 @@ _KEYS = ("version", "prior", "A", "noise_std", "noise_cov", "regression", "view"
 
 
 def load(path: str | os.PathLike[str]) -> Estimator:
-    """The estimator that a scene file, or an exported figure, describes."""
+    """The estimator that the scene file, or the exported figure, at `path` describes.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "scene.json")
+    ...     _ = path.write_text('{"version": 1, "prior": {"kind": "gaussian", "std": 2}, "noise_std": 1}')
+    ...     print(ps.load(path).psi(5).round(6))
+    4.0
+    """
     scene = read_scene(Path(path))
     if "regression" in scene:
         raise InputError(

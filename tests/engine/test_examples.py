@@ -3,6 +3,7 @@
 import dataclasses
 import doctest
 import importlib
+import inspect
 import pkgutil
 import subprocess
 import sys
@@ -72,3 +73,9 @@ def test_a_users_program_passes_mypy_and_its_slips_do_not():
     ]
     done = subprocess.run(command, cwd=Path(ps.__file__).parents[1], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+def test_every_public_function_and_method_of_an_estimator_has_an_example():
+    functions = [each for name in ps.__all__ if inspect.isfunction(each := getattr(ps, name))]
+    methods = [each for name, each in vars(ps.Estimator).items() if not name.startswith("_")]
+    assert [each for each in functions + methods if ">>>" not in (each.__doc__ or "")] == []

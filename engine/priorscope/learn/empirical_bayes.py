@@ -17,7 +17,12 @@ _TOLERANCE = 1e-5
 
 
 def prior_from_noisy_samples(samples: ArrayLike, noise_std: float) -> Atoms:
-    """For samples of Z + N(0, noise_std²)."""
+    """The atoms that maximise Σ log p_Y(y) over `samples` y of Z + N(0, noise_std²): empirical Bayes.
+
+    >>> y = np.repeat([-5, 5], 500) + np.random.default_rng(0).normal(size=1000)
+    >>> ps.Estimator(ps.prior_from_noisy_samples(y, noise_std=1), 1).psi([-4, 4]).round()
+    array([-5.,  5.])
+    """
     y, noise = numbers("samples", samples, 1), float(numbers("noise_std", noise_std, 0))
     if not noise > 0:
         raise InputError(f"noise_std must be positive, not {noise:g}")

@@ -38,6 +38,8 @@ class Estimate(NamedTuple):
 
 
 class Fit(NamedTuple):
+    """The noise ν and the prior's width s, and the estimates that they give."""
+
     noise_std: float
     prior_std: float
     bayes: Estimate
@@ -52,11 +54,23 @@ class Fit(NamedTuple):
 
     @property
     def weight(self) -> float:
+        """The ridge weight ν²/s²."""
         return (self.noise_std / self.prior_std) ** 2
 
 
 class Regression:
-    """With `standardize`, the prior is on the coefficients of features of unit sample variance."""
+    """Bayesian ridge: y = Xw + c + noise of std ν, with w ~ N(0, Σ₀) and Σ₀ = s²·prior_cov.
+
+        w = (XᵀX + ν²Σ₀⁻¹)⁻¹Xᵀy,   for centred X and y
+
+    `X` has a row for each of `y`, and a column for each feature. `prior_cov` is the identity unless
+    given. With `intercept`, c is fitted and not penalised. With `standardize`, the prior is on the
+    coefficients of features of unit sample variance; results are always in the columns' own units.
+
+    >>> model = ps.Regression([1, 2, 3], [2, 4, 6])
+    >>> model.fit(noise_std=1, prior_std=1).bayes.coefficients.round(3)
+    array([1.333])
+    """
 
     def __init__(
         self,
@@ -114,14 +128,31 @@ class Regression:
             self._least_misfit = 0.0  # the fit is exact, and what is left is rounding
 
     def coefficients(self, weights: ArrayLike) -> Array:
-        """The ridge path: one row for each weight ν²/prior_std²."""
+        """The ridge path: a row of coefficients for each of the `weights` ν²/s².
+
+        >>> model = ps.Regression([1, 2, 3], [2, 4, 6])
+        >>> model.coefficients([0, 2]).round(6)
+        array([[2.],
+               [1.]])
+        """
         return floats(self._sizes * self._targets / self._spectrum(weights) @ self._directions.T)
 
     def degrees_of_freedom(self, weights: ArrayLike) -> Array:
+        """Σ d²/(d² + λ) over the singular values d of the design, at each of the `weights` λ.
+
+        >>> model = ps.Regression([1, 2, 3], [2, 4, 6])
+        >>> model.degrees_of_freedom([0, 2]).round(6)
+        array([1. , 0.5])
+        """
         return floats((self._sizes**2 / self._spectrum(weights)).sum(axis=-1))
 
     def leave_one_out(self, weights: ArrayLike) -> Array:
-        """The mean squared error of predicting each row from all the others."""
+        """The mean squared error of predicting each row from all the others, at each of the `weights`.
+
+        >>> model = ps.Regression([1, 2, 3], [2, 4, 6])
+        >>> model.leave_one_out([0, 2]).round(3)
+        array([0.  , 3.84])
+        """
         inverse = 1 / self._spectrum(np.atleast_1d(floats(weights))).T
         fitted, total = inverse * (self._sizes * self._targets)[:, None], np.zeros(inverse.shape[1])
         for block in tracked(self._blocks()):
@@ -136,9 +167,13 @@ class Regression:
     def log_evidence(
         self, weights: ArrayLike, noise_std: float | None = None, prior_std: float | None = None
     ) -> Array:
-        """At each weight, with the given width held and the other following; or else with the best noise.
+        """log p(y) at each of the `weights` ν²/s², with `noise_std` or `prior_std` held, or else the best ν.
 
         The intercept is integrated out, which leaves one dimension fewer than there are rows.
+
+        >>> model = ps.Regression([1, 2, 3], [2, 4, 6])
+        >>> model.log_evidence([2], noise_std=1).round(3)
+        array([-4.184])
         """
         weights = floats(weights)
         variance = self._noise_variance(weights, noise_std, prior_std)
@@ -157,9 +192,15 @@ class Regression:
     def fit(
         self, noise_std: float | None = None, prior_std: float | None = None, *, refine: bool = True
     ) -> Fit:
-        """What is not given comes from the largest evidence. With a `prior_cov`, the width defaults to 1.
+        """The posterior at `noise_std` ν and `prior_std` s. What is not given has the largest evidence.
 
-        `refine` polishes ill-conditioned estimates against the rows, in twice the precision.
+        With a `prior_cov`, s is 1 unless given. `refine` polishes ill-conditioned estimates against the
+        rows, in twice the precision.
+
+        >>> model = ps.Regression([1, 2, 3], [2, 4, 6])
+        >>> fit = model.fit(noise_std=2, prior_std=1)
+        >>> fit.weight, fit.ols.coefficients.round(6), fit.std.round(3)
+        (4.0, array([2.]), array([0.816]))
         """
         prior_std = 1.0 if prior_std is None and self._factor is not None else prior_std
         for name, value in (("noise_std", noise_std), ("prior_std", prior_std)):
@@ -187,7 +228,12 @@ class Regression:
         return floats(scaled if self._factor is None else np.linalg.solve(self._factor, scaled))
 
     def estimator(self, fit: Fit) -> Estimator:
-        """The same problem in the general engine: its ψ at `reduced_y` is the Bayesian estimate."""
+        """The problem of a `fit` in the general engine: its ψ at `reduced_y` is the Bayesian estimate.
+
+        >>> model = ps.Regression([1, 2, 3], [2, 4, 6])
+        >>> model.estimator(model.fit(1, 1)).psi(model.reduced_y).round(3)
+        array([1.333])
+        """
         cov = self.prior_cov(fit)
         prior = (
             MultivariateGaussian(mean=np.zeros(len(cov)), cov=cov)

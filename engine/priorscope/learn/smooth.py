@@ -28,7 +28,14 @@ class _Model(NamedTuple):
 
 
 def prior_from_samples(samples: ArrayLike) -> Prior:
-    """`samples` is a list of numbers, or of rows."""
+    """A mixture of Gaussians fitted to clean `samples`: a list of numbers, or of rows.
+
+    It maximises the likelihood, and has as many components as BIC supports.
+
+    >>> prior = ps.prior_from_samples(np.random.default_rng(0).normal(5, 2, 4000))
+    >>> round(prior.mean), round(prior.std)
+    (5, 2)
+    """
     points = numbers("samples", samples, 1, 2)
     if len(points) < 2:
         raise InputError("a prior needs at least 2 samples")

@@ -30,6 +30,8 @@ _FAINTEST = 600
 
 
 class Answer(NamedTuple):
+    """Whether some prior has a given rule as its MMSE estimator, why, and the prior that comes nearest."""
+
     is_mmse: bool
     reason: str
     prior: Prior
@@ -48,7 +50,14 @@ class _Match(NamedTuple):
 def prior_for_penalty(
     name: str, noise_std: float, weight: float = 1.0, shape: float | None = None, A: float = 1.0
 ) -> Answer:
-    """For the rule that minimises (y − Az)²/2σ² plus a named penalty."""
+    """Whether argmin (y − Az)²/2σ² + penalty(z) is the MMSE rule of some prior.
+
+    `name` is ridge, lasso, elastic_net, huber, mcp, scad or l0. `weight` multiplies it, and `shape` is
+    its second parameter where it has one. σ is `noise_std`.
+
+    >>> [ps.prior_for_penalty(name, noise_std=1).is_mmse for name in ("ridge", "lasso")]
+    [True, False]
+    """
     noise = _noise_of_x(noise_std, A)
     rule = PenaltyRule(name, noise, weight, shape)
     if not rule.kind.flaw:
@@ -61,7 +70,14 @@ def prior_for_penalty(
 
 
 def prior_for_rule(y: ArrayLike, estimates: ArrayLike, noise_std: float, A: float = 1.0) -> Answer:
-    """For a rule given by its values. The answer speaks of the sampled range only."""
+    """Whether a rule f is an MMSE rule: whether exp ∫(Af(y) − y)/σ² dy is a mixture of N(·, σ²).
+
+    `estimates` are its values at `y`, and σ is `noise_std`. The answer speaks of those samples only.
+
+    >>> y = np.linspace(-4, 4, 81)
+    >>> ps.prior_for_rule(y, np.tanh(y), noise_std=1).is_mmse
+    True
+    """
     noise = _noise_of_x(noise_std, A)
     x, f = numbers("y", y, 1) / A, numbers("estimates", estimates, 1)
     if len(x) != len(f):
