@@ -14,13 +14,12 @@ from priorscope.arrays import Array, floats
 from priorscope.kernels.moments import Moments, chunks
 
 # Within a block exp(θ·x) stays inside exp(±_SWING), so smaller weights than this never matter.
-_SWING = 200.0
+_SWING = 200.0  # three times it is still within a float's range
 _LOG_IRRELEVANT = -2 * _SWING - 45
-_CHUNK = 192
+_CHUNK = 192  # observations, whose tables stay in cache
 # The powers of z₁ and z₂ in each row of sums. One row is spare, so that the last four become the covariance.
 POWERS = {0: (0, 0), 1: (1, 0), 2: (0, 1), 3: (2, 0), 4: (1, 1), 6: (0, 2)}
 SPARE = 5
-LOG_LOST_SHARE = np.log(1e-11)
 
 
 class Nodes:
@@ -61,6 +60,8 @@ class Tilted(NamedTuple):
 
 
 class LocalSum(NamedTuple):
+    """A sum over some of the nodes."""
+
     origin: Array
     tilted: Tilted
     """With the nodes and z measured from `origin`."""

@@ -1,7 +1,9 @@
 """Two independent coordinates that the measurement couples, of which one is a mixture of Gaussians or atoms.
 
-Each Gaussian acts as extra noise. That leaves a 1-D problem for the other coordinate, and given that
-coordinate the Gaussian's own posterior is known.
+Write that coordinate, in one component, as mean + std·n. Its part of the measurement, other·std·n, is
+then extra noise along `other`, its column of the gain. That leaves a 1-D problem for the first coordinate,
+given which n is Gaussian, with variance `shrink` and a mean, `pull`, that is linear in it.
+Nothing is truncated, so this is as exact as the 1-D kernel, at any noise and any distance.
 """
 
 import numpy as np
@@ -10,10 +12,11 @@ from priorscope.arrays import Array
 from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.kernels.moments import Kernel, Moments, Source, blend, in_chunks
 
-_CHUNK_ELEMENTS = 30_000
+_CHUNK_ELEMENTS = 30_000  # stays in cache
 
 
 def conditioned(first: Source, second: GaussianSet, gain: Array) -> Kernel:
+    """The kernel of first × second."""
     stds = np.abs(second.factors.ravel())
     groups = [
         _OfOneWidth(first, second.log_weights[stds == std], second.means[stds == std], std, gain)

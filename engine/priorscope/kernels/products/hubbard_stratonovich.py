@@ -1,32 +1,50 @@
-"""Two independent coordinates that the measurement couples, by one integral over their 1-D posteriors.
+"""The posterior of any product under any gain, as one integral over the factors' 1-D posteriors.
 
-Write Λ = D − vvᵀ with D diagonal. Since exp(½(v·z)²) = E exp(ξ v·z) for a standard normal ξ, the
-coordinates are independent given ξ. For any factors, atoms and poles included, the integrand is a
-mixture of unit Gaussians in ξ, so cells of a fixed width always resolve it.
+Write Λ = D − vvᵀ with D diagonal. Since exp(½(v·z)²) = E exp(ξ v·z) for a standard normal ξ (the
+Hubbard-Stratonovich identity), the coordinates are independent given ξ. Under one measurement this is the
+convolution of the two factors. It is the slowest method, and takes whatever the others cannot vouch for.
+
+Given z, ξ is N(v·z, 1). So for any factors, atoms and poles included, the integrand f(ξ) is a mixture of
+unit Gaussians. Two facts follow: one rule resolves any cell of a fixed width, and (log f)″ ≥ −1, which
+bounds f in a cell by its ends. The line is cut at the factors' landmarks. Each cell is then dropped if
+its bound is negligible, summed if it is narrow or log f is a polynomial across it, and otherwise split.
 """
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.polynomial import legendre
 
-from priorscope.arrays import Array, Indices, floats, runs
+from priorscope.arrays import Array, Indices, floats
 from priorscope.errors import InputError
-from priorscope.kernels.legendre import NODES, TO_ENDS, WEIGHTS
-from priorscope.kernels.moments import Moments, Source, blend, in_chunks
+from priorscope.kernels.moments import LOG_NEGLIGIBLE, Kernel, Moments, Source, in_chunks
+from priorscope.kernels.products.fallback import once_worth_it
+from priorscope.kernels.products.interpolant import interpolant
+from priorscope.progress import checkpoint
 
-_RESOLVED_WIDTH = 4.0
-_DEPTH = 32.0
-_SPLIT = np.linspace(0, 1, 5)
-_LADDER = 4.0 ** np.arange(1, 21)
-_MOST_LANDMARKS = 200
-_MOST_ROUNDS = 40
-_MOST_CELLS = 100_000
+# Sixteen Gauss-Legendre nodes sum 7 widths of a Gaussian, or 30 e-folds of an exponential, to about 1e-11.
+_ROOTS, _WEIGHTS = legendre.leggauss(16)
+_RESOLVED_WIDTH, _RESOLVED_FALL = 7.0, 30.0
+_TO_ENDS = legendre.legvander([-1, 1], 15) @ np.linalg.inv(legendre.legvander(_ROOTS, 15))
+# By how much log f may miss its polynomial at a cell's ends. The rule's error is about the square of that
+# for a smooth f, and that over the cell's width for a kink at the end.
+_MISS = 1e-7
+_DEPTH = 28.0  # a cell below exp(−28) = 7e-13 of the peak is dropped
+# A tail that leaves the variance finite falls as ξ⁻³ or faster: for a Cauchy pair, 1e-12 of it lies further.
+_LADDER = 8.0 ** np.arange(14)
+_SPREAD = np.c_[[-14, -8, -4, 0, 4, 8, 14]]  # edges that suit a Gaussian, in its widths
+_MOST_LANDMARKS = 200  # more than these are thinned, evenly
+_BATCH, _MOST_CELLS = 192, 60_000  # what fits in cache, and in 100 MB
+_INTERPOLANT_COST = 10_000  # it takes 1,500 to 10,000 values of a kernel, in several rounds
 
 
 class Factor(NamedTuple):
+    """What the methods need to know of a 1-D prior."""
+
     source: Source
     landmarks: Array
+    """Sorted, with every kink and atom. Beyond them the density only falls."""
     tail_order: float
     """Moments below this order exist."""
     is_log_concave: bool
@@ -34,139 +52,152 @@ class Factor(NamedTuple):
     """Mean and variance, on demand."""
 
 
-class _Values(NamedTuple):
-    log: Array
-    slope: Array
+class _Given(NamedTuple):
+    """The posterior given ξ, shaped (points in a cell, cells). Mean and variance lead with the coordinate."""
+
+    slope: Array  # of log f
     penalty: Array
     mean: Array
     variance: Array
 
 
 class HubbardStratonovich:
+    """A kernel. The gain must couple the factors."""
+
     def __init__(self, factors: tuple[Factor, Factor], gain: Array) -> None:
-        self._gain = gain
-        precision = gain.T @ gain
-        scales = np.sqrt(np.diag(precision))
-        correlation = float(np.clip(precision[0, 1] / scales.prod(), -1, 1))
-        self._gains = scales * np.sqrt(1 + abs(correlation))
+        self._gain, scales = gain, np.linalg.norm(gain, axis=0)
+        correlation = float(np.clip(gain[:, 0] @ gain[:, 1] / scales.prod(), -1, 1))
+        self._gains = gains = scales * np.sqrt(1 + abs(correlation))  # the roots of D
         self._v = scales * np.sqrt(abs(correlation)) * np.array([1, -np.sign(correlation)])
-        self._kernels = [
-            each.source.observed(np.array([[g]])) for each, g in zip(factors, self._gains, strict=True)
-        ]
-        # The integrand's narrow features lie where a factor's own observation passes one of its landmarks.
-        self._marks = []
-        for factor, own, v in zip(factors, self._gains, self._v, strict=True):
-            marks = factor.landmarks * own**2 / v
-            spacing = max(_RESOLVED_WIDTH, np.ptp(marks) / _MOST_LANDMARKS)
-            self._marks.append(marks[np.unique(np.round(marks / spacing), return_index=True)[1]])
-        self._is_singular = 1 - abs(correlation) < 1e-6
-        self._widest_gap = max(
-            np.ptp(marks) * (not each.is_log_concave)
-            for each, marks in zip(factors, self._marks, strict=True)
-        )
+        self._kernels = list(map(_own_kernel, factors, gains))
+        # Narrow features of f lie where a factor's own observation passes one of its landmarks.
+        self._marks = [_thinned(factors[k].landmarks * gains[k] ** 2 / self._v[k]) for k in (0, 1)]
+        self._widest_gap = max(np.ptp(self._marks[k]) * (not factors[k].is_log_concave) for k in (0, 1))
+        # The likelihood alone would make f a Gaussian, which cuts the tails off unless Λ is all but singular.
+        is_singular = 1 - abs(correlation) < 1e-6
+        variance = 0 if is_singular else 1 / (1 - abs(correlation))
+        self._to_centre, self._spread = variance * self._v / scales**2, np.sqrt(1 + 2 * variance) * _SPREAD
+        self._ladder = _LADDER if is_singular else _LADDER[:4]
 
     def __call__(self, u: Array) -> Moments:
-        edges = self._first_edges(self._gain.T @ u)
-        owner = np.arange(len(edges))
-        ends = self._at(u, edges, u)
-        # Measured from the likeliest mean, no misfit is the difference of two huge numbers.
-        anchor = self._gain @ ends.mean[:, owner, ends.log.argmax(axis=1)]
-        ends = ends._replace(log=-self._misfit(u, ends.mean, anchor) - ends.penalty)
-        best, taken = np.empty(len(edges)), np.zeros(len(edges), np.intp)
-        found = []
-        for rounds_left in range(_MOST_ROUNDS, -1, -1):
+        return in_chunks(self._integrate, _BATCH)(u)
+
+    def _integrate(self, u: Array) -> Moments:
+        """Each column of `edges` is a run of cells, and `owner` is the observation that it serves."""
+        edges, owner = self._first_edges(self._gain.T @ u), np.arange(u.shape[1])
+        ends = self._given(u, edges)
+        anchor = ends.mean[:, self._log_f(u, ends, np.zeros((2, 1))).argmax(axis=0), owner]
+        best, taken = np.empty(len(owner)), np.zeros(len(owner), np.intp)
+        found: list[tuple[Array, ...]] = []
+        while True:
+            checkpoint()
+            logs = self._log_f(u[:, owner], ends, anchor[:, owner])
             # Far out, rounding can lower every new value. An observation must not lose its last cell to that.
             best[taken == 0] = -np.inf
-            np.maximum.at(best, owner, ends.log.max(axis=1))
-            row, column = np.nonzero(self._bounds(edges, ends) >= best[owner, None] - _DEPTH)
-            owner, low, width = owner[row], edges[row, column], np.diff(edges)[row, column]
-            if (taken + np.bincount(owner, minlength=len(taken))).max() * len(taken) > _MOST_CELLS:
-                return self._in_smaller_batches(u)
-            pair = (row[:, None], column[:, None] + np.arange(2))
-            resolved = (width <= np.maximum(_RESOLVED_WIDTH, 1e-12 * np.abs(low))) | (rounds_left == 0)
-            rounding = 4e-15 * (np.abs(edges[pair]).max(axis=1) + np.abs(u[:, owner]).max(axis=0))
-            tried = np.flatnonzero(
-                resolved | (width * (np.abs(ends.slope[pair]).max(axis=1) - rounding) < 14)
+            np.maximum.at(best, owner, logs.max(axis=0))
+            row, column = np.nonzero(
+                log_cell_bounds(edges, logs, ends.slope, self._widest_gap) >= best[owner] - _DEPTH
             )
-            if tried.size:
-                xi = low[tried, None] + width[tried, None] * NODES
-                nodes = self._at(u[:, owner[tried]], xi, anchor[:, owner[tried]])
-                misses = np.abs(nodes.log @ TO_ENDS.T - ends.log[pair][tried]).max(axis=1)
-                faint = np.exp(np.minimum(best[owner[tried]] - nodes.log.max(axis=1), 20) / 2)
-                good = resolved[tried] | (misses < 1e-7 * faint + _noise(nodes.log[:, 0], rounding[tried]))
-                penalty = nodes.penalty - np.log(width[tried, None] * WEIGHTS / np.sqrt(2 * np.pi))
-                found.append(
-                    (owner[tried[good]], penalty[good], nodes.mean[:, good], nodes.variance[:, good])
-                )
-                resolved[tried[good]] = True
-                np.add.at(taken, owner[tried[good]], 1)
-            if resolved.all():
-                break
-            owner, edges = owner[~resolved], low[~resolved, None] + width[~resolved, None] * _SPLIT
-            ends = self._at(u[:, owner], edges, anchor[:, owner])
-        return self._sum(u, found)
-
-    def _in_smaller_batches(self, u: Array) -> Moments:
-        if u.shape[1] == 1:
-            raise InputError("the scales of A, the noise and this pair of priors lie too far apart")
-        return in_chunks(self, u.shape[1] // 8)(u)
+            if taken.sum() + len(row) > _MOST_CELLS:
+                if u.shape[1] == 1:
+                    raise InputError("the scales of A, the noise and this pair of priors lie too far apart")
+                return in_chunks(self._integrate, u.shape[1] // 8)(u)
+            both = (row + np.c_[0:2], column)
+            owner, (low, high), logs = owner[column], edges[both], logs[both]
+            width = high - low
+            rounding = 4e-15 * (np.maximum(-low, high) + np.abs(u).max(axis=0)[owner])
+            done = width <= np.maximum(_RESOLVED_WIDTH, 250 * rounding)
+            fall = width * (np.abs(ends.slope[both]).max(axis=0) - rounding)
+            cuts = width * np.c_[0:1.1:0.25]
+            if (tried := np.flatnonzero(done | (fall < _RESOLVED_FALL))).size:
+                mine, half, rounding = owner[tried], width[tried] / 2, rounding[tried]
+                nodes = self._given(u[:, mine], low[tried] + half * (1 + _ROOTS[:, None]))
+                inside = self._log_f(u[:, mine], nodes, anchor[:, mine])
+                misses = np.abs(_TO_ENDS @ inside - logs[:, tried])
+                # A faint cell needs fewer digits. And log f holds squares of distances, each off by rounding.
+                faintness = np.clip(best[mine] - inside.max(axis=0) - 3 * np.log(half), 0, 20)
+                size = np.abs(inside[0])
+                noise = 1e-12 * size + 10 * rounding * (rounding + np.sqrt(size))
+                done[tried] |= misses.max(axis=0) < _MISS * np.exp(faintness / 2) + noise
+                nodes.penalty[:] -= np.log(half) + np.log(_WEIGHTS[:, None] / np.sqrt(2 * np.pi))
+                found.append(tuple(each.compress(done[tried], axis=-1) for each in (mine, *nodes)))
+                taken += np.bincount(owner[done], minlength=len(taken))
+                # Towards the end that missed more: a narrow cell for a kink, a grading for a power law.
+                graded = np.maximum(half * np.c_[[0, 0, 1 / 8, 1 / 2, 2]], _RESOLVED_WIDTH * (np.c_[0:5] > 0))
+                cuts[:, tried] = np.where(misses[0] > misses[1], graded, 2 * half - graded[::-1])
+            if done.all():
+                owner, *fields = (np.concatenate(each, axis=-1) for each in zip(*found, strict=True))
+                return self._sum(u, owner.astype(np.intp), _Given(*fields), anchor)
+            owner, edges = owner[~done], _snapped(low + cuts)[:, ~done]
+            ends = self._given(u[:, owner], edges)
 
     def _first_edges(self, theta: Array) -> Array:
-        marks = np.hstack(
-            [each - (t / v)[:, None] for each, t, v in zip(self._marks, theta, self._v, strict=True)]
-        )
-        # Where the likelihood alone would put ξ. A weak coupling leaves the landmarks far from it.
-        guess = self._v @ np.linalg.pinv(self._gain.T @ self._gain, rcond=1e-6) @ theta
-        marks = np.column_stack([marks, guess, np.zeros_like(guess)])
-        ladder = _LADDER if self._is_singular else _LADDER[:8]
-        reach = 1 + np.ptp(marks, axis=1, keepdims=True) / _LADDER[3]
-        outer = [marks.min(axis=1)[:, None] - reach * ladder, marks.max(axis=1)[:, None] + reach * ladder]
-        return np.sort(np.hstack([marks, *outer]), axis=1)
+        marks = np.vstack([self._marks[k][:, None] - theta[k] / self._v[k] for k in (0, 1)])
+        marks = np.vstack([marks, self._to_centre @ theta + self._spread, np.zeros_like(theta[0])])
+        outward = np.ptp(marks, axis=0) / 2 * self._ladder[:, None]
+        edges = np.vstack([marks.min(axis=0) - outward, marks, marks.max(axis=0) + outward])
+        return _snapped(np.sort(edges, axis=0))
 
-    def _at(self, u: Array, xi: Array, anchor: Array) -> _Values:
-        """`xi` has one row for each observation."""
-        tilts = (self._gain.T @ u)[:, :, None]
-        own = (tilts + self._v[:, None, None] * xi) / self._gains[:, None, None]
-        first, second = (kernel(each.reshape(1, -1)) for kernel, each in zip(self._kernels, own, strict=True))
-        mean = np.concatenate([first.mean, second.mean])
+    def _given(self, u: Array, xi: Array) -> _Given:
+        """Given ξ, each factor sees θ + vξ by itself."""
+        own = ((self._gain.T @ u)[:, None] + self._v[:, None, None] * xi) / self._gains[:, None, None]
+        first, second = (self._kernels[k](own[k].reshape(1, -1)) for k in (0, 1))
+        mean, variance = np.concatenate([first.mean, second.mean]), np.concatenate([first.cov, second.cov])
         slope = (self._v @ mean).reshape(xi.shape) - xi
         penalty = (first.penalty + second.penalty).reshape(xi.shape) + slope**2 / 2
-        mean = mean.reshape(own.shape)
-        variance = np.concatenate([first.cov[0], second.cov[0]]).reshape(own.shape)
-        return _Values(-self._misfit(u, mean, anchor) - penalty, slope, penalty, mean, variance)
+        return _Given(slope, penalty, mean.reshape(own.shape), variance.reshape(own.shape))
 
-    def _misfit(self, u: Array, mean: Array, anchor: Array) -> Array:
-        """½‖u − gain·mean‖² − ½‖u − anchor‖²."""
-        seen = np.tensordot(self._gain, mean, 1) - anchor[:, :, None]
-        return floats((seen * (seen / 2 - (u - anchor)[:, :, None])).sum(axis=0))
+    def _log_f(self, u: Array, given: _Given, anchor: Array) -> Array:
+        """Less the log likelihood of a z near the posterior, so that no two huge misfits are subtracted."""
+        seen = np.tensordot(self._gain, given.mean - anchor[:, None], 1)
+        return floats((seen * ((u - self._gain @ anchor)[:, None] - seen / 2)).sum(axis=0) - given.penalty)
 
-    def _bounds(self, edges: Array, ends: _Values) -> Array:
-        """The log of the most that each cell adds to the second moment."""
-        width = np.diff(edges)
-        left, right, rise, fall = ends.log[:, :-1], ends.log[:, 1:], ends.slope[:, :-1], -ends.slope[:, 1:]
-        # The log's curvature is at least −1, which limits how far it can rise over the chord.
-        highest = np.maximum(left, right)
-        peak = highest + np.maximum(width / 2 - np.abs(right - left) / np.maximum(width, 1e-100), 0) ** 2 / 2
-        # A lone peak also lies under both tangents. In a gap of a prior, one end can belong to another peak.
-        tangents = np.minimum(left + np.maximum(rise, 0) * width, right + np.maximum(fall, 0) * width)
-        peak = np.where(width > 2 * self._widest_gap, np.clip(tangents, highest, peak), peak)
-        return np.where(width > 0, peak + 3 * np.log1p(width), -np.inf)
+    def _sum(self, u: Array, owner: Indices, nodes: _Given, anchor: Array) -> Moments:
+        """`blend`, for observations that have unequal numbers of cells."""
 
-    def _sum(self, u: Array, found: list[tuple[Indices, Array, Array, Array]]) -> Moments:
-        owners, penalties, means, variances = zip(*found, strict=True)
-        owner = np.concatenate(owners)
-        order = np.argsort(owner, kind="stable")
-        column, slot = runs(np.bincount(owner, minlength=u.shape[1]))
-        shape = (slot.max() + 1, len(NODES))
-        penalty = np.full((*shape, u.shape[1]), 1e250)
-        penalty[slot, :, column] = np.concatenate(penalties)[order]
-        mean, cov = np.zeros((*shape, 2, u.shape[1])), np.zeros((*shape, 2, 2, u.shape[1]))
-        for axis in range(2):
-            mean[slot, :, axis, column] = np.concatenate([each[axis] for each in means])[order]
-            cov[slot, :, axis, axis, column] = np.concatenate([each[axis] for each in variances])[order]
-        return blend(u, self._gain, *(each.reshape(-1, *each.shape[2:]) for each in (penalty, mean, cov)))
+        def total(terms: Array) -> Array:
+            return floats(np.bincount(owner, terms.sum(axis=0), u.shape[1]))
+
+        # The first pass only moves the anchor from the likeliest edge to the posterior itself.
+        for _ in range(2):
+            logs, top = self._log_f(u[:, owner], nodes, anchor[:, owner]), np.full(u.shape[1], -np.inf)
+            np.maximum.at(top, owner, logs.max(axis=0))
+            weights = np.exp(np.maximum(logs - top[owner], LOG_NEGLIGIBLE))
+            mass, offsets = total(weights), nodes.mean - anchor[:, None, owner]
+            shift = np.array([total(weights * each) for each in offsets]) / mass
+            residual, anchor = u - self._gain @ anchor, anchor + shift
+        offsets -= shift[:, None, owner]
+        first, second = (total(weights * each) for each in offsets**2 + nodes.variance)
+        between, seen = total(weights * offsets[0] * offsets[1]), self._gain @ shift
+        penalty = (seen * (residual - seen / 2)).sum(axis=0) - top - np.log(mass)
+        return Moments(penalty, anchor, np.array([[first, between], [between, second]]) / mass)
 
 
-def _noise(log: Array, rounding: Array) -> Array:
-    """Of a log that holds squares of distances, each off by `rounding`."""
-    return floats(1e-13 * np.abs(log) + 10 * rounding * (rounding + np.sqrt(np.abs(log))))
+def log_cell_bounds(edges: Array, logs: Array, slopes: Array, widest_gap: float) -> Array:
+    """The log of the most that each cell adds to the second moment, from log f at its ends."""
+    width, highest = np.diff(edges, axis=0), np.maximum(logs[:-1], logs[1:])
+    # With a curvature of at least −1, log f lies under a parabola through both ends.
+    chord = np.abs(np.diff(logs, axis=0)) / np.maximum(width, 1)
+    peak = highest + np.maximum(width / 2 - chord, 0) ** 2 / 2
+    # A lone peak also lies under both tangents. Log-concave factors give only one. Of others it is
+    # assumed in a cell much wider than their landmarks; in a narrower one, an end can lie on another peak.
+    from_left = logs[:-1] + np.maximum(slopes[:-1], 0) * width
+    from_right = logs[1:] - np.minimum(slopes[1:], 0) * width
+    lone_peak = np.clip(np.minimum(from_left, from_right), highest, peak)
+    peak = np.where(width > 2 * widest_gap, lone_peak, peak)
+    return np.where(width > 0, peak + np.log1p(width) + 2 * np.log1p(width / _RESOLVED_WIDTH), -np.inf)
+
+
+def _own_kernel(factor: Factor, gain: float) -> Kernel:
+    kernel = factor.source.observed(np.array([[gain]]))
+    return once_worth_it(lambda: interpolant(kernel, gain * factor.landmarks), _INTERPOLANT_COST, kernel)
+
+
+def _snapped(edges: Array) -> Array:
+    """So that no cell is narrower than it need be."""
+    return floats(_RESOLVED_WIDTH * np.rint(edges / _RESOLVED_WIDTH))
+
+
+def _thinned(marks: Array) -> Array:
+    spacing = max(2, np.ptp(marks) / _MOST_LANDMARKS)
+    return floats(marks[np.unique(np.round(marks / spacing), return_index=True)[1]])

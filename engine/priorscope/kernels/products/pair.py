@@ -1,4 +1,8 @@
-"""Two independent coordinates, turned, under any gain."""
+"""Two independent coordinates, turned, under any gain: the choice of a method.
+
+The turn is folded into the gain. Where the gain's columns are then orthogonal, the likelihood is a product
+too, and each factor is a 1-D problem of its own.
+"""
 
 from typing import NamedTuple, TypeGuard
 
@@ -7,14 +11,14 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.errors import InputError
 from priorscope.kernels.closed_form.gaussians import GaussianSet
-from priorscope.kernels.moments import Kernel, Moments, Source, in_chunks
+from priorscope.kernels.moments import Kernel, Moments, Source
 from priorscope.kernels.products.conditioned import conditioned
 from priorscope.kernels.products.hubbard_stratonovich import Factor, HubbardStratonovich
-from priorscope.kernels.products.split_noise import accelerated
+from priorscope.kernels.products.split_noise import by_lattices
 from priorscope.matrices import sandwich
 
-_UNCOUPLED = 1e-13
-_MOST_CONDITIONED = 12
+_UNCOUPLED = 1e-13  # the cosine between columns that rounding leaves of a right angle
+_MOST_CONDITIONED = 12  # each costs a 1-D posterior an observation, and a lattice about a dozen
 
 
 class Pair(NamedTuple):
@@ -44,7 +48,7 @@ class Pair(NamedTuple):
             return conditioned(first, second, gain)
         if _is_few_gaussians(first):
             return _mapped(conditioned(second, first, gain[:, ::-1]), np.eye(2)[::-1])
-        return accelerated(self.factors, gain, in_chunks(HubbardStratonovich(self.factors, gain), 192))
+        return by_lattices(self.factors, gain, HubbardStratonovich(self.factors, gain))
 
 
 def _is_few_gaussians(source: Source) -> TypeGuard[GaussianSet]:

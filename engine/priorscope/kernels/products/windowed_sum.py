@@ -1,7 +1,11 @@
-"""Posteriors of product weights on a vast, even grid, summed in a window about each one's mode.
+"""The sum over a lattice of product weights, in a window about each observation's mode.
 
-Each axis's log weights lie under their least concave majorant, and so under its tangent at the
-window's centre. That bounds the posterior by a Gaussian, whose tail bounds what the window leaves out.
+It serves a gain of full rank. The cost depends on how strongly that couples the axes, and not on the noise.
+
+Each axis's log weights lie under their least concave majorant, and so under its tangent at the window's
+centre. That bounds the posterior by a Gaussian, whose tail bounds what the window leaves out. The centre need
+not be the mode: a poor one only loosens the bound. Past the lattice, log-concave weights stay under the
+tangent. Others may not, as when a faint, heavy tail takes over, but they stay under the weight at the rim.
 """
 
 from collections.abc import Sequence
@@ -13,24 +17,21 @@ from priorscope.arrays import Array, Indices, floats
 from priorscope.kernels.moments import chunks
 from priorscope.kernels.node_grid import LocalSum, Nodes, Tilted, power_sums
 
-WINDOW_STDS = 10.0
-"""A window reaches this many standard deviations of the likelihood to each side."""
-
-_SWEEPS = 8
+_SWEEPS = 8  # of coordinate ascent towards the mode
 # The product of three such weights is still not denormal.
 _LOG_FLOOR = -230.0
-_CHUNK_ELEMENTS = 12_000
+_CHUNK_ELEMENTS = 12_000  # stays in cache
 
 
 class _Axis:
-    def __init__(self, log_weights: Array, nodes: Nodes, precision: float, std: float) -> None:
+    def __init__(self, log_weights: Array, nodes: Nodes, precision: float, radius: float) -> None:
         from scipy.optimize import isotonic_regression
 
         self.at, self._step = nodes.at, np.ptp(nodes.at) / (len(nodes.at) - 1)
         self.means = nodes.mean
-        self._half = min(int(WINDOW_STDS * std / self._step), (len(nodes.at) - 1) // 2)
+        self._half = min(int(radius / self._step), (len(nodes.at) - 1) // 2)
         self.offsets = self._step * np.arange(-self._half, self._half + 1)
-        self.reach = self.offsets[-1] / std
+        self.log_rim = log_weights[[0, -1]].max()
         self._windows = [
             sliding_window_view(each, len(self.offsets)) for each in (log_weights, nodes.mean, nodes.variance)
         ]
@@ -72,11 +73,21 @@ class _Axis:
 
 
 class WindowedSum:
-    """The weight at a node is the product of one from each axis."""
+    """A window reaches `reach` standard deviations of the likelihood to each side."""
 
-    def __init__(self, log_weights: Sequence[Array], nodes: Sequence[Nodes], precision: Array) -> None:
+    def __init__(
+        self,
+        log_weights: Sequence[Array],
+        nodes: Sequence[Nodes],
+        precision: Array,
+        reach: float,
+        is_log_concave: Sequence[bool],
+    ) -> None:
         self._precision, self._cov = precision, np.linalg.inv(precision)
-        self._axes = list(map(_Axis, log_weights, nodes, np.diag(precision), np.sqrt(np.diag(self._cov))))
+        self._stds = np.sqrt(np.diag(self._cov))
+        self._axes = list(map(_Axis, log_weights, nodes, np.diag(precision), reach * self._stds))
+        # Each way to lie past the lattice that a tangent does not cover: on one axis, the other, or both.
+        self._past = [each for each in ([0], [1], [0, 1]) if not any(is_log_concave[k] for k in each)]
         offsets = np.array(np.meshgrid(*(each.offsets for each in self._axes), indexing="ij"))
         logs = -np.einsum("iab,ij,jab->ab", offsets, precision, offsets) / 2
         self._likelihood = np.exp(np.maximum(logs, _LOG_FLOOR))
@@ -102,13 +113,21 @@ class WindowedSum:
         tilted = Tilted.of(log_scale, sums)
         tilted.mean[:] += np.array([across.means[centres[0]], up.means[centres[1]]]) - origin
         log_floors = log_scale + _LOG_FLOOR + np.log(self._likelihood.size)
-        log_lost = np.maximum(self._log_lost(centres, tilts), log_floors)
+        log_lost = np.maximum(self._truncation_bound(centres, origin, tilts), log_floors)
         return LocalSum(origin, tilted, log_lost - tilted.log_total)
 
-    def _log_lost(self, centres: Indices, tilts: Array) -> Array:
+    def _truncation_bound(self, centres: Indices, origin: Array, tilts: Array) -> Array:
         """The log of the most weight that can lie outside each window."""
         heights, slopes = map(np.array, zip(*map(_Axis.tangent, self._axes, centres, tilts), strict=True))
+        # The Gaussian's peak lies `drift` widths from the centre, which raises it by exp(drift²/2).
         drift = np.sqrt((slopes * (self._cov @ slopes)).sum(axis=0))
-        reach = min(each.reach for each in self._axes)
-        log_tail = np.where(drift < reach / 2, reach * (drift - reach / 2), np.inf)
-        return floats(heights.sum(axis=0) + np.log(self._likelihood.sum()) + log_tail)
+        reach = min([each.offsets[-1] for each in self._axes] / self._stds)
+        bound = heights.sum(axis=0) + np.where(drift < reach / 2, reach * (drift - reach / 2), np.inf)
+        for past in self._past:
+            level, slope = heights.copy(), slopes.copy()
+            level[past], slope[past] = [[self._axes[k].log_rim] for k in past], tilts[past]
+            peak = self._cov @ slope
+            inside = [(self._axes[k].at[-1] - np.abs(origin[k] + peak[k])) / self._stds[k] for k in past]
+            log_tail = -(np.max(inside, axis=0).clip(0) ** 2) / 2
+            bound = np.logaddexp(bound, (level + slope * peak / 2).sum(axis=0) + log_tail)
+        return floats(bound + np.log(self._likelihood.sum()))
