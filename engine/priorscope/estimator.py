@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from priorscope.arrays import Array, Interval, numbers
+from priorscope.arrays import Array, Interval, Listed, numbers
 from priorscope.compare.comparison import Comparison
 from priorscope.errors import InputError
 from priorscope.kernels.moments import Moments
@@ -64,8 +64,8 @@ class Estimator:
         prior: PriorLike,
         noise_std: float | None = None,
         *,
-        A: ArrayLike | None = None,
-        noise_cov: ArrayLike | None = None,
+        A: Listed | None = None,
+        noise_cov: Listed | None = None,
     ) -> None:
         prior = as_prior(prior)
         self.__setstate__((prior, Observation(prior.dimension, A, noise_std, noise_cov)))

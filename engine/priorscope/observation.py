@@ -1,9 +1,8 @@
 """The measurement y = Az + b, and its reduction to u = Bz + n with white noise and full row rank."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from priorscope.arrays import SMALLEST, Array, covariance_factor, floats, frozen, numbers
+from priorscope.arrays import SMALLEST, Array, Listed, covariance_factor, floats, frozen, numbers
 from priorscope.errors import InputError
 
 _RANK_TOLERANCE = 1e-13  # some hundred roundings of a singular value, of columns of length 1
@@ -13,7 +12,7 @@ class Observation:
     """A and Σ, checked. Methods take and return points as columns."""
 
     def __init__(
-        self, dimension: int, A: ArrayLike | None, noise_std: float | None, noise_cov: ArrayLike | None
+        self, dimension: int, A: Listed | None, noise_std: float | None, noise_cov: Listed | None
     ) -> None:
         matrix = numbers("A", 1.0 if A is None else A, 0, 2)
         self.is_scalar = dimension == 1 and matrix.ndim == 0
@@ -73,7 +72,7 @@ class Observation:
         return y
 
 
-def _noise_factor(rows: int, noise_std: float | None, noise_cov: ArrayLike | None) -> Array:
+def _noise_factor(rows: int, noise_std: float | None, noise_cov: Listed | None) -> Array:
     """Σ^½. For white noise it is one number, so that a tall A never meets an n × n matrix."""
     if (noise_std is None) == (noise_cov is None):
         raise InputError("give the noise as exactly one of noise_std and noise_cov")
