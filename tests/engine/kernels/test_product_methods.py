@@ -182,7 +182,7 @@ def test_no_cell_holds_more_than_its_bound(seed):
     rng = np.random.default_rng(seed)
     centres = rng.uniform(-60, 60, 5) if seed % 2 else np.arange(-90, 90, 0.5)
     log_weights = rng.uniform(-30, 0, 5) if seed % 2 else -np.abs(centres) * rng.uniform(0.1, 3)
-    edges = np.sort(7.0 * rng.choice(np.arange(-12, 13), 7, replace=False))[:, None]
+    edges = np.sort(12.0 * rng.choice(np.arange(-6, 7), 6, replace=False))[:, None]
     terms = log_weights - (edges - centres) ** 2 / 2
     logs, slopes = (
         special.logsumexp(terms, axis=1)[:, None],

@@ -23,19 +23,18 @@ from priorscope.kernels.products.fallback import once_worth_it
 from priorscope.kernels.products.interpolant import interpolant
 from priorscope.progress import checkpoint
 
-# Sixteen Gauss-Legendre nodes sum 7 widths of a Gaussian, or 30 e-folds of an exponential, to about 1e-11.
-_ROOTS, _WEIGHTS = legendre.leggauss(16)
-_RESOLVED_WIDTH, _RESOLVED_FALL = 7.0, 30.0
-_TO_ENDS = legendre.legvander([-1, 1], 15) @ np.linalg.inv(legendre.legvander(_ROOTS, 15))
-# By how much log f may miss its polynomial at a cell's ends. The rule's error is about the square of that
-# for a smooth f, and that over the cell's width for a kink at the end.
-_MISS = 1e-7
+# So many Gauss-Legendre nodes sum 12 widths of a Gaussian, or 65 e-folds of an exponential, to 2e-11.
+# Of the orders from 16 to 32, this one took the fewest values.
+_ORDER, _RESOLVED_WIDTH, _RESOLVED_FALL = 24, 12.0, 65.0
+_ROOTS, _WEIGHTS = legendre.leggauss(_ORDER)
+_TO_ENDS = legendre.legvander([-1, 1], _ORDER - 1) @ np.linalg.inv(legendre.legvander(_ROOTS, _ORDER - 1))
 _DEPTH = 28.0  # a cell below exp(−28) = 7e-13 of the peak is dropped
 # A tail that leaves the variance finite falls as ξ⁻³ or faster: for a Cauchy pair, 1e-12 of it lies further.
 _LADDER = 8.0 ** np.arange(14)
 _SPREAD = np.c_[[-14, -8, -4, 0, 4, 8, 14]]  # edges that suit a Gaussian, in its widths
+_GRADING = np.c_[[0, 0, 1 / 16, 1 / 4, 1]]
 _MOST_LANDMARKS = 200  # more than these are thinned, evenly
-_BATCH, _MOST_CELLS = 192, 60_000  # what fits in cache, and in 100 MB
+_BATCH, _MOST_CELLS = 192, 40_000  # what fits in cache, and in 100 MB
 _INTERPOLANT_COST = 10_000  # it takes 1,500 to 10,000 values of a kernel, in several rounds
 
 
@@ -88,46 +87,42 @@ class HubbardStratonovich:
         ends = self._given(u, edges)
         anchor = ends.mean[:, self._log_f(u, ends, np.zeros((2, 1))).argmax(axis=0), owner]
         best, taken = np.empty(len(owner)), np.zeros(len(owner), np.intp)
-        found: list[tuple[Array, ...]] = []
+        found: list[list[Array]] = []
         while True:
             checkpoint()
             logs = self._log_f(u[:, owner], ends, anchor[:, owner])
             # Far out, rounding can lower every new value. An observation must not lose its last cell to that.
             best[taken == 0] = -np.inf
             np.maximum.at(best, owner, logs.max(axis=0))
-            row, column = np.nonzero(
-                log_cell_bounds(edges, logs, ends.slope, self._widest_gap) >= best[owner] - _DEPTH
-            )
+            bounds = log_cell_bounds(edges, logs, ends.slope, self._widest_gap)
+            row, column = np.nonzero(bounds >= best[owner] - _DEPTH)
             if taken.sum() + len(row) > _MOST_CELLS:
                 if u.shape[1] == 1:
                     raise InputError("the scales of A, the noise and this pair of priors lie too far apart")
                 return in_chunks(self._integrate, u.shape[1] // 8)(u)
+
             both = (row + np.c_[0:2], column)
             owner, (low, high), logs = owner[column], edges[both], logs[both]
             width = high - low
-            rounding = 4e-15 * (np.maximum(-low, high) + np.abs(u).max(axis=0)[owner])
+            rounding = 4e-15 * (np.maximum(-low, high) + np.abs(u).max(axis=0)[owner])  # of ξ and of u
             done = width <= np.maximum(_RESOLVED_WIDTH, 250 * rounding)
             fall = width * (np.abs(ends.slope[both]).max(axis=0) - rounding)
             cuts = width * np.c_[0:1.1:0.25]
             if (tried := np.flatnonzero(done | (fall < _RESOLVED_FALL))).size:
-                mine, half, rounding = owner[tried], width[tried] / 2, rounding[tried]
+                mine, half = owner[tried], width[tried] / 2
                 nodes = self._given(u[:, mine], low[tried] + half * (1 + _ROOTS[:, None]))
                 inside = self._log_f(u[:, mine], nodes, anchor[:, mine])
                 misses = np.abs(_TO_ENDS @ inside - logs[:, tried])
-                # A faint cell needs fewer digits. And log f holds squares of distances, each off by rounding.
-                faintness = np.clip(best[mine] - inside.max(axis=0) - 3 * np.log(half), 0, 20)
-                size = np.abs(inside[0])
-                noise = 1e-12 * size + 10 * rounding * (rounding + np.sqrt(size))
-                done[tried] |= misses.max(axis=0) < _MISS * np.exp(faintness / 2) + noise
+                done[tried] |= misses.max(axis=0) < _allowed_miss(inside, best[mine], half, rounding[tried])
                 nodes.penalty[:] -= np.log(half) + np.log(_WEIGHTS[:, None] / np.sqrt(2 * np.pi))
-                found.append(tuple(each.compress(done[tried], axis=-1) for each in (mine, *nodes)))
+                found.append([each.compress(done[tried], axis=-1) for each in (mine, *nodes)])
                 taken += np.bincount(owner[done], minlength=len(taken))
                 # Towards the end that missed more: a narrow cell for a kink, a grading for a power law.
-                graded = np.maximum(half * np.c_[[0, 0, 1 / 8, 1 / 2, 2]], _RESOLVED_WIDTH * (np.c_[0:5] > 0))
+                graded = np.maximum(2 * half * _GRADING, _RESOLVED_WIDTH * (np.c_[0:5] > 0))
                 cuts[:, tried] = np.where(misses[0] > misses[1], graded, 2 * half - graded[::-1])
             if done.all():
                 owner, *fields = (np.concatenate(each, axis=-1) for each in zip(*found, strict=True))
-                return self._sum(u, owner.astype(np.intp), _Given(*fields), anchor)
+                return self._sum(u, owner, _Given(*fields), anchor)
             owner, edges = owner[~done], _snapped(low + cuts)[:, ~done]
             ends = self._given(u[:, owner], edges)
 
@@ -158,7 +153,7 @@ class HubbardStratonovich:
         def total(terms: Array) -> Array:
             return floats(np.bincount(owner, terms.sum(axis=0), u.shape[1]))
 
-        # The first pass only moves the anchor from the likeliest edge to the posterior itself.
+        # The anchor was only the likeliest edge. If that is far off, the logs lose digits: go again.
         for _ in range(2):
             logs, top = self._log_f(u[:, owner], nodes, anchor[:, owner]), np.full(u.shape[1], -np.inf)
             np.maximum.at(top, owner, logs.max(axis=0))
@@ -166,15 +161,20 @@ class HubbardStratonovich:
             mass, offsets = total(weights), nodes.mean - anchor[:, None, owner]
             shift = np.array([total(weights * each) for each in offsets]) / mass
             residual, anchor = u - self._gain @ anchor, anchor + shift
+            if np.abs(seen := self._gain @ shift).max() < 30:  # noise widths, whose square costs 1e-13
+                break
         offsets -= shift[:, None, owner]
         first, second = (total(weights * each) for each in offsets**2 + nodes.variance)
-        between, seen = total(weights * offsets[0] * offsets[1]), self._gain @ shift
+        between = total(weights * offsets[0] * offsets[1])
         penalty = (seen * (residual - seen / 2)).sum(axis=0) - top - np.log(mass)
         return Moments(penalty, anchor, np.array([[first, between], [between, second]]) / mass)
 
 
 def log_cell_bounds(edges: Array, logs: Array, slopes: Array, widest_gap: float) -> Array:
-    """The log of the most that each cell adds to the second moment, from log f at its ends."""
+    """The log of the most that each cell adds to the second moment, from log f at its ends.
+
+    That is the most of f, times the cell's width, times the square of that width for the moment.
+    """
     width, highest = np.diff(edges, axis=0), np.maximum(logs[:-1], logs[1:])
     # With a curvature of at least −1, log f lies under a parabola through both ends.
     chord = np.abs(np.diff(logs, axis=0)) / np.maximum(width, 1)
@@ -186,6 +186,17 @@ def log_cell_bounds(edges: Array, logs: Array, slopes: Array, widest_gap: float)
     lone_peak = np.clip(np.minimum(from_left, from_right), highest, peak)
     peak = np.where(width > 2 * widest_gap, lone_peak, peak)
     return np.where(width > 0, peak + np.log1p(width) + 2 * np.log1p(width / _RESOLVED_WIDTH), -np.inf)
+
+
+def _allowed_miss(logs: Array, best: Array, half_width: Array, rounding: Array) -> Array:
+    """By how much the polynomial through a cell's logs may miss log f at its ends.
+
+    The rule's error is about the square of the miss for a smooth f, and the miss over the cell's width for
+    a kink at an end. A faint cell needs fewer digits. And no cell can beat the noise in log f, which holds
+    squares of distances that are each off by `rounding`.
+    """
+    faintness, size = np.clip(best - logs.max(axis=0) - 3 * np.log(half_width), 0, 20), np.abs(logs[0])
+    return floats(1e-7 * np.exp(faintness / 2) + 1e-12 * size + 10 * rounding * (rounding + np.sqrt(size)))
 
 
 def _own_kernel(factor: Factor, gain: float) -> Kernel:
