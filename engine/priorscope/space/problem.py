@@ -62,7 +62,10 @@ class SpaceProblem:
         if (inside := depth >= 0).any():
             u[:, inside], found, shortfall = self.newton.solve(z[:, inside])
             # On the boundary Newton's method settles if there is mass there, and otherwise runs off.
-            found.penalty[(depth[inside] == 0) & (shortfall > 1e-9)] = np.inf
+            # Rounding can hide the shortfall of a long run, but not its tilt: mass holds that to about 1e8.
+            tilt = self.hull.scale * (self.bases[0] @ self.gain.T @ (u - self.gain @ z)[:, inside])
+            ran_off = (shortfall > 1e-9) | (np.abs(tilt).max(axis=0) > 1e11 + 100 * self.span**2)
+            found.penalty[(depth[inside] == 0) & ran_off] = np.inf
             moments.overwrite(inside, found)
             u[:, np.isinf(moments.penalty)] = np.nan
         return u, moments

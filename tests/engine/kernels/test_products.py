@@ -42,3 +42,11 @@ def test_the_variance_keeps_its_digits_far_outside_a_bounded_product(distance):
     y = A @ [1, 1] + rates @ np.linalg.inv(A)
     cov = ps.Estimator(ps.Product(factors=[side, side]), 1, A=A).posterior_cov(y)
     assert np.einsum("nii->ni", cov) * rates**2 == pytest.approx(1, rel=50 / distance**2)
+
+
+@pytest.mark.parametrize("correlation", [-0.6, 0.3, 0.9])
+@pytest.mark.parametrize("noise", [0.1, 0.7, 5])
+def test_the_penalty_is_infinite_on_an_edge_without_mass(correlation, noise):
+    side, cov = ps.Uniform(low=-1, high=1), noise**2 * np.array([[1, correlation], [correlation, 1]])
+    square = ps.Estimator(ps.Product(factors=[side, side]), noise_cov=cov)
+    assert np.isinf(square.phi([[1, 0], [-1, 0.4], [0.7, 1], [1, -1]])).all()
