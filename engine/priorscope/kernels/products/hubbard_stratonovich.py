@@ -196,7 +196,7 @@ def _allowed_miss(logs: Array, best: Array, half_width: Array, rounding: Array) 
     squares of distances that are each off by `rounding`.
     """
     faintness, size = np.clip(best - logs.max(axis=0) - 3 * np.log(half_width), 0, 20), np.abs(logs[0])
-    return floats(1e-7 * np.exp(faintness / 2) + 1e-12 * size + 10 * rounding * (rounding + np.sqrt(size)))
+    return floats(1e-7 * np.exp(faintness / 2) + 1e-13 * size + 10 * rounding * (rounding + np.sqrt(size)))
 
 
 def _own_kernel(factor: Factor, gain: float) -> Kernel:

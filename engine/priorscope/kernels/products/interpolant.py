@@ -17,7 +17,8 @@ _TO_SERIES = np.linalg.inv(chebyshev.chebvander(_POINTS, 11))
 _TO_POWERS = np.linalg.lstsq(np.vander(_POINTS, 10), chebyshev.chebvander(_POINTS, 9))[0]
 _TOLERANCE = 1e-11  # a hundredth of what the verdicts allow a quadrature
 _ROUNDING = 4e-15  # of the values, as it shows in a term of the series
-_OUTWARD = 4.0 ** np.arange(16)  # out to a billion noise widths, past where any search goes
+_OUTWARD = 4.0 ** np.arange(12)  # out to millions of noise widths
+_DEEPEST = 1e3  # past this penalty a light tail is seldom asked for, and a hundred times slower to fit
 # These two end the work on what no polynomial fits: the switch between distant atoms, or rounding.
 _NARROWEST = 0.5
 _MOST_PANELS = 1000
@@ -26,7 +27,8 @@ _CHUNK = 4096  # its coefficients stay in cache
 
 def interpolant(kernel: Kernel, landmarks: Array) -> Kernel:
     """`landmarks` are sorted values of u, and include every kink and atom of the prior."""
-    edges = np.concatenate([landmarks[0] - _OUTWARD[::-1], landmarks, landmarks[-1] + _OUTWARD])
+    outer = np.concatenate([landmarks[0] - _OUTWARD, landmarks[-1] + _OUTWARD])
+    edges = np.union1d(landmarks, outer[kernel(outer[None]).penalty < _DEEPEST])
     low, width = edges[:-1], np.diff(edges)
     found = [(np.array([-np.inf, edges[-1]]), np.ones(2), np.full((10, 3, 2), np.nan))]
     while 0 < len(low) <= _MOST_PANELS:
