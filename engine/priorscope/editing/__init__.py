@@ -2,6 +2,7 @@
 
 from priorscope.editing.canvas import SIDE, Canvas
 from priorscope.editing.sketch import Sketch
+from priorscope.editing.steady import steady_sample
 from priorscope.priors.piecewise_linear import PiecewiseLinear
 
-__all__ = ["SIDE", "Canvas", "PiecewiseLinear", "Sketch"]
+__all__ = ["SIDE", "Canvas", "PiecewiseLinear", "Sketch", "steady_sample"]
