@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from priorscope.arrays import Array, Interval, Listed, numbers
 from priorscope.compare.comparison import Comparison
+from priorscope.compare.plane_comparison import PlaneComparison
+from priorscope.compare.scoring import Scorer, UsersRule
 from priorscope.errors import InputError
 from priorscope.kernels.moments import Moments
 from priorscope.line.problem import LineProblem
@@ -304,13 +306,23 @@ class Estimator:
     def risks(self) -> dict[str, float]:
         """The mean squared error E‖f(Y) − Z‖² of ψ ("mmse") and of other rules f, each at its best weight.
 
-        "map" is left out where the prior mixes atoms and a density.
+        A 2-D prior has "least_squares", "ridge", "soft" and "map". "map" is left out where the prior
+        mixes atoms and a density, and in the plane where it has a pole.
 
         >>> est = ps.Estimator(ps.Gaussian(std=2), noise_std=1)
         >>> [round(est.risks()[name], 3) for name in ("mmse", "ridge", "soft")]
         [0.8, 0.8, 0.861]
         """
-        return self.comparison.risks()
+        return (self.comparison if self.prior.dimension == 1 else self.plane_comparison).risks()
+
+    def risk(self, rule: UsersRule) -> float:
+        """E ‖rule(Y) − Z‖², by quadrature. The rule is called like `psi`, on many y at once, and may jump.
+
+        >>> est = ps.Estimator(ps.Laplace(scale=1), noise_std=0.5)
+        >>> round(est.risk(lambda y: y), 6)
+        0.25
+        """
+        return self._scorer.risk(rule)
 
     @cached_property
     def comparison(self) -> Comparison:
@@ -320,7 +332,19 @@ class Estimator:
         >>> round(est.comparison.rule("ridge").weight, 6)
         0.25
         """
-        return Comparison(self._line("risks"), self.origin.item())
+        return Comparison(self._line("the rules on the line"), self.origin.item())
+
+    @cached_property
+    def plane_comparison(self) -> PlaneComparison:
+        return PlaneComparison(self.prior, self.observation.gain, self.origin, self._scorer)
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        if self.prior.dimension > 2:
+            raise InputError(
+                f"risks: only for a 1-D or a 2-D prior, and this one has dimension {self.prior.dimension}"
+            )
+        return Scorer(self.problem, self.observation, self.origin)
 
     def lipschitz_constant(self) -> float:
         """The supremum of ‖∇ψ‖ for a 1-D prior, which is that of the posterior variance times ‖Σ⁻¹A‖.

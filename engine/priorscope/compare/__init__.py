@@ -4,6 +4,7 @@ from priorscope.compare.comparison import Comparison
 from priorscope.compare.kinds import RuleKind
 from priorscope.compare.line import Rule
 from priorscope.compare.plane import PlaneCase, Spread, least_squares
+from priorscope.compare.plane_comparison import Score
 from priorscope.compare.rules import RULES
 
-__all__ = ["RULES", "Comparison", "PlaneCase", "Rule", "RuleKind", "Spread", "least_squares"]
+__all__ = ["RULES", "Comparison", "PlaneCase", "Rule", "RuleKind", "Score", "Spread", "least_squares"]

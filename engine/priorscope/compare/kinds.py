@@ -18,6 +18,6 @@ class RuleKind(NamedTuple):
     matched_weight: Callable[[Spread], float] = lambda _: 0.0
     """In the plane, the weight at which its penalty is that of a prior of this variance."""
     in_plane: Callable[[PlaneCase, float], Array | None] | None = None
-    """Its estimate at one observation, or None where that is not defined."""
+    """Its estimates, shaped like `psi`, or None for a prior that has none."""
     is_slow: bool = False
     """Whether `in_plane` takes longer than a frame."""

@@ -1,4 +1,4 @@
-"""What a rule is given at one observation of a 2-D problem."""
+"""What a rule is given at observations of a 2-D problem."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from priorscope.space.problem import outline_of
 
 
 class PlaneCase(NamedTuple):
-    """The whitened observation u = gain·z + n, and the MMSE estimate there."""
+    """The whitened observation u = gain·z + n, and the MMSE estimate there. Many come as rows."""
 
     prior: Prior
     gain: Array
@@ -37,4 +37,4 @@ class Spread(NamedTuple):
 
 def least_squares(gain: Array, u: Array) -> Array:
     """Of least norm, if there are many."""
-    return floats(np.linalg.pinv(gain) @ u)
+    return floats(u @ np.linalg.pinv(gain).T)

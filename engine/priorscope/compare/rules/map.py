@@ -2,16 +2,13 @@
 
 import numpy as np
 
-from priorscope.arrays import Array, floats
+from priorscope.arrays import Array
 from priorscope.compare.integrals import Expectation
 from priorscope.compare.kinds import RuleKind
 from priorscope.compare.line import LineCase, Rule
 from priorscope.compare.plane import PlaneCase
+from priorscope.compare.posterior_modes import has_mode, posterior_modes
 from priorscope.compare.proximal import Proximal
-from priorscope.space.problem import outline_of
-
-_STARTS = 5  # the deepest dips of the coarse grid
-_ZOOMS = 14  # which narrow a bracket 70,000-fold
 
 
 def _on_line(case: LineCase, weight: float | None) -> Rule:
@@ -42,36 +39,10 @@ def _on_line(case: LineCase, weight: float | None) -> Rule:
 
 
 def _in_plane(case: PlaneCase, weight: float) -> Array | None:
-    """None if the prior mixes kinds of mass, or has a pole."""
-    prior, gain, u, mean = case
-    points, masses = prior.atoms()
-    if masses.sum() > 1 - 1e-12:
-        return floats(points[np.argmax(np.log(masses) - np.square(u - points @ gain.T).sum(axis=1) / 2)])
-    marks = np.vstack([outline_of(prior).landmarks, mean])
-    if len(masses) or prior.line_masses((-1, 1)) or prior.has_pole():
+    if not has_mode(case.prior):
         return None
-
-    def best_on_grid(low: Array, high: Array, side: int, count: int) -> Array:
-        across, up = np.linspace(low, high, side, axis=1)
-        z = np.array(np.meshgrid(across, up)).reshape(2, -1)
-        logs = np.log(prior.density_on_grid(across, up) + 1e-300).ravel()
-        values = np.square(u[:, None] - gain @ z).sum(axis=0) / 2 - logs
-        padded = np.pad(values.reshape(side, side), 1, constant_values=np.inf)
-        around = np.minimum.reduce([padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]])
-        dips = np.flatnonzero(values <= around.ravel())
-        return np.vstack([z, values]).T[dips[np.argsort(values[dips])[:count]]]
-
-    extent = np.ptp(marks, axis=0)
-    coarse = best_on_grid(marks.min(axis=0) - extent / 4, marks.max(axis=0) + extent / 4, 161, _STARTS)
-    found = []
-    # A component narrower than the grid is found from its own centre.
-    centres = (part.outline().landmarks.mean(axis=0) for _, part in prior.parts())
-    for start in [*coarse[:, :2], mean, *centres][:40]:
-        best = np.append(start, 0)
-        for reach in extent * 0.03 * 0.45 ** np.arange(_ZOOMS)[:, None]:
-            [best] = best_on_grid(best[:2] - reach, best[:2] + reach, 13, 1)
-        found.append(best)
-    return floats(min(found, key=lambda each: each[2])[:2])
+    modes = posterior_modes(case.prior, case.gain, np.atleast_2d(case.u), np.atleast_2d(case.psi))
+    return modes.reshape(case.psi.shape)
 
 
 def _why_undefined(case: LineCase) -> str | None:

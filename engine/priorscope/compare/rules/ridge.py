@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, floats
 from priorscope.compare.kinds import RuleKind
 from priorscope.compare.line import LineCase, Rule
-from priorscope.compare.plane import PlaneCase, Spread, least_squares
+from priorscope.compare.plane import PlaneCase, Spread
 
 
 def _on_line(case: LineCase, weight: float | None) -> Rule:
@@ -18,7 +18,8 @@ def _on_line(case: LineCase, weight: float | None) -> Rule:
 
 def _in_plane(case: PlaneCase, weight: float) -> Array:
     mean, damping = Spread.of(case.prior).mean, np.sqrt(weight) * np.eye(2)
-    return mean + least_squares(np.vstack([case.gain, damping]), np.append(case.u - case.gain @ mean, [0, 0]))
+    pull = np.linalg.pinv(np.vstack([case.gain, damping]))[:, : len(case.gain)]
+    return floats(mean + (case.u - case.gain @ mean) @ pull.T)
 
 
 RULE = RuleKind(

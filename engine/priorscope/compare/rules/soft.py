@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 
-from priorscope.arrays import Array, floats
+from priorscope.arrays import Array
 from priorscope.compare.kinds import RuleKind
 from priorscope.compare.line import LineCase, Rule
 from priorscope.compare.plane import PlaneCase
@@ -19,11 +19,16 @@ def _on_line(case: LineCase, weight: float | None) -> Rule:
 
 def _in_plane(case: PlaneCase, weight: float) -> Array:
     """The best of the stationary points, one for each pattern of signs."""
-    gain, u, candidates = case.gain, case.u, []
+    gain, u = case.gain, np.atleast_2d(case.u).T
+    best, lowest = np.zeros((2, u.shape[1])), np.full(u.shape[1], np.inf)
     for signs in map(np.array, product((0, -1, 1), repeat=2)):
         seen = gain * np.abs(signs)
-        candidates.append(np.linalg.pinv(seen.T @ seen) @ (seen.T @ u - weight * signs))
-    return floats(min(candidates, key=lambda z: np.square(u - gain @ z).sum() / 2 + weight * np.abs(z).sum()))
+        z = np.linalg.pinv(seen.T @ seen) @ (seen.T @ u - weight * signs[:, None])
+        cost = np.square(u - gain @ z).sum(axis=0) / 2 + weight * np.abs(z).sum(axis=0)
+        # Rounding must not choose among equals, as when A weighs both coordinates alike.
+        is_lower = cost < lowest * (1 - 1e-12)
+        best, lowest = np.where(is_lower, z, best), np.where(is_lower, cost, lowest)
+    return best.T.reshape(case.psi.shape)
 
 
 RULE = RuleKind(

@@ -1,0 +1,85 @@
+"""Every rule, for one estimator with a 2-D prior."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array
+from priorscope.compare.cubature import Nodes
+from priorscope.compare.plane import PlaneCase, Spread, least_squares
+from priorscope.compare.rules import RULES
+from priorscope.compare.scoring import Scorer, squared_errors
+from priorscope.priors.base import Prior
+from priorscope.progress import checkpoint
+
+_DECADES = 3.0  # by which the weights that are tried reach beyond the natural ones
+_NEGLIGIBLE = 1e-9
+
+
+class Score(NamedTuple):
+    risk: float
+    weight: float | None = None
+
+
+class PlaneComparison:
+    def __init__(self, prior: Prior, gain: Array, origin: Array, scorer: Scorer) -> None:
+        self._prior, self._gain, self._origin, self._scorer = prior, gain, origin, scorer
+        self.score = lru_cache(maxsize=16)(self._score)
+
+    def risks(self) -> dict[str, float]:
+        scores = {name: self.score(name, None) for name in ("mmse", "least_squares", *reversed(RULES))}
+        return {name: score.risk for name, score in scores.items() if score}
+
+    def _score(self, name: str, weight: float | None) -> Score | None:
+        """With no weight, at that of least error. None where the rule is not defined."""
+        nodes = self._scorer.nodes
+        if self._estimates(name, 1.0, nodes.chosen(nodes.weight.argmax(axis=0, keepdims=True))) is None:
+            return None
+        if name not in RULES or RULES[name].weight_power is None:
+            return Score(self._risk(name, 0.0))
+        if weight is not None:
+            return Score(self._risk(name, weight), weight)
+        tuned = self._score(name, self._best_weight(name))
+        # Under an infinite variance the faintest pull can cost infinitely much.
+        return tuned if tuned and tuned.risk < np.inf else self._score(name, 0.0)
+
+    def _estimates(self, name: str, weight: float, nodes: Nodes) -> Array | None:
+        if name == "mmse":
+            return nodes.mean
+        gain, origin = self._gain, self._origin
+        case = PlaneCase(self._prior, gain, nodes.u.T + gain @ origin, nodes.mean.T + origin)
+        if name == "least_squares":
+            return (least_squares(gain, case.u) - origin).T
+        in_plane = RULES[name].in_plane
+        found = in_plane(case, weight) if in_plane else None
+        return None if found is None else (found - origin).T
+
+    def _defined(self, name: str, weight: float, nodes: Nodes) -> Array:
+        estimates = self._estimates(name, weight, nodes)
+        assert estimates is not None
+        return estimates
+
+    def _risk(self, name: str, weight: float) -> float:
+        is_slow = name in RULES and RULES[name].is_slow
+        return self._scorer.error(lambda nodes: self._defined(name, weight, nodes), roughly=is_slow)
+
+    def _best_weight(self, name: str) -> float:
+        """Sought between the weight that suits the prior's width and that which suits the noise."""
+        from scipy.optimize import minimize_scalar
+
+        kind, nodes = RULES[name], self._scorer.nodes
+        assert kind.weight_power is not None
+        sizes = nodes.weight * (1 + np.square(nodes.u).sum(axis=0))
+        nodes = nodes.chosen(sizes > _NEGLIGIBLE * np.median(np.sort(sizes)[-100:]))
+
+        def error(log_weight: float) -> float:
+            checkpoint()
+            return nodes.average(squared_errors(nodes, self._defined(name, 10**log_weight, nodes)))
+
+        of_noise = np.linalg.norm(self._gain, 2) ** -kind.weight_power
+        low, high = np.sort(np.log10([kind.matched_weight(Spread.of(self._prior)), of_noise]))
+        logs = np.linspace(low - _DECADES, high + _DECADES, 19)
+        best = int(np.argmin([error(each) for each in logs]))
+        bracket = logs[max(best - 1, 0)], logs[min(best + 1, len(logs) - 1)]
+        return float(10 ** minimize_scalar(error, bounds=bracket, options={"xatol": 1e-4}).x)
