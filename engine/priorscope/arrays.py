@@ -43,6 +43,11 @@ def numbers(name: str, value: object, *ranks: int) -> Array:
     return array
 
 
+def lattice(across: Array, up: Array) -> Array:
+    """Every pair as a column, `across` running fastest."""
+    return np.array([np.tile(across, len(up)), np.repeat(up, len(across))])
+
+
 def frozen(array: Array) -> Array:
     """A private copy that cannot be changed."""
     copy = array.copy()

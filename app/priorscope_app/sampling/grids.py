@@ -13,9 +13,6 @@ Polyline = tuple[Array, Array]
 """x and y, broken at NaN."""
 
 
-_FINE = 100
-
-
 class Grid(NamedTuple):
     across: Interval
     up: Interval
@@ -87,11 +84,8 @@ def failure_regions(grid: Grid, excess: Array) -> list[Polyline]:
 
     The log of the slope is nearly straight across the edge of a failure. Where the excess levels off
     just under zero it is lowered, so that a region ends by its last failing node and not beyond.
-    A coarse grid cannot place the edge well, so there it is drawn close to the failing nodes.
     """
     logs = np.log1p(np.maximum(excess[::-1], -0.999))
-    if excess.shape[-1] < _FINE:
-        logs = np.where(logs > 0, logs / 5, logs)
     return [
         region_above_zero(grid, np.where(each > 0, each, np.minimum(each, -_neighbouring_peak(each) / 3)))
         for each in logs

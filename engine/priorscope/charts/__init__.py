@@ -1,7 +1,8 @@
 """An estimator in the coordinates in which it is drawn, and all that a drawing needs of the numerics."""
 
-from priorscope.charts.chart import Backward, Chart, Forward, range_basis
+from priorscope.charts.chart import Chart, Forward, range_basis
 from priorscope.charts.graph import Graph
+from priorscope.charts.maps import Backward, Maps
 from priorscope.kernels.moments import Moments
 from priorscope.line.denoiser import Denoiser, Samples
 from priorscope.observation import Observation
@@ -17,6 +18,7 @@ __all__ = [
     "Denoiser",
     "Forward",
     "Graph",
+    "Maps",
     "Moments",
     "Observation",
     "Samples",

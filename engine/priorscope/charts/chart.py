@@ -8,10 +8,9 @@ from priorscope.arrays import Array, floats
 from priorscope.estimator import Estimator
 from priorscope.kernels.accuracy import covariance_rounding
 from priorscope.kernels.moments import Moments
-from priorscope.matrices import eigenvalues, inverses, sandwich
+from priorscope.matrices import eigenvalues, sandwich
 from priorscope.space.convexity import Convexity
 from priorscope.space.problem import SpaceProblem
-from priorscope.space.separability import coupling
 
 
 class Forward(NamedTuple):
@@ -21,15 +20,6 @@ class Forward(NamedTuple):
     cov: Array
     excess: Array
     """Eigenvalues in rising order, less their rounding: positive means failure."""
-
-
-class Backward(NamedTuple):
-    phi: Array
-    gradient: Array
-    y: Array
-    excess: Array
-    coupling: Array
-    hessian: Array
 
 
 def range_basis(A: Array, rank: int) -> Array:
@@ -68,29 +58,8 @@ class Chart:
         moments = self.problem.kernel(u)
         phi = moments.penalty + self.log_normaliser
         log_evidence = -phi - np.square(u - gain @ moments.mean).sum(axis=0) / 2
-        excess = self._excess(self.problem, u, moments)
+        excess = self.excess(self.problem, u, moments)
         return Forward(log_evidence, phi, moments.mean + self.origin, moments.cov, excess)
-
-    def backward(
-        self, problem: SpaceProblem, z: Array, gradient: Array, tolerance: float, most_steps: int
-    ) -> Backward:
-        """For a problem of full rank, starting from a guess at ∇φ."""
-        gain, centred = problem.gain, z - self.origin
-        start = gain @ centred + np.linalg.inv(gain).T @ gradient
-        u, moments, shortfall = problem.newton.solve(centred, start, tolerance, most_steps)
-        excess, precision = self._excess(problem, u, moments), gain.T @ gain
-        curvature = inverses(moments.cov)
-        # One more Newton step costs nothing, and the last evaluation already holds it.
-        step = np.einsum("ijn,jn->in", curvature, centred - moments.mean)
-        u += np.linalg.inv(gain).T @ np.where(shortfall < 0.1, step, 0)
-        return Backward(
-            moments.penalty + self.log_normaliser,
-            gain.T @ (u - gain @ centred),
-            self.y_of(u[: self.rank]),
-            np.where(shortfall < 0.1, excess, -1),
-            coupling(moments.cov, precision),
-            curvature - precision[:, :, None],
-        )
 
     def misfit(self, y: Array, z: Array) -> Array:
         return floats(np.square(self.whiten @ (y - self.A @ z)).sum(axis=0) / 2)
@@ -105,7 +74,7 @@ class Chart:
         seen = problem.bases[0] @ (z - self.origin)
         return floats(z + problem.bases[0].T @ (problem.hull.pulled_inside(seen, inset) - seen))
 
-    def _excess(self, problem: SpaceProblem, u: Array, moments: Moments) -> Array:
+    def excess(self, problem: SpaceProblem, u: Array, moments: Moments) -> Array:
         # A row that is added for the convex choice of h is faint, and only the tilt of its u counts.
         rounding = covariance_rounding(u[: self.rank], problem.gain[: self.rank], moments)
         excess: Array = eigenvalues(sandwich(problem.gain, moments.cov)) - 1 - rounding

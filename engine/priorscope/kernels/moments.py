@@ -42,21 +42,19 @@ Kernel = Callable[[Array], Moments]
 
 
 class GridKernel(ABC):
-    """A kernel in the plane that is much faster on a lattice of its own choosing."""
+    """A kernel in the plane that is much faster on lattices in a basis of its own."""
+
+    @property
+    @abstractmethod
+    def to_u(self) -> Array:
+        """That basis, as columns."""
 
     @abstractmethod
     def __call__(self, u: Array) -> Moments: ...
 
     @abstractmethod
-    def over(self, low: Array, high: Array, count: int) -> tuple[Array, Moments]: ...
-
-
-def over_box(kernel: Kernel, low: Array, high: Array, count: int) -> tuple[Array, Moments]:
-    """A count × count lattice of u, perhaps sheared, that covers a box; and the posterior on it."""
-    if isinstance(kernel, GridKernel):
-        return kernel.over(low, high, count)
-    u = np.array(np.meshgrid(*np.linspace(low, high, count, axis=1))).reshape(2, -1)
-    return u, kernel(u)
+    def on_lattice(self, across: Array, up: Array) -> Moments:
+        """At every pair of these rising coordinates, `across` running fastest."""
 
 
 class Source(Protocol):

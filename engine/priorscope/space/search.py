@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, Indices, floats
+from priorscope.arrays import Array, Indices, floats, lattice
 from priorscope.kernels.accuracy import covariance_rounding
-from priorscope.kernels.moments import Kernel, Moments, over_box
+from priorscope.kernels.moments import Kernel, Moments
 from priorscope.matrices import eigenvalues, sandwich
 from priorscope.progress import checkpoint
 from priorscope.space.climb import climb, summits
@@ -56,8 +56,8 @@ class _Net:
             raise _Found(u[:, failing][:, np.argmin(moments.penalty[failing])])
         return floats(excess)
 
-    def add(self, u: Array, moments: Moments | None = None) -> Indices:
-        moments = moments or self.kernel(u)
+    def add(self, u: Array) -> Indices:
+        moments = self.kernel(u)
         excess, slopes = self.margins(u, moments), sandwich(self.gain, moments.cov)
         self.u, self.seen = np.hstack([self.u, u]), np.hstack([self.seen, self.gain @ moments.mean])
         self.slopes, self.excess = np.dstack([self.slopes, slopes]), np.append(self.excess, excess)
@@ -93,7 +93,7 @@ def search(
 
 def _bulk_segments(net: _Net, marks: Array) -> Indices:
     if len(marks) == 2:
-        index = net.add(*over_box(net.kernel, marks.min(axis=1) - 5, marks.max(axis=1) + 5, _GRID))
+        index = net.add(lattice(*np.linspace(marks.min(axis=1) - 5, marks.max(axis=1) + 5, _GRID, axis=1)))
         return _neighbours(index.reshape(_GRID, _GRID))
     starts, ends = np.random.default_rng(0).integers(marks.shape[1], size=(2, 300))
     lines = marks[:, starts, None] + (marks[:, ends] - marks[:, starts])[:, :, None] * np.linspace(-1, 2, 13)

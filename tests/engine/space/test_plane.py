@@ -6,7 +6,7 @@ from scipy import optimize, special, stats
 
 import priorscope as ps
 from plane_families import BLOBS, COLOURED, MEASUREMENTS, PAINTING, PRIORS
-from priorscope.kernels.moments import over_box
+from priorscope.arrays import lattice
 from priorscope.matrices import rotation
 
 
@@ -158,8 +158,8 @@ def test_arms_that_one_measurement_cannot_tell_apart_are_quickly_found_convex():
 
 def test_a_painting_on_its_own_lattice_matches_point_by_point():
     kernel = ps.Estimator(PAINTING, 0.03, A=[[1, 0.9], [-0.4, 1.2]]).problem.kernel
-    u, moments = over_box(kernel, np.array([-400, -300]), np.array([400, 500]), 30)
-    for found, exact in zip(moments, kernel(u), strict=True):
+    axes = np.linspace(-400, 400, 30), np.linspace(-300, 500, 20)
+    for found, exact in zip(kernel.on_lattice(*axes), kernel(kernel.to_u @ lattice(*axes)), strict=True):
         assert found == pytest.approx(exact, rel=1e-10, abs=1e-10)
 
 

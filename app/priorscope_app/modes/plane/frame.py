@@ -1,27 +1,28 @@
 """A 2-D scene, sampled for its view."""
 
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 import priorscope as ps
 from priorscope import InputError
-from priorscope.arrays import Array, Interval, Mask
-from priorscope.charts import Backward, Chart, Forward, SpaceProblem
+from priorscope.arrays import Array, Mask
+from priorscope.charts import Backward, Chart, Forward, Maps, SpaceProblem
 from priorscope.compare import RULES, PlaneCase, Spread, least_squares
 from priorscope_app.modes.plane import edits, searches
-from priorscope_app.modes.plane.level_of_detail import FULL_SIDE, LevelOfDetail
 from priorscope_app.modes.plane.psi_curve import PsiCurve
 from priorscope_app.modes.plane.ranges import settle_ranges
 from priorscope_app.sampling.frame import Cache, Frame
-from priorscope_app.sampling.grids import Grid, Polyline, failure_regions, inside, resampled
+from priorscope_app.sampling.grids import Grid, Polyline, failure_regions, inside
 from priorscope_app.sampling.request import Effort, Request, rounded_out
 from priorscope_app.scene.problems import MatrixProblem
 from priorscope_app.scene.scene import ChoiceOfH
+
+# One more than a multiple of 16, so that the warped grid's lines lie on nodes.
+SIDE = 129
 
 Kept = TypeVar("Kept")
 
@@ -35,23 +36,18 @@ class PenaltyMap(NamedTuple):
     solved: Backward | None = None
 
 
-@dataclass
-class _Finest(Generic[Kept]):
-    """The finest field so far of one problem in one view. Moving the probe leaves it as it is."""
+@dataclass(frozen=True)
+class _Fields:
+    """One problem in one view. The cache keeps it, so moving the probe leaves the maps as they are."""
 
-    of: tuple[MatrixProblem, Interval, Interval] | None = None
-    side: int = 0
-    value: Kept | None = None
+    problem: MatrixProblem
+    z_grid: Grid
+    y_grid: Grid | None
+    chart: Chart = field(compare=False)
+    solvable: SpaceProblem = field(compare=False)
 
-
-@dataclass
-class _Memory:
-    """What one frame leaves for the next."""
-
-    level_of_detail: LevelOfDetail = field(default_factory=LevelOfDetail)
-    evidence: _Finest[Forward] = field(default_factory=_Finest)
-    penalty: _Finest[Backward] = field(default_factory=_Finest)
-    gradient: Array | None = None
+    def maps(self) -> Maps:
+        return Maps(self.chart, self.solvable, self.z_grid.axes(), self.y_grid and self.y_grid.axes())
 
 
 class PlaneFrame(Frame):
@@ -60,11 +56,6 @@ class PlaneFrame(Frame):
     def __init__(self, request: Request, cache: Cache) -> None:
         super().__init__(request, cache)
         self.problem = edits.problem_in(self.scene)
-        self._started = time.perf_counter()
-        self._has_worked = False
-        self._memory = cache.get(_Memory)
-        self.count = self._memory.level_of_detail.side(request.effort)
-        self.is_complete = self.count == FULL_SIDE
         self.chart: Chart | None = None
         try:
             self.chart = _usable(Chart(self.scene.problem.estimator()))
@@ -72,12 +63,7 @@ class PlaneFrame(Frame):
             self.trouble = str(error)
         self.rank = self.chart.rank if self.chart else min(len(edits.matrix_of(self.scene)), 2)
         settle_ranges(self.ranges, request, edits.landmarks(self.scene), self.chart, self.rank)
-        self.z_grid = Grid(self.ranges["z1"], self.ranges["z2"], self.count)
-
-    def adapt_detail(self) -> None:
-        """Choose the next live frame's resolution from what this one cost."""
-        if self._has_worked and not self.request.at_rest:
-            self._memory.level_of_detail.learn(time.perf_counter() - self._started)
+        self.z_grid = Grid(self.ranges["z1"], self.ranges["z2"], SIDE)
 
     @property
     def known(self) -> Chart:
@@ -86,13 +72,12 @@ class PlaneFrame(Frame):
 
     @property
     def y_grid(self) -> Grid:
-        return Grid(self.ranges["y1"], self.ranges["y2"], self.count)
+        return Grid(self.ranges["y1"], self.ranges["y2"], SIDE)
 
     @cached_property
     def density(self) -> Array:
         prior = self.scene.problem.prior
-        count = 257 if self.request.at_rest else 96
-        density = prior.density_on_grid(*self.z_grid.axes(count)) if prior else np.zeros((2, 2))
+        density = prior.density_on_grid(*self.z_grid.axes()) if prior else np.zeros((2, 2))
         area = np.ptp(self.ranges["z1"]) * np.ptp(self.ranges["z2"])
         # A pole must not bleach the rest.
         self.ranges.settle("density", lambda: (0, rounded_out(0, _bulk_peak(density) or 8 / area)[1]))
@@ -110,30 +95,25 @@ class PlaneFrame(Frame):
         return self.known.forward(self.probe_y)
 
     @cached_property
+    def maps(self) -> Maps:
+        assert self.solvable
+        y_grid = self.y_grid if self.rank == 2 else None
+        return self.cache.get(
+            _Fields.maps, _Fields(self.problem, self.z_grid, y_grid, self.known, self.solvable), keep=1
+        )
+
+    def forward(self, y: Array) -> Forward:
+        """At many points in the view of y: exact at rest, and interpolated in a drag."""
+        return self.known.forward(y) if self.request.at_rest or self.rank == 1 else self.maps.forward(y)
+
+    @cached_property
     def evidence(self) -> Forward:
         """On the grid of y, when y has two coordinates."""
-
-        def compute() -> Forward:
-            grid = self.y_grid
-            return Forward(*map(grid.shaped, self.known.forward(grid.points())))
-
-        return self._kept(self._memory.evidence, self.y_grid, compute)
+        return self._finest(Maps.evidence)
 
     @cached_property
     def y_failures(self) -> list[Polyline]:
-        excess = self.evidence.excess.copy()
-        if self.request.at_rest:
-            # A band can pass between two nodes. ψ then rises faster than y between them, which proves it.
-            chart, grid = self.known, self.y_grid._replace(side=excess.shape[-1])
-            seen = np.einsum("ij,jyx->iyx", chart.problem.gain, self.evidence.psi)
-            for axis, (span, near, far) in enumerate(
-                ((grid.across, np.s_[:, :-1], np.s_[:, 1:]), (grid.up, np.s_[:-1], np.s_[1:]))
-            ):
-                step = chart.whiten[:, axis] * (span[1] - span[0]) / (grid.side - 1)
-                slope = np.einsum("i,iyx->yx", step, np.diff(seen, axis=2 - axis)) / (step @ step)
-                hidden = (slope > 1.001) & (excess[-1][near] <= 0) & (excess[-1][far] <= 0)
-                excess[-1][near][hidden] = excess[-1][far][hidden] = 1e-3 - excess[-1][near][hidden] / 20
-        return failure_regions(self.y_grid, excess)
+        return failure_regions(self.y_grid, self.evidence.excess)
 
     @cached_property
     def psi_curve(self) -> PsiCurve:
@@ -156,33 +136,33 @@ class PlaneFrame(Frame):
     @cached_property
     def penalty(self) -> PenaltyMap:
         if (problem := self.solvable) is None:
-            grid = self.z_grid._replace(side=2 * max(self.count, 49) - 1)
-            values = grid.shaped(self.psi_curve.phi(grid.points(), self.h))
+            values = self.z_grid.shaped(self.psi_curve.phi(self.z_grid.points(), self.h))
             return PenaltyMap(
                 values, [self.psi_curve.failure_region(self.h)], self.known.walls(self.known.problem)
             )
-        solved = self._kept(self._memory.penalty, self.z_grid, lambda: self._solve(problem, self.z_grid))
+        solved = self._finest(Maps.backward)
         return PenaltyMap(
             solved.phi, failure_regions(self.z_grid, solved.excess), self.known.walls(problem), solved
         )
 
     @cached_property
     def least_phi(self) -> float:
-        """Over the whole plane. While the problem is being dragged, the least in view stands in."""
+        """Over the whole plane. While the problem is being dragged, the least near the view stands in."""
         found = self.deferred(searches.least_phi, self.problem)
-        return float(self.penalty.values.min()) if found is None else found
+        if found is not None:
+            return found
+        nearby = self.maps.least_phi if self.solvable else self.psi_curve.along.phi.min()
+        return float(min(nearby, self.penalty.values.min()))
 
     @cached_property
     def section(self) -> tuple[Array, Array, Mask]:
         """Distances along the line, φ, and whether it bends downward there."""
         ends = edits.section_of(self.scene)
-        shares, step = np.linspace(0, 1, 3 * self.count), ends[1] - ends[0]
-        z, chart = (ends[0] + shares[:, None] * step).T, self.known
+        shares, step = np.linspace(0, 1, 2 * SIDE), ends[1] - ends[0]
+        z = (ends[0] + shares[:, None] * step).T
         finite = inside(self.penalty.walls, z)
-        if problem := self.solvable:
-            solved = chart.backward(problem, chart.pulled_inside(problem, z, 1e-6), 0 * z, 1e-8, 80)
-            bend = np.einsum("i,ijn,j->n", step, solved.hessian, step)
-            phi, dented = solved.phi, (bend < 0) & (solved.excess[-1] > 0)
+        if self.solvable:
+            phi, dented = self.maps.section(z, step)
         else:
             phi, dented = self.psi_curve.phi(z, self.h), self.psi_curve.is_dented(z, step, self.h)
         return shares * np.linalg.norm(step), np.where(finite, phi, np.nan), dented & finite
@@ -234,35 +214,11 @@ class PlaneFrame(Frame):
     def separability(self) -> ps.Verdict | None:
         return self.deferred(searches.separability, self.problem)
 
-    def _solve(self, problem: SpaceProblem, grid: Grid) -> Backward:
-        chart, memory = self.known, self._memory
-        guess = memory.gradient if self.request.holding and not self.request.at_rest else None
-        if grid.side == FULL_SIDE:
-            guess = self._solve(problem, grid._replace(side=33)).gradient
-        gradient = (
-            np.zeros((2, grid.side**2))
-            if guess is None
-            else resampled(guess, grid.side, False).reshape(2, -1)
-        )
-        nodes = grid.points()
-        z = chart.pulled_inside(problem, nodes, inset=0.5 / grid.side)
-        # Nodes outside the image are hidden. They copy the node nearest to where they were pulled.
-        low, high = np.array([grid.across, grid.up]).T[:, :, None]
-        shares = np.clip((z - low) / (high - low), 0, 1)
-        column, row = np.round(shares * (grid.side - 1)).astype(int)
-        needed, source = np.unique(row * grid.side + column, return_inverse=True)
-        tolerance, most_steps = (1e-3, 200) if self.request.at_rest else (2e-2, 60)
-        found = chart.backward(problem, z[:, needed], gradient[:, needed], tolerance, most_steps)
-        solved = Backward(*(grid.shaped(each.take(source, axis=-1)) for each in found))
-        memory.gradient = solved.gradient
-        return solved
-
-    def _kept(self, finest: _Finest[Kept], grid: Grid, compute: Callable[[], Kept]) -> Kept:
-        of = (self.problem, grid.across, grid.up)
-        if finest.value is None or finest.of != of or finest.side < grid.side:
-            finest.value, finest.of, finest.side = compute(), of, grid.side
-            self._has_worked = True
-        return finest.value
+    def _finest(self, compute: Callable[[Maps, bool], Kept]) -> Kept:
+        """What was polished at rest stays on screen while only the probe moves."""
+        at_rest = self.request.at_rest or self.cache.holds(compute, self.maps, True)
+        self.is_complete &= at_rest
+        return self.cache.get(compute, self.maps, at_rest, keep=1)
 
 
 def _usable(chart: Chart) -> Chart:

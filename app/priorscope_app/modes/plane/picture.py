@@ -19,7 +19,6 @@ def picture(request: Request, cache: Cache) -> Picture:
     if frame.chart is None:
         panels = [dataclasses.replace(each, is_missing=each.key != "prior") for each in panels]
     critical, sentence = frame.critical_level, verdict(frame)
-    frame.adapt_detail()
     marks = {"noise": {} if critical is None else {"σ*": critical.value}}
     if frame.chart and frame.matched_weights:
         marks |= {f"weight.{name}": {"matched": weight} for name, weight in frame.matched_weights.items()}

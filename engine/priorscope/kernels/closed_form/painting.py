@@ -4,17 +4,19 @@ Chosen for every painting. What is left is a sum over the cells' centres, which 
 the only error is rounding.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, floats, lattice
 from priorscope.kernels.moments import GridKernel, Moments
 from priorscope.kernels.node_grid import NodeGrid, Nodes, Tilted
 from priorscope.matrices import sandwich
 
 # An empty cell must lose to every painted one at any θ that a float can tell apart.
 _LOG_EMPTY = -1e200
+_WORTH_NOTICING = 256  # points
 
 
 class Painting(NamedTuple):
@@ -41,6 +43,7 @@ class ObservedPainting(GridKernel):
         rank, shrink = len(sizes), 1 / (1 + sizes**2)
         self._whiten = np.sqrt(shrink)[:, None] * left.T
         self._cell_gain = self._whiten @ gain
+        self._to_theta = np.linalg.solve(np.eye(rank) + width**2 * gain @ gain.T, gain).T
         self._pull = (sizes * shrink)[:, None] * left.T
         self._slope = width * right[:rank].T @ self._pull
         self._kept = (right.T * np.append(shrink, np.ones(2 - rank))) @ right
@@ -50,22 +53,19 @@ class ObservedPainting(GridKernel):
         nodes = [Nodes(at, at, np.zeros_like(at)) for at in (across, up)]
         self._grid = NodeGrid(logs, nodes[0], nodes[1], self._cell_gain.T @ self._cell_gain)
 
+    @cached_property
+    def to_u(self) -> Array:
+        return floats(np.linalg.inv(self._to_theta))
+
     def __call__(self, u: Array) -> Moments:
         u = u - self._gain @ self._centre
-        return self._blurred(u, self._grid.at(self._cell_gain.T @ self._whiten @ u))
+        theta = self._to_theta @ u
+        return self._blurred(u, _on_any_grid(self._grid, theta) or self._grid.at(theta))
 
-    def over(self, low: Array, high: Array, count: int) -> tuple[Array, Moments]:
-        to_theta = self._cell_gain.T @ self._whiten
-        corners = (
-            np.array(np.meshgrid(*zip(low, high, strict=True))).reshape(2, -1) - self._gain @ self._centre
-        )
-        thetas = to_theta @ corners
-        across, up = np.linspace(thetas.min(axis=1), thetas.max(axis=1), count, axis=1)
-        to_u = np.linalg.inv(to_theta)
-        u = (to_u[:, :1, None] * across + (to_u[:, 1:] * up)[:, :, None]).reshape(2, -1)
-        moments = self._blurred(u, self._grid.on_grid(across, up))
-        u += self._gain @ self._centre
-        return u, moments
+    def on_lattice(self, across: Array, up: Array) -> Moments:
+        middle = self._to_theta @ self._gain @ self._centre
+        across, up = across - middle[0], up - middle[1]
+        return self._blurred(self.to_u @ lattice(across, up), self._grid.on_grid(across, up))
 
     def _blurred(self, u: Array, tilted: Tilted) -> Moments:
         penalty, mean, cov = tilted.moments(self._whiten @ u, self._cell_gain)
@@ -77,3 +77,25 @@ class ObservedPainting(GridKernel):
         cov = sandwich(self._kept, cov)
         cov += self._cell_cov
         return Moments(penalty, mean, cov)
+
+
+def _on_any_grid(grid: NodeGrid, theta: Array) -> Tilted | None:
+    """If θ runs over all pairs of two lists, as after `np.meshgrid` in either order, all share the sums."""
+    count = theta.shape[1]
+    if count < _WORTH_NOTICING:
+        return None
+    slow = int(theta[0, 0] != theta[0, 1])
+    period = int(np.argmax(theta[slow] != theta[slow, 0]))
+    if period < 2 or count % period:
+        return None
+    inner, outer = theta[1 - slow].reshape(-1, period), theta[slow].reshape(-1, period)
+    if (inner != inner[0]).any() or (outer != outer[:, :1]).any():
+        return None
+    axes = (inner[0], outer[:, 0]) if slow else (outer[:, 0], inner[0])
+    if slow and all((np.diff(each) > 0).all() for each in axes):
+        return grid.on_grid(*axes)
+    (across, columns), (up, rows) = (np.unique(each, return_inverse=True) for each in axes)
+    places = rows[:, None] * len(across) + columns
+    return Tilted(
+        *(each.take((places if slow else places.T).ravel(), axis=-1) for each in grid.on_grid(across, up))
+    )

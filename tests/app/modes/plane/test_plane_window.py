@@ -208,20 +208,18 @@ def test_maps_hold_the_engines_values_and_flag_no_false_failure(entry, effort):
     z = nodes(phi)[4::16, 4::16].reshape(-1, 2)
     exact = estimator.phi(z)
     shown = np.isfinite(estimator.phi(1.15 * z))
-    assert np.ptp(np.expm1(phi.shade.values[4::16, 4::16]).ravel()[shown] - exact[shown]) < 1e-2
+    values = np.expm1(phi.shade.values[4::16, 4::16]).ravel()[shown]
+    misses = values - exact[shown]
+    allowed = 5e-3 * (1 + values if effort == Effort.LIVE else 1)
+    assert (misses - allowed).max() < (misses + allowed).min()
     for panel, to_y in ((evidence, np.asarray), (phi, estimator.psi_inverse)):
         points = rng.uniform(*np.array([panel.x.span, panel.y.span]).T, (400, 2))
         points = points[~covered(panel, "wall", points)]
         excess = np.linalg.eigvals(estimator.posterior_cov(to_y(points)) @ precision).real.max(axis=1) - 1
         flagged = covered(panel, "failure", points)
         assert not (flagged.any() and estimator.is_convex())
-        if effort == Effort.LIVE:
-            # A coarse grid can bridge a convex sliver between two failures.
-            assert (excess[flagged] < 0).sum() <= 0.03 * flagged.sum()
-        else:
-            assert (flagged != (excess > 0))[
-                np.abs(excess) > 0.1
-            ].sum() <= 2  # points within a cell of an edge
+        # Only points within a cell of an edge may differ.
+        assert (flagged != (excess > 0))[np.abs(excess) > 0.1].sum() <= 2
 
 
 def test_a_pair_moved_beyond_what_floats_resolve_still_shows(app):

@@ -1,0 +1,199 @@
+"""Whole maps over a view of z and one of y, read from one sweep.
+
+Each value comes with an estimate of its error, its doubt. Where that is too large, the kernel itself answers.
+"""
+
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from priorscope.arrays import Array, Indices, Mask, lattice
+from priorscope.charts.chart import Chart, Forward
+from priorscope.kernels.closed_form.gaussians import GaussianSet
+from priorscope.kernels.moments import GridKernel, Moments
+from priorscope.matrices import inverses, solve
+from priorscope.rounding import EPSILON
+from priorscope.space.interpolation import Stencil, around_nodes, half_tangents
+from priorscope.space.problem import SpaceProblem
+from priorscope.space.separability import coupling
+from priorscope.space.sweep import TOLERANCE, Sweep, Views
+from priorscope.space.transform import Conjugate, conjugate, cubic_miss
+
+Axes = tuple[Array, Array]
+"""Even and rising: across, and up."""
+
+_ON_THE_WALL = 1e-7  # a depth in the hull, as a share of the prior's extent
+_DOUBT_IN_EVIDENCE = 0.015
+_SHORTFALL, _SHORTFALL_AT_WALLS = 2e-3, 1e-5  # where Newton's method stops; beside a wall it misses φ by more
+_STEEP = 1.1  # a slope of ψ between two nodes that interpolation cannot have made up
+_FEW_GAUSSIANS = 24  # up to here their closed form is quicker than interpolation
+
+
+class Backward(NamedTuple):
+    """On the grid of z. A node beyond a wall repeats the nearest one inside."""
+
+    phi: Array
+    y: Array
+    excess: Array
+    coupling: Array
+
+
+Fields = TypeVar("Fields", Forward, Backward)
+
+
+class Maps:
+    """`problem` has full rank: it is the chart's own, or the one behind the convex choice of h."""
+
+    def __init__(self, chart: Chart, problem: SpaceProblem, z_axes: Axes, y_axes: Axes | None) -> None:
+        self._chart, self._problem, self._y_axes = chart, problem, y_axes
+        self._z_axes = z_axes[0] - chart.origin[0], z_axes[1] - chart.origin[1]
+        self._z = lattice(*self._z_axes)
+        depth = problem.hull.depth(self._z) if len(problem.hull.facets) else np.ones(self._z.shape[1])
+        self._inside = depth > _ON_THE_WALL
+        self._interpolates = y_axes is not None and not _is_quick_on_grids(chart)
+        u_view = chart.u_of(_corners(y_axes)) if y_axes and self._interpolates else None
+        views = Views(_corners(self._z_axes), u_view, depth.min(where=self._inside, initial=1))
+        self._sweep = Sweep.over(problem, views)
+
+    @property
+    def least_phi(self) -> float:
+        """In and around the two views."""
+        return self._sweep.least + self._chart.log_normaliser
+
+    def forward(self, y: Array) -> Forward:
+        """`Chart.forward`, interpolated where that is quicker."""
+        chart, sweep = self._chart, self._sweep
+        if not self._interpolates:
+            return chart.forward(y)
+        u = chart.u_of(y)
+        tau = np.linalg.inv(sweep.to_u) @ u
+        stencil = Stencil(sweep.jet.across, sweep.jet.up, tau)
+        level, doubt, slope, mean, bends, cov = stencil.blend(*self._forward_table)
+        value = level + _dots(slope, tau) / 2
+        psi = mean + np.einsum("ijn,jn->in", cov, sweep.to_w.T @ tau) / 2
+        misfit = u - self._problem.gain @ psi
+        log_evidence = value - _dots(u, u) / 2 - chart.log_normaliser
+        phi = -log_evidence - _dots(misfit, misfit) / 2
+        whole = Forward(log_evidence, phi, psi + chart.origin, cov, np.expm1(bends))
+        if (unsure := stencil.is_beyond | _is_unsure(value, doubt, _DOUBT_IN_EVIDENCE)).any():
+            for mine, exact in zip(whole, chart.forward(y[:, unsure]), strict=True):
+                mine[..., unsure] = exact
+        return whole
+
+    def evidence(self, at_rest: bool) -> Forward:
+        """On the grid of y."""
+        assert self._y_axes
+        found = _shaped(
+            (self._chart.forward if at_rest else self.forward)(lattice(*self._y_axes)), self._y_axes
+        )
+        if not self._problem.outline.is_log_concave:
+            self._reveal_thin_failures(found, self._y_axes)
+        return found
+
+    def backward(self, at_rest: bool) -> Backward:
+        """On the grid of z. Newton's method polishes the nodes that are in doubt, and at rest all."""
+        chart, problem = self._chart, self._problem
+        value, tau, doubt, bends = self._transform
+        seen = problem.gain @ self._z
+        penalty, u, bends = value - _dots(seen, seen) / 2, self._sweep.to_u @ tau, bends.copy()
+        allowed = TOLERANCE * (1 + np.maximum(penalty - self._sweep.least, 0))
+        if (nodes := np.flatnonzero(self._inside & (at_rest | _is_unsure(value, doubt, allowed)))).size:
+            z, tolerance = self._z[:, nodes], _SHORTFALL_AT_WALLS if len(problem.hull.facets) else _SHORTFALL
+            found, moments, shortfall = problem.newton.solve(z, u[:, nodes], tolerance, 200)
+            penalty[nodes], bends[:, nodes] = moments.penalty, self._bends_of(found, moments)
+            # One more Newton step costs nothing: the last evaluation already holds it.
+            step = np.where(shortfall < _SHORTFALL, solve(moments.cov, z - moments.mean), 0)
+            u[:, nodes] = found + np.linalg.inv(problem.gain).T @ step
+        y = chart.colour @ u[: chart.rank] + chart.A @ chart.origin
+        whole = Backward(penalty + chart.log_normaliser, y, np.expm1(bends[:2]), bends[2])
+        if not self._inside.all():
+            source = self._nearest_inside()
+            whole = Backward(*(each.take(source, axis=-1) for each in whole))
+        return _shaped(whole, self._z_axes)
+
+    def section(self, z: Array, direction: Array) -> tuple[Array, Mask]:
+        """φ, and whether it bends down along the direction. Beyond a wall, they are those at the wall."""
+        chart, problem = self._chart, self._problem
+        z = problem.hull.pulled_inside(z - chart.origin, 1e-6)
+        [tau] = Stencil(*self._z_axes, z).blend(self._transform.slope.reshape(2, len(self._z_axes[1]), -1))
+        u, moments, _ = problem.newton.solve(z, self._sweep.to_u @ tau, 1e-6, 80)
+        bend = np.einsum("i,ijn,j->n", direction, inverses(moments.cov), direction)
+        is_dented = bend < np.square(problem.gain @ direction).sum()
+        return moments.penalty + chart.log_normaliser, is_dented & (chart.excess(problem, u, moments)[-1] > 0)
+
+    @cached_property
+    def _transform(self) -> Conjugate:
+        """At the nodes of z. Where the sweep's axes are not theirs, a grid of w comes between."""
+        sweep, scales = self._sweep, np.diag(self._sweep.to_w)
+        if (scales > 0).all() and np.abs(sweep.to_w / scales[:, None] - np.eye(2)).max() < 64 * EPSILON:
+            found = conjugate(
+                sweep.jet, scales[0] * self._z_axes[0], scales[1] * self._z_axes[1], self._bends
+            )
+            return Conjugate(*(each.reshape(*each.shape[:-2], -1) for each in found))
+        w = sweep.to_w @ self._z
+        across, up = np.linspace(w.min(axis=1), w.max(axis=1), len(self._z_axes[0]), axis=1)
+        value, tau, doubt, bends = conjugate(sweep.jet, across, up, self._bends)
+        doubt = doubt + around_nodes(cubic_miss(across, value, tau[0]), cubic_miss(up, value.T, tau[1].T).T)
+        level, tau, doubt, bends = Stencil(across, up, w).blend(
+            half_tangents(across, up, value, tau), tau, doubt, bends
+        )
+        return Conjugate(level + _dots(tau, w) / 2, tau, doubt, bends)
+
+    @cached_property
+    def _forward_table(self) -> tuple[Array, ...]:
+        sweep, (across, up, value, slope, _) = self._sweep, self._sweep.jet
+        mean, cov = map(sweep.shaped, sweep.moments[1:])
+        mean = half_tangents(across, up, mean, np.tensordot(sweep.to_w, cov, 1))
+        doubt = around_nodes(*sweep.jet.roughness())
+        return half_tangents(across, up, value, slope), doubt, slope, mean, self._bends[:2], cov
+
+    @cached_property
+    def _bends(self) -> Array:
+        return self._sweep.shaped(self._bends_of(self._sweep.u, self._sweep.moments))
+
+    def _bends_of(self, u: Array, moments: Moments) -> Array:
+        """log(1 + excess), which is nearly straight across the edge of a failure; and the coupling."""
+        gain, excess = self._problem.gain, self._chart.excess(self._problem, u, moments)
+        return np.vstack([np.log1p(np.maximum(excess, -0.999)), coupling(moments.cov, gain.T @ gain)])
+
+    def _nearest_inside(self) -> Indices:
+        from scipy.ndimage import distance_transform_edt
+
+        outside = ~self._inside.reshape(len(self._z_axes[1]), -1)
+        nearest = distance_transform_edt(outside, return_distances=False, return_indices=True)
+        return np.asarray(np.ravel_multi_index(nearest, outside.shape, mode="clip"), np.intp).ravel()
+
+    def _reveal_thin_failures(self, found: Forward, axes: Axes) -> None:
+        """A band can pass between two nodes. ψ then rises faster than y between them, which proves it."""
+        for k, at in enumerate(axes):
+            step = self._chart.whiten[:, k] * (at[1] - at[0])
+            along = np.tensordot(step @ self._problem.gain / (step @ step), found.psi, 1)
+            along, excess = (each.T if k else each for each in (along, found.excess[-1]))
+            hidden = (np.diff(along) > _STEEP) & (excess[:, :-1] <= 0) & (excess[:, 1:] <= 0)
+            excess[:, :-1][hidden] = excess[:, 1:][hidden] = 1e-3 - excess[:, :-1][hidden] / 20
+
+
+def _is_quick_on_grids(chart: Chart) -> bool:
+    """Whether the kernel gives a whole grid of y faster than the sweep does."""
+    kernel, source = chart.problem.kernel, chart.problem.prior.source()
+    if isinstance(kernel, GridKernel):
+        to_y = chart.colour @ kernel.to_u
+        return not (to_y[0, 1] or to_y[1, 0])
+    return isinstance(source, GaussianSet) and len(source.means) <= _FEW_GAUSSIANS
+
+
+def _is_unsure(value: Array, doubt: Array, allowed: Array | float) -> Mask:
+    return np.asarray(doubt + 100 * EPSILON * np.abs(value) > allowed)
+
+
+def _dots(first: Array, second: Array) -> Array:
+    return np.asarray(np.einsum("in,in->n", first, second))
+
+
+def _corners(axes: Axes) -> Array:
+    return lattice(axes[0][[0, -1]], axes[1][[0, -1]])
+
+
+def _shaped(fields: Fields, axes: Axes) -> Fields:
+    return type(fields)(*(each.reshape(*each.shape[:-1], len(axes[1]), -1) for each in fields))

@@ -1,0 +1,189 @@
+"""The posterior on one lattice of tilts, from which both maps of the plane are read.
+
+The lattice holds K(τ) = log E exp(τ·w − ½‖Bz‖²), where u = Mτ and w = MᵀBz for a basis M. Its slope is the
+mean of w and its curvature the covariance. Its Legendre transform is the penalty plus ½‖Bz‖².
+
+Small lattices scout first: they find how far each axis must reach, and where its nodes must crowd.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from priorscope.arrays import Array, Mask, floats, lattice
+from priorscope.kernels.moments import GridKernel, Moments
+from priorscope.matrices import eigenvalues, sandwich
+from priorscope.progress import checkpoint
+from priorscope.space.problem import SpaceProblem
+from priorscope.space.transform import Jet
+
+TOLERANCE = 3.5e-3
+"""Of 1 + φ − min φ."""
+_SCOUT_SIDE, _MOST_SCOUTS, _LARGEST_SIDE = 21, 8, 150
+_OUTWARD = np.array([0.1, 0.3, 0.8, 2, 5, 15])  # in lengths of the axis so far
+_UNEVEN = 3.0  # scouting goes on while one interval needs this many times the mean number of pieces
+_FAILURE_CELLS = 48  # across a view, where the edge of a failure passes
+_ALIGNED = 0.9  # the correlation past which the lattice turns to the axes of the noise
+
+
+class Views(NamedTuple):
+    """What a sweep must resolve. Each view is given by its corners, as columns."""
+
+    z: Array
+    u: Array | None
+    inset: float
+    """Means that lie less deep in the hull are not wanted."""
+
+
+class Sweep(NamedTuple):
+    to_u: Array
+    to_w: Array
+    u: Array
+    moments: Moments
+    jet: Jet
+
+    @classmethod
+    def over(cls, problem: SpaceProblem, views: Views) -> "Sweep":
+        to_u, seen = _basis(problem, np.ptp(views.z, axis=1)), problem.gain @ views.z
+        # The likelihood alone would need these tilts. A few more move a posterior as wide as the view.
+        low, high = _box(np.linalg.inv(to_u) @ (seen if views.u is None else np.hstack([seen, views.u])))
+        margin = 12 / np.ptp(to_u.T @ seen, axis=1)
+        sweep = cls.on(problem, to_u, *np.linspace(low - margin, high + margin, _SCOUT_SIDE, axis=1))
+        for _ in range(_MOST_SCOUTS):
+            needs = _needs(problem, sweep, views)
+            if all(each.is_met for each in needs):
+                return sweep
+            if all(each.is_settled for each in needs):
+                break
+            sweep = cls.on(problem, to_u, *(each.next_scout() for each in needs))
+        else:
+            needs = _needs(problem, sweep, views)
+        return cls.on(problem, to_u, *(each.axis(_LARGEST_SIDE) for each in needs))
+
+    @classmethod
+    def on(cls, problem: SpaceProblem, to_u: Array, across: Array, up: Array) -> "Sweep":
+        checkpoint()
+        kernel, u, to_w = problem.kernel, to_u @ lattice(across, up), to_u.T @ problem.gain
+        moments = (
+            kernel.on_lattice(across, up)
+            if isinstance(kernel, GridKernel) and to_u is kernel.to_u
+            else kernel(u)
+        )
+        seen = problem.gain @ moments.mean
+        value = np.einsum("rn,rn->n", seen, u - seen / 2) - moments.penalty
+        fields = value, to_w @ moments.mean, sandwich(to_w, moments.cov)
+        jet = Jet(across, up, *(each.reshape(*each.shape[:-1], len(up), -1) for each in fields))
+        return cls(to_u, to_w, u, moments, jet)
+
+    @property
+    def least(self) -> float:
+        """Of the penalty."""
+        return float(self.moments.penalty.min())
+
+    def shaped(self, fields: Array) -> Array:
+        return fields.reshape(*fields.shape[:-1], *self.jet.value.shape)
+
+
+class _Need(NamedTuple):
+    """Of one axis: the stretch wanted, the pieces each interval needs, and which ends fall short."""
+
+    at: Array
+    pieces: Array
+    is_short: Mask
+
+    @classmethod
+    def of(cls, at: Array, pieces: Array, wanted: Mask) -> "_Need":
+        """`wanted` has one more entry at each end than `pieces`, for what lies beyond."""
+        first, last = np.flatnonzero(wanted)[[0, -1]] if wanted.any() else (0, len(at))
+        start, end = max(first - 2, 0), min(last + 1, len(at) - 1)
+        return cls(at[start : end + 1], np.clip(pieces[start:end], 0.6, 60), wanted[[0, -1]])
+
+    @property
+    def is_met(self) -> bool:
+        return bool(self.pieces.max() < 1.2 and self.is_settled)
+
+    @property
+    def is_settled(self) -> bool:
+        is_even = self.pieces.max() <= _UNEVEN * self.pieces.mean()
+        return bool(is_even and len(self.at) > _SCOUT_SIDE / 2 and not self.is_short.any())
+
+    def axis(self, most: int) -> Array:
+        places = np.append(0, np.cumsum(self.pieces))
+        count = min(max(int(places[-1]) + 2, _SCOUT_SIDE), most)
+        return np.interp(np.linspace(0, places[-1], count), places, self.at)
+
+    def next_scout(self) -> Array:
+        inner, outward = self.axis(_SCOUT_SIDE), np.ptp(self.at) * _OUTWARD
+        before, after = (outward if is_short else outward[:0] for is_short in self.is_short)
+        return np.concatenate([inner[0] - before[::-1], inner, inner[-1] + after])
+
+
+def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
+    """Cells are counted with a rim of flat ones around them. If the rim is wanted, the axis falls short."""
+    jet, w_view = sweep.jet, _box(sweep.to_w @ views.z)
+    corners = _corners(jet.slope)
+    in_z = ((w_view[0] <= corners.max(axis=0).T) & (w_view[1] >= corners.min(axis=0).T)).all(axis=2).T
+    if len(problem.hull.facets):
+        middles = _corners(sweep.shaped(sweep.moments.mean)).mean(axis=0)
+        in_z &= problem.hull.depth(middles.reshape(2, -1)).reshape(in_z.shape) > views.inset / 4
+    in_u, tau_size = np.zeros_like(in_z), np.ones(2)
+    if views.u is not None:
+        tau_view = _box(np.linalg.inv(sweep.to_u) @ views.u)
+        columns, rows = map(_meets, (jet.across, jet.up), tau_view.T)
+        in_u, tau_size = np.outer(rows, columns), np.ptp(tau_view, axis=0)
+    fails = _corners(sweep.shaped(eigenvalues(sandwich(problem.gain, sweep.moments.cov)))) > 1 + 1e-6
+    on_edge = (fails.any(axis=0) & ~fails.all(axis=0)).any(axis=0)
+    height = sweep.shaped(1 + sweep.moments.penalty - sweep.least)
+
+    def need(k: int, at: Array, *fields: Array) -> _Need:
+        """The axis at hand runs along the rows of the fields."""
+        rough, level, slope, wanted, edge_in_z, edge_in_u = (each.T if k else each for each in fields)
+        excess = rough / np.minimum(level[:, :-1], level[:, 1:]) * _beside(wanted)
+        shares = np.maximum(
+            (np.diff(slope) * _beside(edge_in_z)).max(axis=0) / (w_view[1, k] - w_view[0, k]),
+            np.diff(at) * _beside(edge_in_u).any(axis=0) / tau_size[k],
+        )
+        pieces = np.maximum(
+            np.cbrt(excess.max(axis=0) / (TOLERANCE / 2)), _FAILURE_CELLS * np.minimum(shares, 1)
+        )
+        return _Need.of(at, pieces, np.asarray(wanted.any(axis=0)))
+
+    cells = in_z | in_u, on_edge & in_z, on_edge & in_u
+    return [
+        need(k, at, rough, height, jet.slope[k], *cells)
+        for k, (at, rough) in enumerate(zip((jet.across, jet.up), jet.roughness(), strict=True))
+    ]
+
+
+def _basis(problem: SpaceProblem, view_size: Array) -> Array:
+    """Where the measurement all but misses a direction, K is a narrow valley, and the lattice follows it."""
+    gain = problem.gain * view_size
+    precision = gain.T @ gain
+    if precision[0, 1] ** 2 > _ALIGNED**2 * precision[0, 0] * precision[1, 1]:
+        left, sizes, _ = np.linalg.svd(gain)
+        return floats(left / sizes)
+    return (
+        problem.kernel.to_u
+        if isinstance(problem.kernel, GridKernel)
+        else floats(np.linalg.inv(problem.gain).T)
+    )
+
+
+def _box(points: Array) -> Array:
+    return np.array([points.min(axis=1), points.max(axis=1)])
+
+
+def _meets(at: Array, span: Array) -> Mask:
+    return np.asarray((np.append(at, at[-1]) > span[0]) & (np.append(at[0], at) < span[1]))
+
+
+def _corners(fields: Array) -> Array:
+    """At the four corners of each cell, on a new first axis."""
+    rows = np.concatenate([fields[:, :1], fields, fields[:, -1:]], axis=1)
+    nodes = np.concatenate([rows[:, :, :1], rows, rows[:, :, -1:]], axis=2)
+    return np.array([nodes[:, :-1, :-1], nodes[:, :-1, 1:], nodes[:, 1:, :-1], nodes[:, 1:, 1:]])
+
+
+def _beside(cells: Array) -> Mask:
+    """The edges along the rows that border on one of these cells."""
+    return np.logical_or(cells[:-1, 1:-1], cells[1:, 1:-1])
