@@ -72,6 +72,9 @@ def _export(command: argparse.ArgumentParser) -> None:
     command.add_argument("-o", "--output", required=True, type=Path, help="the suffix names the format")
     add = command.add_argument
     add("--panel", dest="panels", metavar="NAME", **_MANY)
+    add("--vary", metavar=("SLIDER", "VALUE"), help="a curve for each value, on shared axes", **_MANY)
+    add("--with", dest="others", metavar="SCENE", help="add the curves of these 1-D scenes", **_MANY)
+    add("--labels", metavar="NAME", help="one for each curve; $...$ is maths", **_MANY)
     add("--preset", choices=list(PRESETS), help="other options override it")
     add("--columns", type=_count)
     add("--width", dest="width_mm", type=_length, metavar="LENGTH", help="such as 85mm or 3.3in")

@@ -17,9 +17,11 @@ from priorscope_app.io.atomic import reason
 from priorscope_app.io.files import locate, missing_parts, open_scene, save_scene
 from priorscope_app.io.kinds import Kind, refuse_other_kind
 from priorscope_app.io.lesson import lesson_from_json
+from priorscope_app.io.number_lists import typed_numbers
 from priorscope_app.io.tables.table import read_table
+from priorscope_app.modes.line.family import family_of, named
 from priorscope_app.modes.line.question import with_nearest_prior
-from priorscope_app.modes.registry import sliders
+from priorscope_app.modes.registry import sliders, varied
 from priorscope_app.modes.regression.edits import study_of, with_design
 from priorscope_app.modes.regression.importing import covariance_from, regression_from
 from priorscope_app.scene.problems import ScalarProblem
@@ -82,11 +84,28 @@ def export(options: Namespace) -> None:
         if value is not None
     }
     scene, chosen = (
-        _scene(options.scene),
+        _with_family(_scene(options.scene), options),
         dataclasses.replace(PRESETS.get(options.preset, Options()), **given),
     )
     with _about(options.output):
         files.export(scene, options.output, chosen)
+
+
+def _with_family(scene: Scene, options: Namespace) -> Scene:
+    if options.others:
+        with _about("--with"):
+            others = [_scene(name).problem for name in options.others]
+            # The last is the live one, whose slider is varied.
+            problems = [*others, scene.problem] if options.vary else [scene.problem, *others]
+            scene = family_of(problems, view=scene.view)
+    if options.vary:
+        slider, *values = options.vary
+        with _about("--vary"):
+            if not values:
+                raise InputError("give a slider and then its values, such as noise 0.5 1 2")
+            scene = varied(scene, slider, typed_numbers(" ".join(values)))
+    with _about("--labels"):
+        return named(scene, options.labels)
 
 
 def report(options: Namespace) -> None:

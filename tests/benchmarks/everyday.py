@@ -17,7 +17,7 @@ from priorscope_app.export.options import Options, Page
 from priorscope_app.gui.tasks import Task
 from priorscope_app.io.gallery import bundled, gallery
 from priorscope_app.marks.marks import Curve
-from priorscope_app.modes.line.edits import pinned
+from priorscope_app.modes.line.family import pinned
 from priorscope_app.modes.regression.edits import carried
 from priorscope_app.scene.comparing import compared
 from priorscope_app.scene.dataset import Dataset, Design, Study

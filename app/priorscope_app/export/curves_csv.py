@@ -57,8 +57,10 @@ def _curves(panel: Panel) -> Iterator[CsvRow]:
         groups.setdefault((mark.name, quantity), []).append(mark)
     for (name, quantity), parts in groups.items():
         x, y = np.concatenate([each.x for each in parts]), np.concatenate([each.y for each in parts])
-        fails = np.concatenate([np.full(len(each.x), each.role == "failure") for each in parts])
-        is_judged = {each.role for each in parts} == {"estimate", "failure"}
+        fails = np.concatenate([_failing(each) for each in parts])
+        is_judged = {each.role for each in parts} == {"estimate", "failure"} or all(
+            isinstance(each, Curve) and each.failures is not None for each in parts
+        )
         order = np.flatnonzero((panel.x.span[0] <= x) & (x <= panel.x.span[1]) & ~np.isnan(y))
         if is_judged and all(isinstance(each, Curve) and each.is_graph for each in parts):
             # The two colours share the points at which a failure ends, and there it does not fail.
@@ -72,6 +74,13 @@ def _curves(panel: Panel) -> Iterator[CsvRow]:
         for k, across, up in zip(order, _true(panel.x, x[order]), heights[order], strict=True):
             mass = "" if masses is None else float(masses[k])
             yield name, float(across), float(up), mass, int(fails[k]) if is_judged else "", *quantities
+
+
+def _failing(mark: Curve | Dots) -> Mask:
+    if isinstance(mark, Curve) and mark.failures is not None:
+        low, high = mark.failures.T[:, :, None]
+        return np.asarray(((low < mark.x) & (mark.x < high)).any(axis=0))
+    return np.full(len(mark.x), mark.role == "failure")
 
 
 def _map(panel: Panel) -> Iterator[CsvRow]:

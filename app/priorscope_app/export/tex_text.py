@@ -39,14 +39,21 @@ _LATIN = re.compile("[À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿ°€£ŁłŒœČčĆćŃ�
 
 
 def tex(text: str) -> str:
-    """Our own maths passes through. All else is set letter for letter."""
-    parts = text.split("$") if is_maths(text) else [text]
-    return "".join(f"${_maths(part)}$" if index % 2 else _literal(part) for index, part in enumerate(parts))
+    """Maths passes through. All else is set letter for letter."""
+    if not is_maths(text):
+        return _literal(text)
+    parts = enumerate(re.split(r"(?<!\\)\$", text))
+    return "".join(f"${_maths(part)}$" if k % 2 else _literal(part.replace(r"\$", "$")) for k, part in parts)
 
 
 def _maths(formula: str) -> str:
-    """mathtext draws a prime best on the baseline, and TeX as a superscript."""
-    return formula.replace(r"\prime\!\prime", "''").replace(r"\prime", "'")
+    """mathtext draws a prime best on the baseline, and TeX as a superscript. It also takes any letter."""
+    formula = re.sub(r"(?<![{^])\\prime(\\!\\prime)?", lambda found: "''" if found[1] else "'", formula)
+    return re.sub(r"(?<!\\)[#%&]|[^ -~]", lambda found: _in_maths(_escaped(found[0])), formula)
+
+
+def _in_maths(escaped: str) -> str:
+    return f"{{{escaped.strip('$')}}}" if escaped.startswith("$") else rf"\mbox{{{escaped}}}"
 
 
 def _literal(text: str) -> str:

@@ -64,13 +64,24 @@ def words(caption: str) -> list[Word]:
     """What stands between dollar signs is maths if it can be set, and otherwise stays as it was typed."""
     found = []
     for space, formula, plain in _TOKEN.findall(caption):
-        text = Maths(formula) if formula and _can_be_set(formula) else formula or plain.replace(r"\$", "$")
+        text = Maths(formula) if formula and can_be_set(formula) else formula or plain.replace(r"\$", "$")
         found.append(Word(text, bool(space)))
     return found
 
 
+def with_maths(text: str) -> str:
+    """A user's line, as maths if it holds a formula that can be set. Other dollar signs stay as typed."""
+    if isinstance(text, Maths) or not any(is_maths(word.text) for word in words(text)):
+        return text
+    line = "".join(
+        " " * word.is_spaced + (word.text if is_maths(word.text) else word.text.replace("$", r"\$"))
+        for word in words(text)
+    )
+    return Maths(line) if can_be_set(line) else text
+
+
 @lru_cache(maxsize=512)
-def _can_be_set(formula: str) -> bool:
+def can_be_set(formula: str) -> bool:
     # The parser's time grows exponentially with nesting.
     depths = accumulate(
         (each in ("{", r"\left")) - (each in ("}", r"\right"))

@@ -20,7 +20,7 @@ from priorscope_app.gui.presenter import Presenter
 from priorscope_app.gui.session import Session
 from priorscope_app.io.gallery import titles
 from priorscope_app.marks.theme import THEMES, load_theme
-from priorscope_app.modes.line.edits import pinned
+from priorscope_app.modes.line.family import pinned
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene import comparing, navigation, prior_edits
 from priorscope_app.scene.gesture import Tool, Toolbox

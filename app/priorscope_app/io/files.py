@@ -15,9 +15,10 @@ from priorscope_app.io.atomic import write_atomically
 from priorscope_app.io.records import from_json, to_json
 from priorscope_app.scene.comparing import PLANE_RULE_NAMES, RULE_NAMES, WEIGHTED
 from priorscope_app.scene.dataset import Study
+from priorscope_app.scene.family import check_room
 from priorscope_app.scene.navigation import is_showable
 from priorscope_app.scene.problems import MatrixProblem, ScalarProblem, as_matrix
-from priorscope_app.scene.scene import DERIVATION, MOST_PINS, Scene, View, regression_scene
+from priorscope_app.scene.scene import DERIVATION, Scene, View, regression_scene
 from priorscope_resources import named
 
 # White space, and what byte-order marks and UTF-16 put around it.
@@ -75,8 +76,7 @@ def scene_from_json(data: dict[str, Any]) -> Scene:
             raise InputError(f"view.ranges.{name} must be [low, high], with low clearly less than high")
     if not 1 <= len(view.panels) <= 16:
         raise InputError("view.panels must name 1 to 16 panels")
-    if len(view.pins) > MOST_PINS:
-        raise InputError(f"view.pins may hold at most {MOST_PINS} pins")
+    check_room(view.pins, view.family)
     for pin in view.pins:
         if not pin.problem.fresh_estimator().observation.is_scalar:
             raise InputError("a pin must hold a 1-D prior, and numbers for A and the noise")

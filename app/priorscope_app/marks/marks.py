@@ -6,7 +6,17 @@ from typing import Literal, NamedTuple, TypeVar
 
 from priorscope.arrays import Array, Interval, Mask
 
-Dash = Literal["solid", "dashed", "dotted", "dash-dot", "long dashes", "short dashes"]
+Dash = Literal[
+    "solid",
+    "dashed",
+    "dotted",
+    "dash-dot",
+    "long dashes",
+    "short dashes",
+    "dash-dot-dot",
+    "long and short",
+    "dots in pairs",
+]
 Scale = Literal["linear", "log", "log1p", "bare"]
 Shape = Literal["dot", "ring", "up", "left", "right", "square", "diamond"]
 Place = TypeVar("Place", float, Array)
@@ -19,6 +29,9 @@ DASHES: dict[Dash, tuple[float, ...]] = {
     "dash-dot": (5, 2, 1.2, 2),
     "long dashes": (9, 2.2),
     "short dashes": (2.2, 1.4),
+    "dash-dot-dot": (5, 1.6, 1.1, 1.6, 1.1, 1.6),
+    "long and short": (10, 1.8, 3, 1.8),
+    "dots in pairs": (1.2, 1.2, 1.2, 4),
 }
 # In units of the text's height.
 LINE_WIDTH = 0.21
@@ -57,6 +70,8 @@ class Curve:
     listed: Listed | None = None
     is_graph: bool = True
     """Whether it is a function of x, so that tables may sort it."""
+    failures: Array | None = None
+    """For tables: the (low, high) rows of x within which it fails, where its colour does not tell."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +164,17 @@ class Axis(NamedTuple):
         return self.span[1] - self.span[0]
 
 
+class Entry(NamedTuple):
+    """One line of a legend. Without a role it is a heading, and has no sample."""
+
+    text: str
+    role: str = ""
+    weight: float = 1.0
+    dash: Dash = "solid"
+    takes_maths: bool = False
+    """Whether $...$ in it may be set as maths, as in a curve's name but not in a column's."""
+
+
 @dataclass(frozen=True, eq=False)
 class Panel:
     key: str
@@ -162,6 +188,7 @@ class Panel:
     is_square: bool = False
     is_missing: bool = False
     """The scene has nothing to show here, so the window keeps what it last showed."""
+    legend: tuple[Entry, ...] = ()
 
     @property
     def shade(self) -> Shade | None:

@@ -10,6 +10,18 @@ from priorscope_app.marks.geometry import broken
 from priorscope_app.marks.marks import Axis, Curve, Dash, Label, Mark, Shape
 
 PENDING = "computed when you pause"
+# Neighbours differ most.
+_MEMBER_DASHES: tuple[Dash, ...] = (
+    "solid",
+    "dashed",
+    "dash-dot",
+    "dotted",
+    "long dashes",
+    "dash-dot-dot",
+    "short dashes",
+    "long and short",
+    "dots in pairs",
+)
 
 
 def note(x: Axis, y: Axis, text: str) -> Label:
@@ -30,6 +42,17 @@ def two_toned(
     return [Curve(*broken(x, y, keep), role, weight, name=name, is_graph=is_graph) for keep, role in tones]
 
 
+class Pen(NamedTuple):
+    role: str
+    weight: float = 1.0
+    dash: Dash = "solid"
+
+
+def member_pen(place: int, weight: float = 0.8) -> Pen:
+    """For one among several like curves. Its colour or its dash alone tells it from the others."""
+    return Pen(f"curve{place + 1}", weight, _MEMBER_DASHES[place])
+
+
 class RuleLook(NamedTuple):
     """Dashes and shapes differ too, so that grey print keeps the rules apart."""
 
@@ -39,7 +62,7 @@ class RuleLook(NamedTuple):
 
 
 _RULE_LOOKS = {
-    "convex": RuleLook("best_convex", "dash-dot"),
+    "convex": RuleLook("best_convex", "long and short"),
     "map": RuleLook("map", "dotted", "diamond"),
     "soft": RuleLook("soft", "dashed", "up"),
     "hard": RuleLook("hard", "long dashes"),
@@ -51,3 +74,8 @@ _RULE_LOOKS = {
 def look_of(rule: str) -> RuleLook:
     """A rule without a colour of its own is drawn in ink."""
     return _RULE_LOOKS.get(rule, RuleLook())
+
+
+def rule_pen(rule: str) -> Pen:
+    """The best convex rule is broad and pale, since the lasso often lies right on top of it."""
+    return Pen(look_of(rule).role, 1.35 if rule == "convex" else 0.68, look_of(rule).dash)

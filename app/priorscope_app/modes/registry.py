@@ -1,10 +1,13 @@
 """The modes, and what is done alike in all of them."""
 
 import dataclasses
+from collections.abc import Sequence
 
+from priorscope import InputError
 from priorscope.priors import refuse_unknown
 from priorscope_app.marks.labelling import uncluttered
 from priorscope_app.marks.marks import Label, Panel, Picture, Sentence
+from priorscope_app.modes.line import family
 from priorscope_app.modes.line.mode import LINE
 from priorscope_app.modes.plane.mode import PLANE
 from priorscope_app.modes.regression.mode import REGRESSION
@@ -29,6 +32,15 @@ def sliders(scene: Scene) -> dict[str, Slider]:
     return {each.key: each for each in MODES[scene.mode].controls(scene) if isinstance(each, Slider)}
 
 
+def varied(scene: Scene, key: str, values: Sequence[float], names: Sequence[str] = ()) -> Scene:
+    """With a curve for each value of that slider, or with no values without a family."""
+    if isinstance(scene.problem, ScalarProblem):
+        return family.varied(scene, key, values, names)
+    if len(values):
+        raise InputError(family.NO_SHARED_AXES)
+    return scene
+
+
 def picture(request: Request, cache: Cache | None = None) -> Picture:
     check_showable(request.scene)
     shown, hidden = MODES[request.scene.mode].picture(request, cache or Cache()), request.scene.view.hidden
@@ -45,4 +57,4 @@ def picture(request: Request, cache: Cache | None = None) -> Picture:
 
 def _covered(panel: Panel) -> Panel:
     question = Label(panel.x.at(0.5), panel.y.at(0.5), "?", anchor=(0.5, 0.5))
-    return dataclasses.replace(panel, marks=[question], caption="")
+    return dataclasses.replace(panel, marks=[question], caption="", legend=())

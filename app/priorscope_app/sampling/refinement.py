@@ -13,6 +13,8 @@ _MOST_ROUNDS = 14
 _MOST_PIECES = 16
 _MOST_AT_ONCE = 30_000
 _FARTHEST = 1e20
+_DRAFT_STEP = 1 / 28
+_DRAFT_ROUNDS = 6
 
 
 def covering(denoiser: Denoiser, samples: Samples, means: Interval) -> Samples:
@@ -29,6 +31,20 @@ def covering(denoiser: Denoiser, samples: Samples, means: Interval) -> Samples:
             samples.u[-1] + span * growth if right else [],
         ]
         samples = samples.merged(denoiser.at(np.concatenate(further)))
+    return samples
+
+
+def drafted(denoiser: Denoiser, samples: Samples, shares: Callable[[Samples], Array]) -> Samples:
+    """Until no step spans much of any axis. `shares` has a row for each, and last sees the result."""
+    for rounds_left in reversed(range(_DRAFT_ROUNDS)):
+        need = np.abs(np.diff(shares(samples).clip(0, 1))).max(axis=0) / _DRAFT_STEP
+        coarse = np.flatnonzero(need > 1)
+        if not (coarse.size and rounds_left):
+            break
+        pieces = np.ceil(1.6 * need[coarse]).astype(np.intp)
+        samples = samples.merged(
+            denoiser.at(interior_points(samples.u[coarse], samples.u[coarse + 1], pieces))
+        )
     return samples
 
 

@@ -61,6 +61,18 @@ class Slider(Control):
         digits = 0 if self.scale == "whole" else 2 - math.floor(math.log10((high - low) / 2))
         return round(low + (high - low) * fraction, digits) + 0.0
 
+    def neighbourhood(self) -> list[float]:
+        """Four round values, the present one among them, from which a family can start."""
+        low, high = self.reach
+        if self.scale == "log" or 0 <= low < self.value < high / 4:
+            near = [self.value * factor for factor in (0.5, 2, 4, 0.25, 8, 0.125)]
+        else:
+            step = 1 if self.scale == "whole" else float(f"{(high - low) / 10:.1g}")
+            near = [self.value + step * count for count in (-1, 1, 2, -2, 3, -3, -4, 4)]
+        # Ends and zero are often degenerate: no spike, no slab, no gain.
+        rounded = (float(f"{each:.{self.digits}g}") for each in near if abs(each) > 1e-9 * (high - low))
+        return sorted({self.value, *[each for each in rounded if low < each < high][:3]})
+
     def fraction(self, value: float) -> float:
         low, high = self.reach
         if self.scale == "log":

@@ -8,23 +8,17 @@ from typing import Any, Literal, Self
 from priorscope.arrays import Interval
 from priorscope.reverse import PenaltyRule
 from priorscope_app.scene.dataset import Study
+from priorscope_app.scene.family import Family, Pin
 from priorscope_app.scene.problems import Matrix, MatrixProblem, ScalarProblem
 
 ChoiceOfH = Literal["squared", "absolute", "convex"]
 
 DERIVATION = ("prior", "log_evidence", "psi", "psi_inverse", "phi", "objective")
 """The panels of a file that names none."""
-MOST_PINS = 8
 
 
 Problem = ScalarProblem | MatrixProblem | Study
 """What a scene is about. Each kind names the mode that shows it."""
-
-
-@dataclass(frozen=True)
-class Pin:
-    name: str
-    problem: ScalarProblem
 
 
 @dataclass(frozen=True)
@@ -64,6 +58,9 @@ class View:
     pair: tuple[str, str] | None = None
     # In 1-D only.
     pins: tuple[Pin, ...] = ()
+    family: Family | None = None
+    name: str = ""
+    """Of the live curve. Empty for the default, which states what differs."""
     question: Question | None = None
     phase_parameter: str = ""
     """The key of the slider along which the phase diagram runs."""

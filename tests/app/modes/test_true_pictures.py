@@ -21,7 +21,8 @@ from priorscope_app.modes.registry import MODES, picture
 from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Request
 from priorscope_app.scene.problems import ScalarProblem
-from priorscope_app.scene.scene import Pin, Scene
+from priorscope_app.scene.family import Pin
+from priorscope_app.scene.scene import Scene
 
 POLES = {
     "horseshoe": (ps.Horseshoe(scale=1), 0),
@@ -115,7 +116,7 @@ def test_overlays_and_pins_keep_their_minimum_when_it_is_out_of_view(span):
     )
     shown = panel(scene, "phi", ranges={"z": span, "phi": (0, 10)})
     for name, exact in {
-        "−log prior": lambda z: 2 * np.abs(z),
+        "−log prior, Laplace": lambda z: 2 * np.abs(z),
         "lasso": lambda z: 3 * np.abs(z),
         "ridge": np.square,
         "hard threshold": lambda z: 1.5 * (z != 0),

@@ -140,10 +140,14 @@ class TextRow(Row[TextField]):
         if not self.field.isModified() and self.field.text() != control.value:
             self.field.setText(control.value)
 
+    def show_rows(self, rows: Sequence[tuple[str, ...]]) -> None:
+        """What stands for the text while the field is empty."""
+        self.field.setPlaceholderText(rows[0][0] if rows else self.control.label)
+
     def _typed(self) -> None:
         if self.field.isModified():
             self.field.setModified(False)
-            self.session.edit("Rename", lambda scene: self.control.apply(scene, self.field.text()))
+            self.session.edit(self.control.label, lambda scene: self.control.apply(scene, self.field.text()))
 
 
 class MenuRow(Row[Menu]):

@@ -75,7 +75,7 @@ class Sidebar(QScrollArea):
 
     def present(self, picture: Picture) -> None:
         for key, row in self.rows.items():
-            if isinstance(row, rows.ReadoutRow | rows.NoteRow):
+            if isinstance(row, rows.ReadoutRow | rows.NoteRow | rows.TextRow):
                 row.show_rows(picture.readouts.get(key, []))
             elif isinstance(row, SliderRow) and key in picture.slider_marks:
                 row.show_marks(picture.slider_marks[key])

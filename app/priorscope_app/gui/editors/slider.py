@@ -14,6 +14,7 @@ from priorscope_app.gui.look import Look
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.widgets import configured, plain_label
 from priorscope_app.io.numerals import typed_number
+from priorscope_app.modes.registry import varied
 from priorscope_app.scene.controls import Slider
 from priorscope_app.scene.scene import Scene
 
@@ -99,25 +100,32 @@ class SliderRow(Row[Slider]):
         )
         self.play.clicked.connect(lambda: self.play_requested.emit(self.control))
         self.show_playing(False)
+        name = f"Vary {control.label}: draw a family of curves"
+        self.vary = configured(
+            QToolButton(), objectName="small", toolTip=name, accessibleName=name, iconSize=QSize(12, 12)
+        )
+        self.vary.setIcon(look.icon("stack"))
+        self.vary.clicked.connect(self._vary)
         self._label = plain_label(control.label)
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setSpacing(1)
         self.grid.addWidget(self._label, 0, 0)
-        self.grid.addWidget(self.play, 0, 2)
-        self.grid.addWidget(self.field, 0, 3)
+        for column, widget in enumerate((self.vary, self.play, self.field), 2):
+            self.grid.addWidget(widget, 0, column)
         on_one_line = control.is_compact or is_wide
         if on_one_line:
             self.grid.setColumnMinimumWidth(0, 80 if is_wide else 26)
             self.grid.setHorizontalSpacing(3)
+            self.vary.hide()
             self.grid.addWidget(self.track, 0, 1)
         else:
-            self.grid.addWidget(self.track, 1, 0, 1, 4)
+            self.grid.addWidget(self.track, 1, 0, 1, 5)
         self.grid.setColumnStretch(int(on_one_line), 1)
         if control.scale == "whole":
             self.track.setSingleStep(round(_STEPS / (control.span[1] - control.span[0])))
-        for widget in (self.track, self.field):
-            widget.setAccessibleName(control.label)
+        for part in (self.track, self.field):
+            part.setAccessibleName(control.label)
         self.setToolTip(control.hint)
         self._gesture: int | None = None
         self.track.sliderPressed.connect(self._grabbed)
@@ -153,6 +161,12 @@ class SliderRow(Row[Slider]):
                 for name, value in marks.items()
             }
         )
+
+    def _vary(self) -> None:
+        """Starts a family about the present value, or ends this slider's."""
+        slider, family = self.control, self.session.scene.view.family
+        values = [] if family and family.slider == slider.key else slider.neighbourhood()
+        self.session.edit(f"Vary {slider.label}", lambda scene: varied(scene, slider.key, values))
 
     def _grabbed(self) -> None:
         self._gesture = self.session.begin_gesture()

@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Signal
+from PySide6.QtCore import QPoint, QSize, QTimer, Signal
 from PySide6.QtGui import QCursor, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
+from priorscope_app.gui.plots.legend import LegendStrip
 from priorscope_app.gui.plots.panel_view import PanelView, Workbench
 from priorscope_app.gui.plots.text import text_width
 from priorscope_app.gui.widgets import configured
@@ -29,6 +30,7 @@ class PanelGrid(QWidget):
         self.views: list[PanelView] = []
         self.setMinimumSize(420, 300)
         self.setAutoFillBackground(True)
+        self.legend = LegendStrip(self, look)
         self._corner = self._corner_buttons()
         self.set_look(look)
 
@@ -43,7 +45,7 @@ class PanelGrid(QWidget):
     def plot_size(self) -> tuple[tuple[float, float], float]:
         rows, columns = grid_shape(len(self._bench.session.scene.view.shown))
         em = self._look.em
-        box = plot_box(None, self.width() / columns / em, self.height() / rows / em)
+        box = plot_box(None, self.width() / columns / em, self.legend.y() / rows / em)
         return (max(box.width * em, 100), max(box.height * em, 100)), em
 
     def set_look(self, look: Look) -> None:
@@ -56,10 +58,15 @@ class PanelGrid(QWidget):
             button.setIcon(look.icon(button.property("glyph")))
         for view in self._pool:
             view.set_look(look)
+        self.legend.look = look
+        self.legend.update()
+        self._arrange()
 
     def present(self, picture: Picture, at_rest: bool) -> None:
         if len(picture.panels) != len(self.views):
             self._show(len(picture.panels))
+        if self.legend.present(picture.panels) or at_rest:
+            self._make_room_for_legend()
         for view, panel in zip(self.views, picture.panels, strict=True):
             if view.panel is None or view.panel.key != panel.key:
                 view.setAccessibleName(f"Panel: {panel.key.replace('_', ' ')}")
@@ -112,9 +119,19 @@ class PanelGrid(QWidget):
         for index, view in enumerate(self._pool):
             view.setVisible(index < count)
 
+    def _make_room_for_legend(self) -> None:
+        """Not in mid-drag, when the axes must hold still."""
+        is_right = self.legend.heightForWidth(self.width()) == self.legend.height()
+        if not (is_right or self._bench.session.is_dragging):
+            self._arrange()
+            # The frame that is being shown must be through before the next is asked for.
+            QTimer.singleShot(0, self, self.resized.emit)
+
     def _arrange(self) -> None:
+        strip = self.legend.heightForWidth(self.width())
+        self.legend.setGeometry(0, self.height() - strip, self.width(), strip)
         rows, columns = grid_shape(max(len(self.views), 1))
-        width, height = self.width() // columns, self.height() // rows
+        width, height = self.width() // columns, self.legend.y() // rows
         for index, view in enumerate(self.views):
             view.setGeometry(index % columns * width, index // columns * height, width, height)
 

@@ -6,23 +6,16 @@ from functools import partial
 import numpy as np
 
 import priorscope as ps
-from priorscope_app.modes.line.edits import (
-    landmarks,
-    noise_span,
-    probe_of,
-    problem_in,
-    unit_of_y,
-    with_noise,
-    yardstick_of,
-)
+from priorscope_app.modes.line.edits import landmarks, observation_sliders, probe_slider, yardstick_of
+from priorscope_app.modes.line.family_controls import with_family_controls
 from priorscope_app.modes.line.panels.catalogue import PANELS
 from priorscope_app.modes.line.question import question_controls
 from priorscope_app.modes.mode import panel_switches
 from priorscope_app.modes.prior_controls import prior_controls
 from priorscope_app.scene.comparing import RULE_NAMES, overlay_controls
-from priorscope_app.scene.controls import Ask, Control, Gallery, Heading, Menu, Readout, Slider, TextField
+from priorscope_app.scene.controls import Ask, Control, Gallery, Heading, Menu, Readout
 from priorscope_app.scene.prior_edits import with_added
-from priorscope_app.scene.scene import Pin, Scene
+from priorscope_app.scene.scene import Scene
 
 _COMPONENTS: dict[str, Callable[[float, float], ps.Prior]] = {
     "Gaussian": lambda at, size: ps.Gaussian(mean=at, std=size),
@@ -37,21 +30,19 @@ _COMPONENTS: dict[str, Callable[[float, float], ps.Prior]] = {
 
 
 def controls(scene: Scene) -> Iterator[Control]:
+    return with_family_controls(scene, _controls(scene))
+
+
+def _controls(scene: Scene) -> Iterator[Control]:
     prior = scene.problem.prior
     yield Heading("choose", "Choose a prior")
     yield Gallery("gallery", "1-D")
     yield Ask("import", "From a table…", "import")
     yield Ask("formula", "From a formula…", "formula")
-    a, noise = problem_in(scene).A, problem_in(scene).noise
     marks, yardstick = landmarks(scene), yardstick_of(scene)
-    unit = unit_of_y(scene)
 
     yield Heading("observation", "Observation  y = a z + b")
-    hint = "The standard deviation of the noise b. From σ* upward, φ is convex."
-    yield Slider("noise", "Noise σ", noise, noise_span(scene), with_noise, "log", hint)
-    yield Slider(
-        "gain", "Gain a", a, (-3, 3), lambda scene, value: scene.with_problem(A=value), hint="y = a z + b"
-    )
+    yield from observation_sliders(scene)
 
     yield Heading("prior", f"Prior: {prior.title if prior else 'blank'}")
     if prior:
@@ -61,22 +52,13 @@ def controls(scene: Scene) -> Iterator[Control]:
     yield Menu("add", "Add a component", {name: partial(add, family=name) for name in _COMPONENTS})
 
     yield Heading("probe", "Probe")
-    centre = a * yardstick.centre
-    yield Slider(
-        "probe.y",
-        "Observed y",
-        probe_of(scene),
-        (centre - 10 * unit, centre + 10 * unit),
-        lambda scene, value: scene.with_view(probe=(value,)),
-        hint="Or drag in any panel but the prior's",
-    )
+    yield probe_slider(scene)
     yield Readout("probe.values", "At the probe")
 
     yield Heading("errors", "Mean squared error")
     yield Readout("errors.table", "Errors")
     yield Heading("overlays", "Overlay on ψ and φ")
     yield from overlay_controls(scene, RULE_NAMES, yardstick.unit, "tuned")
-    yield from _pin_controls(scene)
     yield Heading("show", "More panels")
     yield from panel_switches(scene, PANELS)
     yield from question_controls(scene)
@@ -84,21 +66,3 @@ def controls(scene: Scene) -> Iterator[Control]:
 
 def _with_new_component(scene: Scene, family: str, at: float, size: float) -> Scene:
     return with_added(scene, _COMPONENTS[family](at, size))
-
-
-def _pin_controls(scene: Scene) -> Iterator[Control]:
-    def replace(scene: Scene, name: str | None, index: int) -> Scene:
-        pins = scene.view.pins
-        renamed = () if name is None else (Pin(name, pins[index].problem),)
-        return scene.with_view(pins=pins[:index] + renamed + pins[index + 1 :])
-
-    if scene.view.pins:
-        yield Heading("pins", "Pinned curves")
-    for k, pin in enumerate(scene.view.pins):
-        yield TextField(
-            f"pin.{k}",
-            f"Name of pin {k + 1}",
-            pin.name,
-            partial(replace, index=k),
-            partial(replace, name=None, index=k),
-        )

@@ -1,15 +1,15 @@
 """The graph of a 1-D estimator, sampled for the panels that are drawn from it."""
 
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from priorscope.arrays import Array, Interval
+from priorscope import Estimator
+from priorscope.arrays import Array, Interval, Mask
 from priorscope.charts import Graph, Samples
 from priorscope_app.modes.line.quantities import QUANTITIES
 from priorscope_app.sampling import refinement
 from priorscope_app.sampling.request import Ranges, rounded_out
-from priorscope_app.scene.problems import ScalarProblem
 
 _FLAT = 1e-8
 _ABOUT_PROBE = np.linspace(-5, 5, 41)
@@ -18,43 +18,56 @@ _ABOUT_PROBE = np.linspace(-5, 5, 41)
 class Curves:
     """The quantities along the graph of ψ, in order of z, with φ lowered to a minimum of 0."""
 
+    failures: dict[str, Array]
+    """Sorted (low, high) rows, in y and in z."""
+    failing: Mask
+    """For each step."""
+
     def __init__(
         self,
-        problem: ScalarProblem,
+        estimator: Estimator,
         probe_y: float,
         shown: tuple[str, ...],
         size: tuple[float, float],
         ranges: Ranges,
     ) -> None:
-        self.graph = graph = Graph(problem.estimator())
-        self._ranges = ranges
-        self._probe_y = probe_y
+        self.graph = graph = Graph(estimator)
+        self.ranges, self._probe_y = ranges, probe_y
         low, high = graph.problem.profile.support
         self.image = (low + graph.origin, high + graph.origin)
+        self._sample([QUANTITIES[panel].axes for panel in shown if panel in QUANTITIES], size)
 
+    def _sample(self, pairs: list[tuple[str, str]], size: tuple[float, float]) -> None:
+        graph = self.graph
         ends = graph.failures()
         self.failures = graph.failure_intervals(ends)
-        probe_u = graph.u_of_y(np.array([self._probe_y]))
-        fresh = graph.denoiser.at(
-            np.concatenate([probe_u, probe_u + _ABOUT_PROBE, graph.u_of_y(np.linspace(*ranges["y"], 65))])
-        )
+        about_probe = graph.u_of_y(np.array(self._probe_y)) + _ABOUT_PROBE
+        fresh = graph.denoiser.at(np.concatenate([about_probe, self._across_view()]))
         samples = graph.problem.survey.samples.merged(fresh).merged(
             Samples(ends.table[:, np.isfinite(ends.u)])
         )
         samples = refinement.covering(graph.denoiser, samples, self._means_in_view(size[0]))
         # From the survey alone, so that no view or probe can move the curve.
         self.least_phi = graph.least_phi(graph.problem.survey.samples)
-        self.probe = {name: float(values[0]) for name, values in self._quantities(fresh).items()}
 
-        pairs = [QUANTITIES[panel].axes for panel in shown if panel in QUANTITIES]
-        coarse = self._quantities(samples)
-        for _, axis in pairs:
-            ranges.settle(axis, partial(self._ideal_range, axis, coarse))
+        self._settle_ranges(pairs, samples)
         if pairs:
             samples = refinement.refined(graph.denoiser, samples, partial(self._on_screen, pairs), size)
         self.values = self._quantities(samples)
         # A step fails when it starts at the low end of a failure, or inside one.
         self.failing = np.searchsorted(ends.u, samples.u[:-1], side="right") % 2 == 1
+
+    @cached_property
+    def probe(self) -> dict[str, float]:
+        at = self.graph.denoiser.at(self.graph.u_of_y(np.array([self._probe_y])))
+        return {name: float(values[0]) for name, values in self._quantities(at).items()}
+
+    def _across_view(self) -> Array:
+        return self.graph.u_of_y(np.linspace(*self.ranges["y"], 65))
+
+    def _settle_ranges(self, pairs: list[tuple[str, str]], samples: Samples) -> None:
+        for _, axis in pairs:
+            self.ranges.settle(axis, partial(self._ideal_range, axis, samples))
 
     def wall_height(self, edge: float) -> float:
         """φ − min φ on an edge of the image. It is finite on an atom."""
@@ -66,7 +79,7 @@ class Curves:
         return ((self._probe_y - self.graph.a * z) / self.graph.noise) ** 2 / 2
 
     def _means_in_view(self, pixels: float) -> Interval:
-        low, high = self._ranges["z"]
+        low, high = self.ranges["z"]
         inset = (high - low) / pixels / 20
         ends = np.array([max(low, self.image[0] + inset), min(high, self.image[1] - inset)])
         first, last = self.graph.mean_of_z(ends)
@@ -82,23 +95,24 @@ class Curves:
         values = self._quantities(samples)
 
         def share(axis: str) -> Array:
-            low, high = self._ranges[axis]
+            low, high = self.ranges[axis]
             return (values[axis] - low) / (high - low)
 
         return np.array([[share(across) for across, _ in pairs], [share(up) for _, up in pairs]])
 
-    def _ideal_range(self, axis: str, values: dict[str, Array]) -> Interval:
+    def _ideal_range(self, axis: str, samples: Samples) -> Interval:
         """All that happens within the prior's bulk, without following a steep tail all the way."""
+        values = self._quantities(samples)
         bulk = self.graph.problem.profile.landmarks[[0, -1]] + self.graph.origin
         if axis == "log_evidence":
-            shown = _between(values["y"], values[axis], self._ranges["y"])
+            shown = _between(values["y"], values[axis], self.ranges["y"])
             inner = _between(values["y"], values[axis], (self.graph.a * bulk).tolist())
             depth = min(np.ptp(shown), max(9, 1.2 * (shown.max() - inner.min())))
             return rounded_out(shown.max() - depth, shown.max(), margin=0.05)
         if axis not in ("phi", "objective"):
             return self._ideal_derivative_range(axis, values)
-        inset = np.ptp(self._ranges["z"]) / 400
-        view = np.clip(self._ranges["z"], self.image[0] + inset, self.image[1] - inset).tolist()
+        inset = np.ptp(self.ranges["z"]) / 400
+        view = np.clip(self.ranges["z"], self.image[0] + inset, self.image[1] - inset).tolist()
         shown = _between(values["z"], values["phi"], view)
         inner = _between(values["z"], values["phi"], np.clip(bulk, *view).tolist())
         top = max(min(shown.max(), max(9, 1.1 * inner.max())), 1e-6)
@@ -112,9 +126,9 @@ class Curves:
         """Derivatives of φ blow up at walls and cusps, so their extremes are left out."""
         across = QUANTITIES[axis].axes[0]
         if across == "y":
-            shown = _between(values["y"], values[axis], self._ranges["y"])
+            shown = _between(values["y"], values[axis], self.ranges["y"])
         else:
-            low, high = np.clip(self._ranges["z"], *self.image)
+            low, high = np.clip(self.ranges["z"], *self.image)
             even = np.interp(np.linspace(low, high, 200), values["z"], values[axis])
             shown = np.array(
                 [np.quantile(even, 0.02 if axis == "phi_slope" else 0), 1.3 * np.quantile(even, 0.95)]
@@ -125,6 +139,30 @@ class Curves:
         least = _FLAT * units.get(axis, 0)
         low, high = np.clip([min(shown.min(), -least), max(shown.max(), least)], -1e40, 1e40)
         return rounded_out(low, high, margin=0.08)
+
+
+class Draft(Curves):
+    """A member of a family in mid-drag: fewer points, and failures only as far as those points show them."""
+
+    def _sample(self, pairs: list[tuple[str, str]], size: tuple[float, float]) -> None:
+        graph, denoiser = self.graph, self.graph.denoiser
+        # Between two far spikes, all of φ lies within a narrow range of y.
+        samples = denoiser.at(np.union1d(self._across_view(), denoiser.seeds((4, 4))))
+        samples = refinement.covering(denoiser, samples, self._means_in_view(size[0]))
+        self.least_phi = graph.least_phi(samples)
+        self._settle_ranges(pairs, samples)
+        axes = list({axis for pair in pairs for axis in pair} - {"objective"} | {"z"})
+        low, high = np.array([self.ranges[axis] for axis in axes]).T[:, :, None]
+
+        def shares(samples: Samples) -> Array:
+            self.values = self._quantities(samples)
+            return np.asarray((np.array([self.values[axis] for axis in axes]) - low) / (high - low))
+
+        samples = refinement.drafted(denoiser, samples, shares)
+        excess = samples.variance - 1 - samples.rounding
+        self.failing = excess[:-1] + excess[1:] > 0
+        ends = np.flatnonzero(np.diff(self.failing, prepend=False, append=False))
+        self.failures = graph.failure_intervals(Samples(samples.table[:, ends]))
 
 
 def _between(x: Array, values: Array, span: Interval | list[float]) -> Array:

@@ -3,13 +3,12 @@
 import numpy as np
 
 import priorscope as ps
-from priorscope import InputError
 from priorscope.arrays import Array, Interval
 from priorscope.priors import Profile
 from priorscope_app.modes.prior_controls import Yardstick, prior_controls
 from priorscope_app.scene.controls import Slider
 from priorscope_app.scene.problems import ScalarProblem
-from priorscope_app.scene.scene import MOST_PINS, Pin, Scene
+from priorscope_app.scene.scene import Scene
 
 
 def problem_in(scene: Scene) -> ScalarProblem:
@@ -65,10 +64,24 @@ def with_noise(scene: Scene, noise: float) -> Scene:
     return scene.with_problem(noise=noise)
 
 
-def pinned(scene: Scene) -> Scene:
-    problem, pins = problem_in(scene), scene.view.pins
-    if len(pins) >= MOST_PINS:
-        raise InputError(f"there is room for {MOST_PINS} pins; remove one first")
-    return scene.with_view(
-        pins=(*pins, Pin(f"{problem.estimator().prior.title}, σ = {problem.noise:.3g}", problem))
+def observation_sliders(scene: Scene) -> list[Slider]:
+    problem = problem_in(scene)
+    hint = "The standard deviation of the noise b. From σ* upward, φ is convex."
+    return [
+        Slider("noise", "Noise σ", problem.noise, noise_span(scene), with_noise, "log", hint),
+        Slider(
+            "gain", "Gain a", problem.A, (-3, 3), lambda scene, a: scene.with_problem(A=a), hint="y = a z + b"
+        ),
+    ]
+
+
+def probe_slider(scene: Scene) -> Slider:
+    centre, unit = problem_in(scene).A * yardstick_of(scene).centre, unit_of_y(scene)
+    return Slider(
+        "probe.y",
+        "Observed y",
+        probe_of(scene),
+        (centre - 10 * unit, centre + 10 * unit),
+        lambda scene, value: scene.with_view(probe=(value,)),
+        hint="Or drag in any panel but the prior's",
     )

@@ -20,6 +20,7 @@ def picture(request: Request, cache: Cache) -> Picture:
     frame = LineFrame(request, cache)
     panels = [PANELS[key](frame) for key in request.scene.view.shown]
     readouts = {"probe.values": _probe_rows(frame), "errors.table": _error_rows(frame)} | _answer_rows(frame)
+    readouts |= {each.key: [(each.name,)] for each in frame.members}
     return Picture(panels, verdict(frame), frame.ranges, readouts, _slider_marks(frame), frame.is_complete)
 
 

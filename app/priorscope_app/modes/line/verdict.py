@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from priorscope_app.marks.labelling import shortened
 from priorscope_app.marks.marks import Sentence
 from priorscope_app.marks.numerals import number
 from priorscope_app.modes.line.frame import LineFrame
@@ -9,6 +10,15 @@ from priorscope_app.modes.wording import describe, notice
 
 
 def verdict(frame: LineFrame) -> Sentence:
+    """In a family it says which curve it is about."""
+    sentence = _about_live_curve(frame)
+    name = next((each.name for each in frame.members if each.is_live), "")
+    if frame.shows_family and sentence.tone != "notice":
+        return sentence._replace(headline=f"{shortened(name)}: {sentence.headline}")
+    return sentence
+
+
+def _about_live_curve(frame: LineFrame) -> Sentence:
     profile, curves = frame.profile, frame.curves
     if profile is None:
         return Sentence(

@@ -25,8 +25,12 @@ def test_a_laplace_priors_map_is_a_lasso_and_the_best_lasso_is_another(app):
     marks = app.window.frames.picture.slider_marks["weight.soft"]
 
     assert mode == pytest.approx(y - np.clip(y, -1, 1), abs=1e-6)
-    assert {"MAP", "lasso", "ridge"} <= set(app.labels("psi"))
-    assert "−log prior" in app.labels("phi")
+    assert {each.text for each in app.window.grid.legend.entries} == {
+        "MMSE",
+        "MAP, −log prior",
+        "lasso",
+        "ridge",
+    }
     assert (
         marks["MAP"]
         == 1
@@ -55,9 +59,9 @@ def test_a_pin_keeps_its_curves(app):
     y, psi = app.curve("psi", "<b>$x_1$</b>")
 
     assert psi == pytest.approx(before.psi(y))
-    assert "<b>$x_1$</b>" in app.labels("phi")
+    assert [each.text for each in app.panel("phi").legend][:2] == ["<b>$x_1$</b>", "Laplace"]
     app.click(app.row("pin.0").button)
-    assert app.labels("phi") == []
+    assert app.window.grid.legend.entries == []
 
 
 def test_the_noise_map_agrees_with_the_intervals_and_a_click_sets_the_noise(app):

@@ -2,9 +2,10 @@
 
 from priorscope_app.modes.line.panels.curves import CURVE_PANELS
 from priorscope_app.modes.line.panels.errors import errors_panel
+from priorscope_app.modes.line.panels.log_prior import log_prior_panel
 from priorscope_app.modes.line.panels.noise_map import noise_map_panel
 from priorscope_app.modes.line.panels.phase import phase_panel
 from priorscope_app.modes.line.panels.prior import prior_panel
 from priorscope_app.modes.mode import by_name
 
-PANELS = by_name(prior_panel, *CURVE_PANELS, errors_panel, noise_map_panel, phase_panel)
+PANELS = by_name(prior_panel, *CURVE_PANELS, log_prior_panel, errors_panel, noise_map_panel, phase_panel)

@@ -5,15 +5,32 @@ from functools import partial
 
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, Interval
 from priorscope_app.marks.geometry import broken, segments, steps_in_view
-from priorscope_app.marks.labelling import direct_labels
-from priorscope_app.marks.marks import Axis, Bands, Curve, Dots, Label, Listed, Mark, Maths, Panel
+from priorscope_app.marks.marks import (
+    Axis,
+    Bands,
+    Curve,
+    Dots,
+    Entry,
+    Label,
+    Listed,
+    Mark,
+    Maths,
+    Panel,
+)
 from priorscope_app.marks.numerals import digits_for, number
-from priorscope_app.modes.common_marks import guide
+from priorscope_app.modes.common_marks import Pen, guide, member_pen
 from priorscope_app.modes.line.curves import Curves
 from priorscope_app.modes.line.frame import LineFrame
-from priorscope_app.modes.line.panels.overlays import overlay_marks
+from priorscope_app.modes.line.panels.members import (
+    failure_key,
+    halos,
+    member_entries,
+    member_marks,
+    objective_marks,
+)
+from priorscope_app.modes.line.panels.overlays import overlay_entries, overlay_marks
 from priorscope_app.modes.line.quantities import QUANTITIES
 from priorscope_app.modes.mode import PanelKind, drawing
 
@@ -23,9 +40,16 @@ def _curve_panel(frame: LineFrame, key: str) -> Panel:
     across, up = quantity.axes
     x = Axis(across, frame.ranges[across], Maths(f"${across}$"))
     y = Axis(up, frame.ranges.get(up, (0, 1)), Maths(quantity.label))
-    marks = list(_marks(frame, frame.curves, key, x, y)) if frame.curves else []
-    marks += list(direct_labels(marks, x, y, frame.request))
-    return drawing(Maths(quantity.heading), quantity.caption, x, y, marks, quantity.hint)
+    marks: list[Mark] = []
+    legend: tuple[Entry, ...] = ()
+    if frame.curves:
+        is_family = frame.shows_family or (key == "objective" and frame.varies("probe.y"))
+        marks = list(_family_marks(frame, key, x, y) if is_family else _marks(frame, frame.curves, key, x, y))
+        legend = tuple(overlay_entries(frame, key))
+        if is_family:
+            legend = (*member_entries(frame), *legend, *failure_key(frame, key))
+        marks += _probe(frame, frame.curves, key, x, y)
+    return drawing(Maths(quantity.heading), quantity.caption, x, y, marks, quantity.hint, legend=legend)
 
 
 CURVE_PANELS = [
@@ -37,27 +61,56 @@ def _marks(frame: LineFrame, curves: Curves, key: str, x: Axis, y: Axis) -> Iter
     across, up = curves.values[x.name], curves.values[y.name]
     seen = steps_in_view(across, up, x.span, y.span)
     if x.name == "z":
-        yield from _walls(curves, x, y)
+        yield from _walls(curves.image, x, y)
     if key == "objective":
         yield from _terms(frame, curves, x, y)
         yield Curve(*broken(across, up, seen), "estimate", name=key)
     else:
-        failures, overlays = curves.failures[x.name], list(overlay_marks(frame, key, x, y))
+        failures = curves.failures[x.name]
         yield Bands(failures, "failure")
         if line := QUANTITIES[key].guide:
             yield guide(x.span, line(np.array(x.span, float), frame.a, frame.noise))
-        yield from (each for each in overlays if each.role == "pin")
+        behind, in_front = _around_estimate(frame, key, x, y)
+        yield from behind
         yield Curve(*broken(across, up, seen & ~curves.failing), "estimate", name=key)
         yield Curve(*broken(across, up, seen & curves.failing), "failure", name=key)
-        yield from (each for each in overlays if each.role != "pin")
+        yield from in_front
         yield from arrows(frame, failures, x, y.at(0.5))
     if x.name == "z":
-        yield from _edges(curves, key, x, y)
-    yield from _probe(frame, curves, key, x, y)
+        yield from _edges(curves, key, x, y, Pen("estimate"))
 
 
-def _walls(curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]:
-    low, high = curves.image
+def _family_marks(frame: LineFrame, key: str, x: Axis, y: Axis) -> Iterator[Mark]:
+    """Walls and guides are drawn only where they hold for every member."""
+    all_curves = [each.curves for each in frame.traced]
+    if x.name == "z":
+        lows, highs = zip(*(each.image for each in all_curves), strict=True)
+        yield from _walls((min(lows), max(highs)), x, y)
+    if line := QUANTITIES[key].guide:
+        ends = np.array(x.span, float)
+        heights = np.array([line(ends, each.graph.a, each.graph.noise) for each in all_curves])
+        if np.ptp(heights, axis=0).max() < y.size / 1000:
+            yield guide(ends, heights[0])
+    if key == "objective":
+        yield from objective_marks(frame, x, y)
+        return
+    behind, in_front = _around_estimate(frame, key, x, y)
+    yield from (*halos(frame, x, y), *behind, *member_marks(frame, x, y), *in_front)
+    for each in frame.traced if x.name == "z" else ():
+        yield from _edges(each.curves, key, x, y, member_pen(each.place))
+
+
+def _around_estimate(frame: LineFrame, key: str, x: Axis, y: Axis) -> tuple[list[Mark], list[Mark]]:
+    """The overlays that lie behind it, since they are broader, and those in front."""
+    behind: list[Mark] = []
+    in_front: list[Mark] = []
+    for mark in overlay_marks(frame, key, x, y):
+        (behind if isinstance(mark, Curve) and mark.weight > 1 else in_front).append(mark)
+    return behind, in_front
+
+
+def _walls(image: Interval, x: Axis, y: Axis) -> Iterator[Mark]:
+    low, high = image
     for start, end in ((x.span[0], min(low, x.span[1])), (max(high, x.span[0]), x.span[1])):
         if start < end:
             yield Bands(np.array([[start, end]]), "wall")
@@ -65,7 +118,7 @@ def _walls(curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]:
                 yield Label((start + end) / 2, y.at(0.62), "+∞", "wall", (0.5, 0.5))
 
 
-def _edges(curves: Curves, key: str, x: Axis, y: Axis) -> Iterator[Mark]:
+def _edges(curves: Curves, key: str, x: Axis, y: Axis, pen: Pen) -> Iterator[Mark]:
     """The samples stop within a pixel of an edge of the image. These strokes finish the curve."""
     for edge, last, outward in zip(curves.image, (0, -1), (-1, 1), strict=True):
         if not x.span[0] <= edge <= x.span[1]:
@@ -73,13 +126,13 @@ def _edges(curves: Curves, key: str, x: Axis, y: Axis) -> Iterator[Mark]:
         z, start = np.array([curves.values["z"][last], edge]), curves.values[y.name][last]
         height = curves.wall_height(edge) + (curves.misfit(z)[1] if key == "objective" else 0)
         if key in ("phi", "objective") and np.isfinite(height):
-            yield Curve(z, np.array([start, height]), "estimate")
-            yield Curve(np.full(2, edge), np.array([height, max(y.at(2), height)]), "estimate", 0.5, "dotted")
-            yield Dots(z[1:], np.array([height]), "estimate", size=0.8)
+            yield Curve(z, np.array([start, height]), *pen)
+            yield Curve(np.full(2, edge), np.array([height, max(y.at(2), height)]), pen.role, 0.5, "dotted")
+            yield Dots(z[1:], np.array([height]), pen.role, size=0.8)
         elif key in ("phi", "objective", "psi_inverse"):
             upward = key != "psi_inverse" or outward * curves.graph.a > 0
             end = max(y.at(2), start) if upward else min(y.at(-1), start)
-            yield Curve(z, np.array([start, end]), "estimate")
+            yield Curve(z, np.array([start, end]), *pen)
 
 
 def _terms(frame: LineFrame, curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]:

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from priorscope_app.marks.labelling import direct_labels
-from priorscope_app.marks.marks import Axis, Curve, Listed, Mark, Maths, Panel
-from priorscope_app.modes.common_marks import PENDING, guide, look_of, note
+from priorscope_app.marks.marks import Axis, Curve, Entry, Listed, Mark, Maths, Panel
+from priorscope_app.modes.common_marks import PENDING, guide, note, rule_pen
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.line.panels.noise_axis import noise_axis
 from priorscope_app.modes.mode import drawing, panel
@@ -25,6 +24,12 @@ def errors_panel(frame: LineFrame) -> Panel:
         "log",
     )
     marks: list[Mark] = [note(x, y, PENDING)] if frame.curves else []
+    has_map = frame.profile is not None and frame.profile.has_mode
+    lines = {"mmse": Entry("MMSE", "estimate")} | {
+        name: Entry(title, *rule_pen(name))
+        for name, title in RULE_NAMES.items()
+        if name in (scene.view.overlays or RULE_NAMES) and (name != "map" or has_map)
+    }
     if errors:
         logs = {name: np.log10(np.clip(values, 1e-200, 1e200)) for name, values in errors.items()}
         top = float(logs["ridge"].max()) + 0.3
@@ -34,12 +39,11 @@ def errors_panel(frame: LineFrame) -> Panel:
             )
         )
         marks = [guide(np.log10(frame.noise), y.span)]
-        rivals = [each for each in RULE_NAMES if each in logs and each in (scene.view.overlays or RULE_NAMES)]
-        for name in ("mmse", *rivals):
-            role, dash = look_of(name)[:2] if name in rivals else ("estimate", "solid")
-            weight, text = (0.68, RULE_NAMES[name]) if name in rivals else (1, "MMSE")
+        for name in (each for each in lines if each in logs):
+            text, role, weight, dash, _ = lines[name]
             listed = Listed(y.label, errors[name])
-            marks.append(Curve(logs["noise"], logs[name], role, weight, dash, text, text, listed))
-        marks += direct_labels(marks, x, y, frame.request)
+            marks.append(Curve(logs["noise"], logs[name], role, weight, dash, text, listed=listed))
     hint = "Each rule's error at its best weight. Click to set the noise."
-    return drawing(Maths(r"$\mathrm{E}\,(f(Y) - Z)^2$"), "errors", x, y, marks, hint)
+    return drawing(
+        Maths(r"$\mathrm{E}\,(f(Y) - Z)^2$"), "errors", x, y, marks, hint, legend=tuple(lines.values())
+    )

@@ -9,6 +9,7 @@ from priorscope_app.marks.geometry import segments
 from priorscope_app.marks.layout import text_width
 from priorscope_app.marks.marks import Area, Axis, Curve, Dots, Label, Listed, Mark, Maths, Panel, Shape
 from priorscope_app.marks.numerals import number
+from priorscope_app.modes.common_marks import member_pen
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.line.gestures import handles
 from priorscope_app.modes.line.measures import (
@@ -17,6 +18,7 @@ from priorscope_app.modes.line.measures import (
     ideal_z_range,
     sample_prior,
 )
+from priorscope_app.modes.line.panels.members import member_entries
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.scene.scene import Scene
 
@@ -30,22 +32,28 @@ def prior_panel(frame: LineFrame) -> Panel:
     # Rounded, so that the axis is not repainted for the last digit of a product.
     y = Axis("density", (0, float(f"{frame.ranges['density'][1] * ink:.12g}")), "density")
     height_of_mass = y.size / frame.ranges["mass"][1]
-    if frame.profile and not frame.profile.densities:
+    if frame.profiles and not any(each.densities for each in frame.profiles):
         y = y._replace(label="mass", unit=1 / height_of_mass)
-    marks = list(_prior_marks(frame.prior, y, height_of_mass, ink))
+    marks = list(
+        _family_marks(frame, y, height_of_mass)
+        if frame.priors
+        else _prior_marks(frame.prior, y, height_of_mass, ink)
+    )
     if frame.scene.view.samples:
         rug = np.ravel(frame.scene.view.samples)
         marks.append(Curve(*segments(rug, 0 * rug, rug, np.full_like(rug, y.at(0.03))), "contour", 0.3))
     if frame.posterior:
         marks += _posterior_marks(frame, frame.posterior, x, y, height_of_mass)
         marks += _mass_labels(frame, frame.posterior, "posterior", x, y, height_of_mass)
-    marks += _mass_labels(frame, frame.prior, "estimate", x, y, height_of_mass)
+    if not frame.priors:
+        marks += _mass_labels(frame, frame.prior, "estimate", x, y, height_of_mass)
     peaks = [each.at for each in handles(frame.scene, "prior", frame.ranges) if each.is_drawn]
     if peaks:
         across, up = np.array(peaks).T
         marks.append(Dots(across, up * ink, "estimate", "ring", is_handle=True))
     hint = "The prior and the posterior, on one scale. The heights of spikes show their masses. Draw here."
-    return drawing(Maths("$p_Z$"), "prior", x, y, marks, hint)
+    legend = tuple(member_entries(frame)) if frame.priors else ()
+    return drawing(Maths("$p_Z$"), "prior", x, y, marks, hint, legend=legend)
 
 
 def thumbnail(scene: Scene) -> Panel:
@@ -68,6 +76,24 @@ def _prior_marks(prior: SampledMeasure, y: Axis, height_of_mass: float, ink: flo
         heads = _heads(prior, height_of_mass, "estimate", "up", 1.3, "spikes")
         yield Curve(*segments(heads.x, 0 * heads.y, heads.x, heads.y), "estimate")
         yield heads
+
+
+def _family_marks(frame: LineFrame, y: Axis, height_of_mass: float) -> Iterator[Mark]:
+    """The live prior, which the pen edits, is the one that is filled."""
+    ink = frame.request.ink
+    if frame.prior.density.any():
+        yield Area(frame.prior.z, np.minimum(frame.prior.density * ink, 2 * y.size), "fill")
+    for (place, member, _, _), prior in zip(frame.traced, frame.priors, strict=True):
+        pen = member_pen(place)
+        if prior.density.any():
+            heights = np.minimum(prior.density * (ink if member.is_live else 1), 2 * y.size)
+            listed = Listed("density", prior.density)
+            yield Curve(prior.z, heights, *pen, member.name, listed=listed)
+        if len(prior.spikes):
+            heads = _heads(prior, height_of_mass, pen.role, "up", 1.1, member.name)
+            across, up = segments(heads.x, 0 * heads.y, heads.x, heads.y)
+            yield Curve(across, up, *pen)
+            yield heads
 
 
 def _heads(

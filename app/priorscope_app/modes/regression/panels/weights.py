@@ -3,9 +3,9 @@
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope_app.marks.labelling import direct_labels
-from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Mark, Maths, Panel
-from priorscope_app.modes.common_marks import PENDING, guide
+from priorscope_app.marks.labelling import shortened
+from priorscope_app.marks.marks import Axis, Curve, Dots, Entry, Label, Mark, Maths, Panel
+from priorscope_app.modes.common_marks import PENDING, guide, member_pen
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.regression.frame import RegressionFrame
 from priorscope_app.sampling.grids import joined
@@ -13,6 +13,7 @@ from priorscope_app.sampling.request import rounded_out
 
 _MOST_NAMED_PATHS = 8
 _MOST_PATHS = 200
+_PATH_WEIGHT = 0.65
 
 
 def _weight_axis(frame: RegressionFrame) -> Axis:
@@ -45,22 +46,24 @@ def path_panel(frame: RegressionFrame) -> Panel:
     named = order[: _MOST_NAMED_PATHS if len(order) <= _MOST_NAMED_PATHS else 4]
     others = joined([np.column_stack([logs, path[:, k]]) for k in order[len(named) :]])
     marks.append(Curve(*others, "guide", 0.35, name="others"))
-    marks += [
-        Curve(logs, path[:, k], "estimate", 0.55, name=(name := frame.design.features[k]), label=name)
-        for k in named
-    ]
+    legend = [Entry("ridge path:")] * (len(frame.scene.view.shown) > 1)
+    # In the table's order, so that a feature keeps its look as the others grow and shrink.
+    for place, k in enumerate(sorted(named)):
+        name, pen = frame.design.features[k], member_pen(place, _PATH_WEIGHT)
+        marks.append(Curve(logs, path[:, k], *pen, name))
+        legend.append(Entry(shortened(name), *pen))
+    legend += [Entry("others", "guide", 0.35)] * (len(order) > len(named))
     marks.append(Dots(np.full(len(named), at[0]), frame.fit.bayes.coefficients[named], "ink", size=0.65))
     for index, share in enumerate((0.02, 0.3, 0.5, 0.7, 0.92)):
         text = f"{np.interp(x.at(share), logs, freedom):.1f}"
         marks.append(
             Label(x.at(share), y.at(1), f"df {text}" if index == 0 else text, anchor=(0.5 * bool(index), 1))
         )
-    marks += direct_labels(marks, x, y, frame.request)
     hint = (
         "Each coefficient against the weight, with the degrees of freedom along the top. "
         "Click to set the weight."
     )
-    return drawing(Maths(r"$\hat w(\nu^2/s^2)$"), "ridge path", x, y, marks, hint)
+    return drawing(Maths(r"$\hat w(\nu^2/s^2)$"), "ridge path", x, y, marks, hint, legend=tuple(legend))
 
 
 @panel("evidence", "Evidence")
