@@ -124,7 +124,7 @@ def _rule_marks(
         # Jumps are pinned down, so that they stand upright.
         steep = np.flatnonzero(np.abs(np.diff(estimate(along / frame.a))) > y.size / 40)
         along = np.union1d(along, interior_points(along[steep], along[steep + 1], np.full(len(steep), 16)))
-        yield Curve(along, estimate(along / frame.a), *pen, name)
+        yield Curve(along, estimate(along / frame.a), *pen, name, name)
     elif penalty:
         # Each of these penalties has a minimum of 0 as it is.
         yield from _penalty_marks(frame, frame.profile, x, y, penalty, pen, name, "penalty − min")
@@ -164,7 +164,7 @@ def _penalty_marks(
         yield Dots(along[alone], values[alone], pen.role, "square", 0.8, name=name, listed=listed)
     if not alone[finite].all():
         heights = np.clip(values, y.at(-3), y.at(4))
-        yield Curve(along, heights, *pen, name, listed=Listed(quantity, values))
+        yield Curve(along, heights, *pen, name, name, listed=Listed(quantity, values))
 
 
 def _across(frame: LineFrame, x: Axis) -> Array:
