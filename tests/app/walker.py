@@ -53,6 +53,7 @@ _REFUSALS = {
     "copy": "^Copied",
     "copy_python": "^Copied|^Nothing was copied: because the canvas is blank",
     "pin": "the canvas is blank|at most",
+    "vary": "at most|needs a 1-D prior|cannot be|the canvas is blank",
     "flip": "the canvas is blank",
     "symmetrise": "the canvas is blank",
     "drag": "^The prior is now a painting|the canvas is blank",
@@ -173,6 +174,9 @@ class Walker:
                 self.doing = "typing"
                 row.field.selectAll()
                 QTest.keyClicks(row.field, self.pick(_TYPED) + "\r")
+            case SliderRow() if self.rng.random() < 0.12:
+                self.doing = "vary"
+                row.vary.click()
             case SliderRow():
                 row.play.click() if self.rng.random() < 0.1 else row.track.setValue(
                     int(self.rng.integers(1001))

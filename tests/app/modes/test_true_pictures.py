@@ -20,8 +20,8 @@ from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.registry import MODES, picture
 from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Request
-from priorscope_app.scene.problems import ScalarProblem
 from priorscope_app.scene.family import Pin
+from priorscope_app.scene.problems import ScalarProblem
 from priorscope_app.scene.scene import Scene
 
 POLES = {
