@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from priorscope.arrays import Array, floats, numbers
 from priorscope.errors import InputError
 from priorscope.kernels.moments import exponentiate
+from priorscope.priors.atoms import MOST_ATOMS, Atoms
 from priorscope.priors.base import Prior
 from priorscope.priors.gaussian import Gaussian, MultivariateGaussian
 from priorscope.priors.mixture import Mixture
@@ -18,6 +19,7 @@ _PATIENCE = 3
 _SAMPLES_FOR_CHOOSING = 5000
 # Fewer distinct values than this are exact levels. More, if they repeat, were rounded.
 _FEWEST_ROUNDED = 5
+_LEAST_REPEATING = 0.2
 
 
 class _Model(NamedTuple):
@@ -27,10 +29,11 @@ class _Model(NamedTuple):
     log_likelihood: float = -np.inf
 
 
-def prior_from_samples(samples: ArrayLike) -> Prior:
+def prior_from_samples(samples: ArrayLike, *, exact: bool = False) -> Prior:
     """A mixture of Gaussians fitted to clean `samples`: a list of numbers, or of rows.
 
     It maximises the likelihood, and has as many components as BIC supports.
+    Values that repeat are taken as rounded. With `exact`, each distinct one becomes an atom instead.
 
     >>> prior = ps.prior_from_samples(np.random.default_rng(0).normal(5, 2, 4000))
     >>> round(prior.mean), round(prior.std)
@@ -40,6 +43,11 @@ def prior_from_samples(samples: ArrayLike) -> Prior:
     if len(points) < 2:
         raise InputError("a prior needs at least 2 samples")
     points = points.reshape(len(points), -1)
+    if exact:
+        distinct, counts = np.unique(points, axis=0, return_counts=True)
+        if len(distinct) > MOST_ATOMS:
+            raise InputError(f"at most {MOST_ATOMS:,} distinct values can be kept exact")
+        return Atoms(points=distinct, weights=counts / len(points))
     centre, quartiles = np.median(points, axis=0), np.ptp(np.quantile(points, [0.25, 0.75], axis=0), axis=0)
     scale = np.where(quartiles > 0, quartiles, points.std(axis=0))
     if not np.ptp(points, axis=0).all():
@@ -67,6 +75,15 @@ def prior_from_samples(samples: ArrayLike) -> Prior:
         )
         parts.append((weight, part))
     return Mixture.of(parts) if len(parts) > 1 else parts[0][1]
+
+
+def rounding_step(values: Array) -> float:
+    """The step to which a smooth prior takes these values to be rounded, or 0 if few of them repeat."""
+    distinct, counts = np.unique(values, return_counts=True)
+    if len(distinct) < _FEWEST_ROUNDED or np.mean(counts > 1) < _LEAST_REPEATING:
+        return 0.0
+    blur = _blur(values)
+    return float(np.sqrt(12 * np.median(blur[blur > 0])))
 
 
 def _blur(values: Array) -> Array:
