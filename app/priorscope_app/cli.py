@@ -121,12 +121,23 @@ def _report(command: argparse.ArgumentParser) -> None:
     command.add_argument("--json", action="store_true")
 
 
+def _table(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--header-line", type=_count, metavar="N", help="the line that names the columns, or 0 if none does")
+    add("--sheet", metavar="NAME", help="a workbook's sheet, or a variable of a .mat or .npz file")
+
+
 def _fit(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("table", help="a table or an image; with --as formula, the formula itself")
     add("-o", "--output", required=True, type=Path, metavar="SCENE")
-    add("--column", metavar="C", **_MANY)
-    add("--noise-std", type=_number, metavar="S", help="the samples carry this much noise")
+    add("--column", metavar="C", help="the samples, a curve's two columns, or one of several curves", **_MANY)
+    _table(command)
+    noise = command.add_mutually_exclusive_group().add_argument
+    noise("--noise-std", type=_number, metavar="S", help="the samples carry this much noise")
+    noise("--noise-column", metavar="C", help="the column with each sample's standard error")
+    add("--posteriors", type=Path, metavar="CSV", help="save each noisy sample's posterior mean and spread")
+    add("--exact", action="store_true", help="keep clean samples' exact values, as counts and levels need")
     add("--as", dest="kind", choices=["samples", "density", "rule", "formula"], default="samples")
     add("--low", type=_number, help="where a formula's interval starts")
     add("--high", type=_number, help="where it ends")
@@ -136,7 +147,9 @@ def _regress(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("table", type=Path)
     add("--target", required=True, metavar="C")
-    add("--features", metavar="C", help="default: all other columns of numbers", **_MANY)
+    add("--features", metavar="C", help="default: all numbers and categories but identifiers", **_MANY)
+    add("--hold-out", metavar="C[=VALUE]", help="keep these rows from the fit, and report the error on them")
+    _table(command)
     add("--noise-std", type=_number, metavar="NU", help="default: by the largest evidence")
     add(
         "--prior-std",

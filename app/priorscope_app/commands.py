@@ -12,13 +12,13 @@ from priorscope.scene_file import read_document
 from priorscope_app.export import files
 from priorscope_app.export import report as reports
 from priorscope_app.export.options import PRESETS, Options
-from priorscope_app.io import importing
+from priorscope_app.io import curves, images, importing, samples
 from priorscope_app.io.atomic import reason
 from priorscope_app.io.files import locate, missing_parts, open_scene, save_scene
 from priorscope_app.io.kinds import Kind, refuse_other_kind
 from priorscope_app.io.lesson import lesson_from_json
 from priorscope_app.io.number_lists import typed_numbers
-from priorscope_app.io.tables.table import read_table
+from priorscope_app.io.tables.table import Table, read_table
 from priorscope_app.modes.line.family import family_of, named
 from priorscope_app.modes.line.question import with_nearest_prior
 from priorscope_app.modes.registry import sliders, varied
@@ -112,34 +112,56 @@ def report(options: Namespace) -> None:
     print(reports.written(_scene(options.scene), options.json))
 
 
+def _table(options: Namespace) -> Table:
+    return read_table(Path(options.table), options.sheet, options.header_line)
+
+
 def fit(options: Namespace) -> None:
-    source, kind = Path(options.table), options.kind
     _check_output(options.output, "scene")
     with _about(options.table):
-        if kind == "formula":
-            scene, notes = importing.from_formula(options.table, options.low, options.high)
-        elif source.suffix.lower() in importing.IMAGE_SUFFIXES:
-            scene, notes = importing.from_image(source)
-        elif kind == "density":
-            scene, notes = importing.from_density(read_table(source), options.column)
-        elif kind == "rule":
-            scene, notes = importing.from_rule(
-                read_table(source), options.column, Scene(ScalarProblem(None, options.noise_std or 1.0))
-            )
-            scene = with_nearest_prior(scene)
-        else:
-            scene, notes = importing.from_samples(read_table(source), options.column, options.noise_std)
+        (scene, notes), noisy = _fitted(options)
+        if not noisy and (options.posteriors or options.noise_column):
+            raise InputError("--posteriors and --noise-column are for a table of noisy samples")
     if options.noise_std is not None:
         scene = sliders(scene)["noise"].apply(scene, options.noise_std)
+    if noisy and options.posteriors:
+        with _about(options.posteriors):
+            samples.save_posteriors(samples.posteriors(noisy, scene), options.posteriors)
     with _about(options.output):
         save_scene(scene, options.output)
     _tell(notes)
+    if noisy and not options.posteriors and options.noise_std is None:
+        print(samples.posteriors(noisy, scene), end="")  # the scene has one noise, so it cannot show them
+
+
+def _fitted(options: Namespace) -> tuple[importing.Imported, samples.Noisy | None]:
+    """With the noisy samples that it came from, if it did."""
+    source, names = Path(options.table), options.column
+    if options.kind == "formula":
+        return importing.from_formula(options.table, options.low, options.high), None
+    if source.suffix.lower() in images.IMAGE_SUFFIXES:
+        return images.from_image(source), None
+    table = _table(options)
+    if options.kind == "density":
+        return curves.from_density(table, names), None
+    if options.kind == "rule":
+        asked = curves.from_rule(table, names, Scene(ScalarProblem(None, options.noise_std or 1.0)))
+        return asked._replace(scene=with_nearest_prior(asked.scene)), None
+    noise = options.noise_column or options.noise_std
+    if noise is None and not (names or options.exact):
+        noise = samples.noise_column(table)
+    if noise is None:
+        return samples.from_samples(table, names, options.exact), None
+    if options.exact:
+        raise InputError("--exact is for clean samples, and these carry noise")
+    noisy = samples.noisy_samples(table, names, noise)
+    return samples.from_noisy_samples(noisy), noisy
 
 
 def regress(options: Namespace) -> None:
     _check_output(options.output, "scene")
     with _about(options.table):
-        scene, notes = regression_from(read_table(options.table), options.target, options.features)
+        scene, notes = regression_from(_table(options), options.target, options.features, options.hold_out)
     cov = None
     if options.prior_cov:
         with _about(options.prior_cov):

@@ -13,20 +13,21 @@ from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.lessons import Lessons
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.tasks import Task
-from priorscope_app.io import importing
+from priorscope_app.io import images, importing
 from priorscope_app.io.atomic import reason
 from priorscope_app.io.files import is_document, is_figure, locate, missing_parts, scene_from_json
 from priorscope_app.io.gallery import bundled
 from priorscope_app.io.lesson import lesson_from_json
-from priorscope_app.io.tables.table import Table, read_table
 from priorscope_app.modes.registry import MODES, check_showable
 from priorscope_app.modes.regression.edits import study_of, with_design
 from priorscope_app.scene.problems import Matrix, ScalarProblem
 from priorscope_app.scene.scene import Scene
 from priorscope_resources import resource
 
-_IMAGES = " ".join(f"*{suffix}" for suffix in importing.IMAGE_SUFFIXES)
-_FILTERS = f"Tables and images (*.csv *.tsv *.txt *.dat *.data *.xlsx {_IMAGES});;All files (*)"
+_IMAGES = " ".join(f"*{suffix}" for suffix in images.IMAGE_SUFFIXES)
+_FILTERS = (
+    f"Tables and images (*.csv *.tsv *.txt *.dat *.data *.xlsx *.npy *.npz *.mat {_IMAGES});;All files (*)"
+)
 
 
 def _revises(present: Scene, imported: Scene) -> bool:
@@ -82,10 +83,12 @@ class Imports:
         def failed(cause: str) -> None:
             self._session.noticed.emit("Nothing was imported", f"{path.name}: {cause}")
 
-        if path.suffix.lower() in importing.IMAGE_SUFFIXES:
-            Task(self._window, "Reading the image…", partial(importing.from_image, path), self._adopt, failed)
+        if path.suffix.lower() in images.IMAGE_SUFFIXES:
+            Task(self._window, "Reading the image…", partial(images.from_image, path), self._adopt, failed)
         else:
-            Task(self._window, "Reading the table…", partial(read_table, path), self._ask_about, failed)
+            Task(
+                self._window, "Reading the table…", partial(table_import.read, path), self._ask_about, failed
+            )
 
     def ask_for_formula(self) -> None:
         FormulaDialog(self._window, self._session.scene.problem.prior, self._adopt).open()
@@ -99,11 +102,10 @@ class Imports:
 
         CovarianceDialog(self._window, study_of(self._session.scene).design, apply).open()
 
-    def _ask_about(self, table: Table) -> None:
-        is_regression = MODES[self._session.scene.mode].table_use == "regression" or len(table.numeric) > 2
-        use = table_import.REGRESSION if is_regression else table_import.CLEAN
+    def _ask_about(self, reading: table_import.Reading) -> None:
+        is_regression = MODES[self._session.scene.mode].table_use == "regression"
         line_scene = self._session.scenes.get(ScalarProblem.mode) or bundled("gaussian")
-        table_import.TableDialog(self._window, table, line_scene, use, self._adopt).open()
+        table_import.TableDialog(self._window, reading, line_scene, is_regression, self._adopt).open()
 
     def _adopt(self, imported: importing.Imported) -> None:
         scene = imported.scene

@@ -7,14 +7,16 @@ from typing import Literal
 from priorscope import InputError
 from priorscope.scene_file import read_document
 from priorscope_app.io.files import is_figure
+from priorscope_app.io.spreadsheets import POSTERIOR_COLUMNS
 
-Kind = Literal["scene", "lesson", "figure", "handout"]
+Kind = Literal["scene", "lesson", "figure", "handout", "table of posteriors"]
 
 
 _OTHER = "something else"
 _DATA = "a table of data"
 # An export can be made again, so it may replace any file but these.
 _PROTECTED = {"figure": ("a scene", "a lesson", _DATA), "handout": ("a scene", "a lesson", _DATA, "a figure")}
+_PROTECTED["table of posteriors"] = _PROTECTED["handout"]
 
 
 def refuse_other_kind(path: Path, kind: Kind) -> None:
@@ -37,4 +39,6 @@ def _held_by(path: Path) -> str:
     if path.suffix.lower() != ".csv":
         return _OTHER
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return _OTHER if file.readline(64).startswith("panel,curve,x,y,") else _DATA
+        header = file.readline(100_000).strip()
+    is_ours = header.startswith("panel,curve,x,y,") or header.endswith(",".join(POSTERIOR_COLUMNS))
+    return _OTHER if is_ours else _DATA

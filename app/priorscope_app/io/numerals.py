@@ -27,6 +27,16 @@ _TO_FLOAT: dict[DecimalMark, dict[int, int | None]] = {
     ".": str.maketrans("", "", ", '"),
     ",": str.maketrans(",", ".", ". '"),
 }
+_SIGNS = "$€£¥₹₩₽%"
+_AMOUNT = re.compile(rf"([-+−(]?)\s*(?:(?:US|[ACR])?([{_SIGNS[:-1]}])\s*(.+?)|(.+?)\s*([{_SIGNS}]))(\)?)")
+
+
+def amount(cell: str) -> tuple[str, str]:
+    """A price or a percentage as its number and its unit. Accountants put a loss in brackets."""
+    found = _AMOUNT.fullmatch(cell.strip()) if len(cell) < 40 else None
+    if not found or (found[1] == "(") != bool(found[6]):
+        return cell, ""
+    return found[1].replace("(", "-") + (found[3] or found[4]), found[2] or found[5]
 
 
 def value(cell: str, mark: DecimalMark) -> float | None:
@@ -50,15 +60,17 @@ def typed_number(text: str) -> float:
 
 
 def looks_numeric(cell: str) -> bool:
-    cell = cell.translate(_PLAIN).strip()
-    return any(pattern.fullmatch(cell) for pattern in _WRITTEN.values())
+    """Under either decimal mark, and with or without the sign of a price or a percentage."""
+    return bool(_WRITTEN["."].fullmatch(cell)) or any(_readings(cell))
 
 
 def decimal_mark(cells: Iterable[str]) -> DecimalMark | None:
     """The mark that most cells prove, by being a number under it alone."""
-    votes = sum(
-        (value(cell, ".") is not None) - (value(cell, ",") is not None)
-        for cell in cells
-        if "." in cell or "," in cell
-    )
+    readings = (_readings(cell) for cell in cells if "." in cell or "," in cell)
+    votes = sum(by_point - by_comma for by_point, by_comma in readings)
     return None if votes == 0 else "." if votes > 0 else ","
+
+
+def _readings(cell: str) -> list[bool]:
+    number = amount(cell)[0].translate(_PLAIN).strip()
+    return [bool(pattern.fullmatch(number)) for pattern in _WRITTEN.values()]

@@ -12,7 +12,7 @@ import numpy as np
 
 from priorscope import Estimator, InputError, Regression
 from priorscope.arrays import LARGEST, Array, Mask, frozen, numbers
-from priorscope.learn import Fit
+from priorscope.learn import Estimate, Fit
 
 _MOST_CELLS_AS_TEXT = 20_000
 
@@ -90,9 +90,11 @@ class Design:
     intercept: bool = True
     standardize: bool = False
     prior_cov: tuple[tuple[float, ...], ...] | None = None
+    held_out: str | None = None
+    """A column that is 1 in the rows that are kept from the fit, to measure its error."""
 
     def __post_init__(self) -> None:
-        if unknown := {self.target, *self.features} - set(self.data.names):
+        if unknown := {self.target, *self.features, self.held_out or self.target} - set(self.data.names):
             raise InputError(f"no column is named {min(unknown)!r}")
         if not self.features:
             raise InputError("a regression needs at least one feature")
@@ -102,11 +104,25 @@ class Design:
     def model(self) -> Regression:
         return _model(self)
 
-    def columns(self) -> tuple[Array, Mask]:
-        """Features then target, and which rows have all of them."""
+    def columns(self, held_out: bool = False) -> tuple[Array, Mask]:
+        """Features then target, and which rows have all of them: of those to fit, or of those held out."""
         place = {name: k for k, name in enumerate(self.data.names)}
         values = self.data.values.take([place[name] for name in (*self.features, self.target)], axis=1)
-        return values, np.asarray(~np.isnan(values).any(axis=1))
+        is_held = self.data.values[:, place[self.held_out]] == 1 if self.held_out else False
+        return values, np.asarray(~np.isnan(values).any(axis=1) & (is_held == held_out))
+
+    @cached_property
+    def test_rows(self) -> Array:
+        """Features then target, in the complete rows that are held out."""
+        if not self.held_out:
+            return np.empty((0, len(self.features) + 1))
+        values, complete = self.columns(held_out=True)
+        return values[complete]
+
+    def test_error(self, estimate: Estimate) -> float:
+        """The mean squared error of predicting those rows."""
+        errors = self.test_rows @ np.append(estimate.coefficients, -1) + estimate.intercept
+        return float(np.mean(errors**2))
 
 
 @lru_cache(maxsize=2)

@@ -56,7 +56,7 @@ def written(tmp_path):
 def test_a_table_reads_the_same_however_it_is_saved(written, content):
     table = read_table(written(content))
     assert table.complete_rows(["Größe", " x", "y"])[0].tolist() == VALUES
-    assert len(table.numeric) == 3
+    assert len(table.measured) == 3
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"])
@@ -87,7 +87,7 @@ def test_a_workbook_reads_like_its_text(tmp_path):
 )
 def test_tables_with_one_column_or_no_names(written, content, values):
     table = read_table(written(content))
-    assert table.complete_rows(table.numeric)[0].tolist() == values
+    assert table.complete_rows(table.measured)[0].tolist() == values
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_regress_says_what_it_left_out(written, capsys):
     out, err = capsys.readouterr()
     facts = json.loads(out)
 
-    assert "1 column without numbers: who" in err
+    assert "who, as free text" in err
     assert "2 rows with missing values, on line 3, 5" in err
     assert facts["rows"] == 3
     assert (facts["ols"]["intercept"], facts["ols"]["coefficients"]["x"]) == pytest.approx((1, 2))

@@ -1,156 +1,182 @@
-"""Rows of text as named columns of numbers. Whatever is left out is said."""
+"""A sheet as named columns. Whatever is left out is said."""
 
 import difflib
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 
 from priorscope import InputError
-from priorscope.arrays import LARGEST, Array
+from priorscope.arrays import Array, Indices, Mask
+from priorscope.progress import tracked
 from priorscope_app.io import numerals
-from priorscope_app.io.tables import structure
-from priorscope_app.io.tables.cells import Row, read_rows, text_rows
+from priorscope_app.io.tables import body
+from priorscope_app.io.tables.cells import Row
+from priorscope_app.io.tables.columns import Column, Notation, column_of
+from priorscope_app.io.tables.header import Head
+from priorscope_app.io.tables.sheets import Arrays, Sheet, read_sheet
+from priorscope_app.io.tables.text import Text
 from priorscope_app.scene.phrases import counted, listed
 
-MOST_CELLS = 12_000_000
-_HEAD = 300
-_CHUNK = 4000
-
-
-@dataclass(eq=False)
-class Column:
-    name: str
-    chunks: list[Array] = field(default_factory=list)
-    texts: int = 0
-    flaw: str = ""
-    """The first cell that is no number, or could be two."""
-
-    @property
-    def values(self) -> Array:
-        """NaN where one is missing."""
-        self.chunks = [np.concatenate(self.chunks)]
-        return self.chunks[0]
-
-    @property
-    def is_numeric(self) -> bool:
-        return int(np.isfinite(self.values).sum()) > self.texts
+ROW_NAMES = "row names"
+_HEAD_ROWS = 100
+_LONGEST_PREAMBLE = 5000
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: list[Column]
-    lines: Array
-    preview: list[list[str]]
+    lines: Indices
+    """Of each row, in the file."""
+    header_line: int
+    """0 if there is no header."""
+    places: list[int]
+    """Of each column, among a line's cells."""
     notes: list[str]
 
     @property
     def numeric(self) -> list[str]:
         return [column.name for column in self.columns if column.is_numeric]
 
+    @cached_property
+    def identifiers(self) -> list[str]:
+        """A first column that counts the rows needs no telling name, if two others remain."""
+        first = self.columns[0]
+        is_index = first.name in ("column 1", "X", "V1") and first.counts_rows and len(self.numeric) > 2
+        return [each.name for each in self.columns if each.is_identifier or (is_index and each is first)]
+
+    @property
+    def measured(self) -> list[str]:
+        """The columns of numbers that are no identifiers."""
+        return [name for name in self.numeric if name not in self.identifiers]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Column]]:
+        found: dict[str, list[Column]] = {}
+        for column in self.columns:
+            found.setdefault(_folded(column.name), []).append(column)
+        return found
+
     def column(self, name: str) -> Column:
         """Letter case and stray spaces do not matter, unless they alone tell two columns apart."""
-        found = [each for each in self.columns if each.name == name.strip()]
-        found = found or [each for each in self.columns if _folded(each.name) == _folded(name)]
+        found = self._by_name.get(_folded(name), [])
+        found = [each for each in found if each.name == name.strip()] or found
         if not found:
             names = [each.name for each in self.columns]
             close = difflib.get_close_matches(name, names, n=1)
-            raise InputError(
-                f"no column is named {name!r}; "
-                + (f"did you mean {close[0]!r}?" if close else f"there are {listed(names)}")
-            )
+            hint = f"did you mean {close[0]!r}?" if close else f"there are {listed(names)}."
+            raise InputError(" ".join([f"no column is named {name!r}; {hint}", *self.notes]))
         if len(found) > 1:
             raise InputError(f"{len(found)} columns are named {name!r}; rename one")
-        if found[0].flaw or not found[0].is_numeric:
+        if found[0].flaw or found[0].is_empty:
             raise InputError(f"column {found[0].name!r}: {found[0].flaw or 'it is empty'}")
         return found[0]
 
-    def complete_rows(self, names: Sequence[str]) -> tuple[Array, list[str]]:
-        """The rows that have a value in each of these columns, and notes on all that is left out."""
-        values = np.column_stack([self.column(name).values for name in names])
-        missing = np.isnan(values).any(axis=1)
+    def numbers(self, name: str) -> Array:
+        """True and false are 1 and 0."""
+        column = self.column(name)
+        if column.levels and not column.is_logical:
+            row = np.flatnonzero(~np.isnan(column.values))[0]
+            word = column.levels[int(column.values[row])][:40]
+            raise InputError(f"column {column.name!r} holds text, such as {word!r} on line {self.lines[row]}")
+        return column.values
+
+    def complete(self, names: Sequence[str]) -> tuple[Mask, list[str]]:
+        """Which rows have a value in each of these columns, and a note on the others."""
+        missing = np.any([np.isnan(self.column(name).values) for name in names], axis=0)
         if missing.all():
-            raise InputError(f"no row has a value in each of {listed(names)}")
-        lines = [f"{line:.0f}" for line in self.lines[missing]]
+            gaps = [name for name in names if np.isnan(self.column(name).values).any()]
+            raise InputError(f"no row has a value in each of {listed(gaps)}")
+        lines = [str(line) for line in self.lines[missing]]
         note = f"Left out {counted(len(lines), 'row')} with missing values, on line {listed(lines)}."
-        return values[~missing], [*self.notes, *[note] * bool(lines)]
+        return ~missing, [note] * bool(lines)
+
+    def complete_rows(self, names: Sequence[str]) -> tuple[Array, list[str]]:
+        """The numbers in those rows, and all the notes on how they were read."""
+        values = np.column_stack([self.numbers(name) for name in names])
+        kept, missing = self.complete(names)
+        return values[kept], [*self.notes_for(names), *missing]
+
+    def notes_for(self, names: Sequence[str]) -> list[str]:
+        used = [self.column(name) for name in names]
+        points = [each.name for each in used if each.unit == "%"]
+        return [*self.notes, *[f"Read {listed(points)} in percentage points."] * bool(points)]
 
 
-def read_table(path: Path) -> Table:
-    return _table(*read_rows(path))
+def read_table(path: Path, sheet: str | None = None, header_line: int | None = None) -> Table:
+    """A `header_line` of 0 says that there is none."""
+    return table_of(read_sheet(path, sheet), header_line)
 
 
 def typed_table(text: str) -> Table:
-    return _table(*text_rows(text))
+    return table_of(Sheet(Text(text.encode(errors="replace"))))
+
+
+def table_of(sheet: Sheet, header_line: int | None = None) -> Table:
+    content, notes = sheet.content, list(sheet.notes)
+    if isinstance(content, Arrays):
+        if header_line:
+            raise InputError("an array has no header line")
+        lines = np.arange(1, len(content.columns[0][1]) + 1)
+        return _table(content.columns, lines, 0, Notation(".", True), notes)
+    rows = content.rows()
+    head = list(_head(rows, header_line or 0))
+    layout = Head(head, content.delimiter).layout(header_line)
+    notation = _notation(head[layout.start :], content.delimiter)
+    is_long = isinstance(content, Text) and len(head) >= max(_HEAD_ROWS, layout.start + 1)
+    found = (
+        body.plain(content, head, layout, notation.mark) if isinstance(content, Text) and is_long else None
+    )
+    cells, lines, remarks = found or body.careful(
+        chain(head[layout.start :], rows), layout, content.delimiter
+    )
+    named = zip(layout.names, cells, strict=True)
+    return _table(named, lines, layout.header_line, notation, [*notes, *layout.notes, *remarks])
+
+
+def _head(rows: Iterator[Row], header_line: int) -> Iterator[Row]:
+    """Enough rows to show what the data look like, however long the comments above them."""
+    count = 0
+    for row in islice(rows, _LONGEST_PREAMBLE):
+        yield row
+        count += row.line > header_line and not row.is_marked and any(map(numerals.looks_numeric, row.cells))
+        if count == _HEAD_ROWS:
+            return
+
+
+def _notation(rows: list[Row], delimiter: str) -> Notation:
+    """A workbook has no delimiter, and its numbers come with points."""
+    cells = [cell for row in rows for cell in row.cells]
+    if proven := numerals.decimal_mark(cells) if delimiter else ".":
+        return Notation(proven, True)
+    # Where no cell proves the mark, semicolons and commas speak for themselves. Other files may not guess.
+    has_commas = any("," in cell and numerals.looks_numeric(cell) for cell in cells)
+    return Notation(",", True) if delimiter == ";" and has_commas else Notation(".", delimiter == ",")
+
+
+def _table(
+    named: Iterable[tuple[str, body.Cells]],
+    lines: Indices,
+    header_line: int,
+    notation: Notation,
+    notes: list[str],
+) -> Table:
+    read = [
+        column_of(name, body.listed_cells(cells), lines, notation) for name, cells in tracked(list(named))
+    ]
+    places = [k for k, each in enumerate(read) if each.name or not each.is_empty]
+    columns = [replace(read[k], name=read[k].name or f"column {n}") for n, k in enumerate(places, 1)]
+    if all(each.is_empty for each in columns):
+        raise InputError("found no rows of numbers")
+    if header_line and len(places) > 1 and not read[places[0]].name and read[places[1]].name:
+        columns[0] = replace(columns[0], name=ROW_NAMES)
+    body.refuse_totals(columns, lines)
+    return Table(columns, lines, header_line, places, notes)
 
 
 def _folded(name: str) -> str:
-    return " ".join(name.split()).casefold()
-
-
-def _table(rows: Iterator[Row], delimiter: str) -> Table:
-    head = list(islice(rows, _HEAD))
-    start, width = structure.first_data_row(head)
-    names, notes = structure.header(head[:start], width, delimiter)
-    columns = [Column(name) for name in names]
-    mark, is_sure = _decimal_mark([cell for _, cells in head[start:] for cell in cells], delimiter)
-    lines: list[int] = []
-    body = structure.body(chain(head[start:], rows), len(names), notes)
-    while chunk := list(islice(body, _CHUNK)):
-        lines += [line for line, _ in chunk]
-        if len(lines) * len(names) > MOST_CELLS:
-            raise InputError(f"the table has more than the limit of {MOST_CELLS:,} cells")
-        for column, cells in zip(columns, zip(*(cells for _, cells in chunk), strict=True), strict=True):
-            _extend(column, cells, lines[-len(chunk) :], mark, is_sure)
-    if not lines:
-        raise InputError("found no rows of numbers")
-
-    kept = [k for k, each in enumerate(columns) if each.texts or np.isfinite(each.values).any() or each.name]
-    if len(kept) > 1 and any(names) and _folded(names[kept[0]]) in ("", "unnamed: 0"):
-        kept.pop(0)
-        notes.append("Left out the unnamed first column, as an index.")
-    for place, k in enumerate(kept, 1):
-        columns[k].name = columns[k].name or f"column {place}"
-    if texts := [columns[k].name for k in kept if not columns[k].is_numeric]:
-        notes.append(f"Left out {counted(len(texts), 'column')} without numbers: {listed(texts)}.")
-    preview = [
-        [cells[k].strip() if k < len(cells) else "" for k in kept] for _, cells in head[start : start + 30]
-    ]
-    return Table([columns[k] for k in kept], np.array(lines, float), preview, notes)
-
-
-def _decimal_mark(cells: list[str], delimiter: str) -> tuple[numerals.DecimalMark, bool]:
-    """The mark, and whether it is sure. A workbook has no delimiter, and its numbers come with points."""
-    if proven := numerals.decimal_mark(cells) if delimiter else ".":
-        return proven, True
-    # Where no cell proves the mark, semicolons and commas speak for themselves. Other files may not guess.
-    has_commas = any("," in cell for cell in cells)
-    return "," if delimiter == ";" and has_commas else ".", delimiter in (";", ",")
-
-
-def _extend(
-    column: Column, cells: Sequence[str], lines: list[int], mark: numerals.DecimalMark, is_sure: bool
-) -> None:
-    joined = "\n".join(cells)
-    if "_" not in joined and ("," if mark == "." else ".") not in joined:
-        with suppress(ValueError):
-            quick = np.array(cells if mark == "." else joined.replace(",", ".").split("\n"), float)
-            if len(quick) == len(cells) and not (np.abs(quick) > LARGEST).any():
-                column.chunks.append(quick)
-                return
-    values = np.full(len(cells), np.nan)
-    for k, (line, cell) in enumerate(zip(lines, cells, strict=True)):
-        found = numerals.value(cell, mark)
-        if found is None or abs(found) > LARGEST:
-            column.texts += not numerals.looks_numeric(cell)
-            column.flaw = (
-                column.flaw or f"line {line} holds {cell.strip()[:40]!r}, which is not a usable number"
-            )
-        else:
-            values[k] = found
-        if found is not None and not is_sure and "," in cell:
-            column.flaw = column.flaw or f"{cell.strip()!r} on line {line} {numerals.TWO_READINGS}"
-    column.chunks.append(values)
+    return re.sub(r"^[#%] ?(?=.)", "", " ".join(name.split())).casefold()

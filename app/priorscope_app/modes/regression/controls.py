@@ -40,7 +40,8 @@ _MOST_POINTS_LISTED = 8
 
 def controls(scene: Scene) -> Iterator[Control]:
     study = study_of(scene)
-    design, names = study.design, study.design.data.names
+    design = study.design
+    names = [name for name in design.data.names if name != design.held_out]
     yield Heading("data", "Data")
     yield Ask("data.open", "Open a table…", "import")
     yield Menu(

@@ -66,5 +66,5 @@ def without_data(scene: Scene) -> Scene:
     if study.is_toy or any(design.data == study_of(each.scene).design.data for each in gallery(study.mode)):
         return scene
     used = (*design.features, design.target)
-    emptied = with_design(scene, data=Dataset(used, design.data.values[:0, : len(used)]))
+    emptied = with_design(scene, data=Dataset(used, design.data.values[:0, : len(used)]), held_out=None)
     return emptied.with_problem(notes=()).withholding("rows")

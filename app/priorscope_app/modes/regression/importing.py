@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 import priorscope as ps
-from priorscope.arrays import covariance_factor
+from priorscope.arrays import Array, covariance_factor
 from priorscope_app.io.importing import Imported
 from priorscope_app.io.tables.table import Table
+from priorscope_app.modes.regression.coding import held_out, indicators, is_split
 from priorscope_app.scene.dataset import Dataset, Design, Study
+from priorscope_app.scene.phrases import counted, listed
 from priorscope_app.scene.problems import Matrix, as_matrix
 from priorscope_app.scene.scene import regression_scene
 
@@ -17,7 +19,7 @@ MOST_FEATURES = 20_000
 
 def covariance_from(table: Table, features: Sequence[str]) -> Matrix:
     """If its header names the features, the matrix may be in any order."""
-    values, _ = table.complete_rows(names := table.numeric)
+    values, _ = table.complete_rows(names := table.measured)
     if values.shape != (len(features), len(features)) or len(values) != len(table.lines):
         raise ps.InputError(
             f"the covariance must be {len(features)} × {len(features)} with no gaps, "
@@ -30,17 +32,67 @@ def covariance_from(table: Table, features: Sequence[str]) -> Matrix:
     return as_matrix(values)
 
 
-def regression_from(table: Table, target: str, features: Sequence[str] = ()) -> Imported:
-    """With no features named, all other columns of numbers are used."""
-    target = table.column(target).name
-    used = [
-        table.column(name).name for name in features or [each for each in table.numeric if each != target]
+def usual_features(table: Table) -> list[str]:
+    """Numbers and categories, but neither identifiers nor a split into training and test rows."""
+    return [
+        each.name
+        for each in table.columns
+        if (each.is_numeric or each.is_category) and each.name not in table.identifiers and not is_split(each)
     ]
-    if len(used) > MOST_FEATURES:
-        raise ps.InputError(f"a regression may have at most {MOST_FEATURES:,} features")
-    _, notes = table.complete_rows([target, *used])
-    usable = {each.name: each for each in table.columns if each.is_numeric and not each.flaw}
-    data = Dataset(tuple(usable), np.column_stack([each.values for each in usable.values()]))
-    return Imported(
-        regression_scene(Study(Design(data, target, tuple(used)), notes=tuple(table.notes))), notes
+
+
+def regression_from(
+    table: Table, target: str, features: Sequence[str] = (), hold_out: str | None = None
+) -> Imported:
+    """With no features named, the usual ones are used. `hold_out` is COLUMN or COLUMN=VALUE."""
+    target = table.column(target).name
+    splitter, label, is_held = (
+        held_out(table, hold_out) if hold_out else (None, None, np.zeros(len(table.lines), bool))
     )
+    taken = [target, *([splitter.name] if splitter else [])]
+    used = [table.column(x).name for x in features or [x for x in usual_features(table) if x not in taken]]
+    notes = [*table.notes_for([target, *used]), *_left_out(table, [*taken, *used])]
+    if not used:
+        raise ps.InputError(" ".join(["a regression needs at least one feature.", *notes]))
+    complete, missing = table.complete([target, *used])
+    if not (fitted := complete & ~is_held).any():
+        raise ps.InputError(f"{label} holds out every complete row")
+
+    columns: dict[str, dict[str, Array]] = {}
+    codings = []
+    for column in table.columns:
+        if column.levels and column.name in used:
+            columns[column.name], coding = indicators(column, fitted)
+            codings.append(coding)
+        elif column.name == target:
+            columns[target] = {target: table.numbers(target)}
+        elif column.is_numeric and not column.flaw and column is not splitter:
+            columns[column.name] = {column.name: column.values}  # so that the window can put it back
+    names = tuple(name for each in used for name in columns[each])
+    if len(names) > MOST_FEATURES:
+        raise ps.InputError(f"a regression may have at most {MOST_FEATURES:,} features")
+    notes += [f"Coded as 0 and 1: {listed(codings, 20)}."] * bool(codings)
+    stored = {name: values for each in columns.values() for name, values in each.items()}
+    if label:
+        stored[label] = is_held.astype(float)
+        notes.append(f"Held out {counted(int(is_held.sum()), 'row')} with {label}.")
+    data = Dataset(tuple(stored), np.column_stack(list(stored.values())))
+    design = Design(data, target, names, held_out=label)
+    if untested := int(np.sum(is_held & complete)) - len(design.test_rows):
+        notes.append(f"The error leaves out {untested:,} of them, whose category no fitted row has.")
+    return Imported(regression_scene(Study(design, notes=tuple(notes))), [*notes, *missing])
+
+
+def _left_out(table: Table, used: Sequence[str]) -> list[str]:
+    """Notes on the columns that are neither used nor usual."""
+    passed = set(usual_features(table)).union(used)
+    reasons: dict[str, list[str]] = {}
+    for column in (each for each in table.columns if each.name not in passed):
+        if column.name in table.identifiers:
+            reason = "as row numbers or identifiers; name them as features to use them"
+        elif is_split(column):
+            reason = f"as a split of the rows; to test on one part, hold it out (--hold-out {column.name})"
+        else:
+            reason = "as empty" if column.is_empty else "as free text"
+        reasons.setdefault(reason, []).append(column.name)
+    return [f"Left out {listed(names)}, {reason}." for reason, names in reasons.items()]

@@ -27,12 +27,14 @@ def picture(request: Request, cache: Cache) -> Picture:
 
 
 def _inequality(frame: RegressionFrame) -> list[tuple[str, ...]]:
-    fit = frame.fit
+    fit, design = frame.fit, frame.design
     names = ("Misfit", "Penalty wᵀΣ₀⁻¹w", "Misfit + ν² × penalty")
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (name, number(ridge), number(plain))
         for name, ridge, plain in zip(names, fit.bayes[2:], fit.ols[2:], strict=True)
     ]
+    if len(design.test_rows):
+        rows.append(("Held-out mean square", *(number(design.test_error(x)) for x in (fit.bayes, fit.ols))))
     return [
         ("", "ridge", "plain"),
         *rows,
@@ -44,7 +46,7 @@ def _inequality(frame: RegressionFrame) -> list[tuple[str, ...]]:
 
 def _notes(frame: RegressionFrame) -> list[tuple[str, ...]]:
     model = frame.model
-    missing = len(frame.design.data.values) - model.rows
+    missing = len(frame.design.data.values) - model.rows - len(frame.design.test_rows)
     notes = [f"{counted(model.rows, 'row')}, {counted(model.features, 'feature')}.", *frame.study.notes]
     notes += [f"Left out {counted(missing, 'row')} with missing values."] * bool(missing)
     notes += [NOT_UNIQUE] * (model.rank < model.features)

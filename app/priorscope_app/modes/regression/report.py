@@ -25,16 +25,19 @@ def recipe(scene: Scene) -> Recipe:
 def _facts(study: Study) -> dict[str, Any]:
     model, fit, names = study.design.model(), study.fit(refine=True), study.design.features
 
+    held = len(study.design.test_rows)
+
     def described(estimate: Estimate) -> dict[str, Any]:
-        return estimate._asdict() | {
-            "coefficients": dict(zip(names, estimate.coefficients.tolist(), strict=True))
-        }
+        coefficients = dict(zip(names, estimate.coefficients.tolist(), strict=True))
+        tested = {"held_out_error": study.design.test_error(estimate)} if held else {}
+        return estimate._asdict() | {"coefficients": coefficients} | tested
 
     remarks = [BOUNDARIES[fit.boundary]] if fit.boundary else []
     if model.rank < model.features:
         remarks.append(NOT_UNIQUE)
     return {
         "rows": model.rows,
+        **({"held_out_rows": held} if held else {}),
         "noise_std": fit.noise_std,
         "noise_variance": fit.noise_std**2,
         "prior_std": fit.prior_std,
@@ -60,7 +63,9 @@ def _as_text(facts: dict[str, Any]) -> str:
         for name, value in bayes["coefficients"].items()
     ]
     rows += [
-        (f"({key})", f"{bayes[key]:.6g}", "", f"{ols[key]:.6g}") for key in ("misfit", "penalty", "objective")
+        (f"({key.replace('_', ' ')})", f"{bayes[key]:.6g}", "", f"{ols[key]:.6g}")
+        for key in ("misfit", "penalty", "objective", "held_out_error")
+        if key in bayes
     ]
     width = max(len(row[0]) for row in rows)
     summary = [
