@@ -8,6 +8,8 @@ from itertools import accumulate
 from threading import RLock
 from typing import TYPE_CHECKING, NamedTuple
 
+from priorscope_app.marks.captions import pieces
+from priorscope_app.marks.formulas import respelled
 from priorscope_app.marks.marks import Maths, is_maths
 
 if TYPE_CHECKING:
@@ -18,8 +20,6 @@ MATHS_FONT = "stix"
 _SERIF_FONT = "STIXGeneral"
 TEXT_FONT = "DejaVu Sans"
 _DEEPEST_MATHS = 3
-# As in pandoc, a formula has no space just inside its dollar signs, so that prices stay prices.
-_TOKEN = re.compile(r"(\s*)(?:(\$(?!\s)[^$\n]{1,200}(?<!\s)\$(?!\d))|((?:\\\$|[^\s$])+|\$))")
 
 matplotlib_lock = RLock()
 """matplotlib's maths parser and settings are shared by all threads."""
@@ -58,14 +58,45 @@ class Word(NamedTuple):
     text: str
     is_spaced: bool
     """Whether a space comes before it."""
+    starts_line: bool = False
+    is_displayed: bool = False
+
+
+def formula(tex: str, is_displayed: bool = False) -> Maths | None:
+    """Ready to be set, or None if it cannot be."""
+    if len(tex) > 300 or tex.count("{") > 60:
+        return None
+    spelled = respelled(tex)
+    if is_displayed:
+        spelled = _with_large_fractions(spelled)
+    return Maths(f"${spelled}$") if can_be_set(f"${spelled}$") else None
+
+
+def _with_large_fractions(tex: str) -> str:
+    """Those at the outermost level, as in TeX's display style."""
+
+    def sized(found: re.Match[str]) -> str:
+        before = tex[: found.start()]
+        return r"\dfrac" if before.count("{") == before.count("}") else found[0]
+
+    return re.sub(r"\\frac\b", sized, tex)
 
 
 def words(caption: str) -> list[Word]:
-    """What stands between dollar signs is maths if it can be set, and otherwise stays as it was typed."""
-    found = []
-    for space, formula, plain in _TOKEN.findall(caption):
-        text = Maths(formula) if formula and can_be_set(formula) else formula or plain.replace(r"\$", "$")
-        found.append(Word(text, bool(space)))
+    """A formula is maths if it can be set, and otherwise stays as it was typed."""
+    found: list[Word] = []
+    is_spaced = starts_line = False
+    for kind, content, typed in pieces(caption):
+        is_displayed = kind == "display"
+        maths = formula(content, is_displayed) if kind in ("maths", "display") else None
+        starts_line |= is_displayed or kind == "break"
+        for part in [maths] if maths else re.findall(r"\s+|\S+", content if kind == "text" else typed):
+            if part.isspace() or kind == "break":
+                is_spaced = True
+            else:
+                found.append(Word(part, is_spaced or starts_line, starts_line, is_displayed and bool(maths)))
+                is_spaced = starts_line = False
+        starts_line |= is_displayed
     return found
 
 
@@ -98,7 +129,7 @@ def can_be_set(formula: str) -> bool:
 def flowed(
     text: list[Word], width_of: Callable[[Word], float], space: float, room: float
 ) -> list[list[tuple[float, Word]]]:
-    """Lines of words, each with its distance from the left. Lines break only at spaces."""
+    """Lines of words, each with its distance from the left. Lines break only at spaces, and where asked."""
     groups: list[list[tuple[Word, float]]] = []
     for word in text:
         if word.is_spaced or not groups:
@@ -107,9 +138,10 @@ def flowed(
     lines: list[list[tuple[float, Word]]] = []
     left = 0.0
     for group in groups:
-        if not lines or left + sum(width for _, width in group) > room:
+        first, length = group[0][0], sum(width for _, width in group)
+        if not lines or first.starts_line or left + length > room:
             lines.append([])
-            left = 0.0
+            left = (room - length) / 2 if first.is_displayed else 0.0
         for word, width in group:
             lines[-1].append((left, word))
             left += width + (space / 5 if isinstance(word.text, Maths) else 0)
