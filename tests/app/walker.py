@@ -27,6 +27,7 @@ from priorscope_app.export.options import Options
 from priorscope_app.gui.editors import rows
 from priorscope_app.gui.editors.gallery import GalleryRow
 from priorscope_app.gui.editors.slider import SliderRow
+from priorscope_app.gui.editors.vectors import VectorsRow
 from priorscope_app.gui.tasks import Task
 from priorscope_app.io.files import open_scene, save_scene
 from priorscope_app.modes.registry import MODES
@@ -181,6 +182,11 @@ class Walker:
                 row.play.click() if self.rng.random() < 0.1 else row.track.setValue(
                     int(self.rng.integers(1001))
                 )
+            case VectorsRow():
+                tip, to = self.pick(row.tips()), QPoint(*self.rng.integers(-20, 280, 2).tolist())
+                QTest.mousePress(row, LEFT, PLAIN, QPoint(round(tip.real), round(tip.imag)))
+                QTest.mouseMove(row, to)
+                QTest.mouseRelease(row, LEFT, PLAIN, to)
             case rows.MenuRow():
                 self.pick(row.menu.actions()).trigger()
             case rows.ChoiceRow():

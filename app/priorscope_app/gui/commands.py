@@ -201,6 +201,10 @@ def _view(window: Parts) -> list[Command]:
 def _present(window: Parts) -> list[Command]:
     presenter, edit = window.presenter, window.session.edit
 
+    def play_moves() -> None:
+        for view in window.grid.views:
+            view.playback.play()
+
     def toggle_highlight() -> None:
         window.set_toolbox(highlight=not window.toolbox.highlight)
 
@@ -217,6 +221,7 @@ def _present(window: Parts) -> list[Command]:
         Command("larger", "&Larger type", partial(presenter.rescale, 1.12), "+ ="),
         Command("smaller", "&Smaller type", partial(presenter.rescale, 1 / 1.12), "-"),
         Command("highlight", "Highlight the poin&ter", toggle_highlight, "L", group=""),
+        Command("play", "Play the mo&ve of the samples", play_moves, "V"),
         SECTION,
         Command("cover", "&Hide all panels but the first", partial(edit, "Hide", navigation.covered), "H"),
         Command(

@@ -51,9 +51,12 @@ _BANDS = {
 }
 # Over a map the hatch needs the stronger colour.
 _REGIONS = {
-    "failure": Paint("failure_field", 0.5, "failure", 0.55, "/", 0.65),
-    "double failure": Paint("failure_field", 0, "failure", 0.55, "\\", 0.65),
+    "failure": Paint("failure_field", 0.4, "failure", 0.55, "/", 0.5),
+    "double failure": Paint("failure_field", 0, "failure", 0.55, "\\", 0.5),
     "wall": Paint("wall_field", 1, "wall", 0.55),
+    "mass": Paint("fill", 1, "fill", 0.3),
+    "tile": Paint("estimate", 0.25, "guide", 0.25),
+    "marked tile": Paint("estimate", 0.55, "estimate", 0.4),
 }
 # A failure below this share of the view, about two pixels, has no room for a hatch and is drawn as a line.
 _SLIVER = 0.005
@@ -73,7 +76,7 @@ def drawn(panel: Panel) -> Iterator[Curve | Patch | Raster]:
                 yield Patch(x, y, Paint(mark.role, mark.opacity))
             case Bands():
                 yield from _strips(mark, panel)
-            case Region():
+            case Region() if len(mark.x):
                 yield Patch(mark.x, mark.y, _REGIONS[mark.role])
             case Shade() if panel.bar:
                 shares = np.clip(panel.bar.share(mark.values), 0, 1)
@@ -85,7 +88,7 @@ def markers(panel: Panel, with_handles: bool = False) -> Iterator[Markers]:
         if not isinstance(dots, Dots) or (dots.is_handle and not with_handles):
             continue
         if dots.shape == "ring":
-            paint = Paint("paper", 1, dots.role, 0.45)
+            paint = Paint("paper", 1, dots.role, 0.45 if dots.size > _SMALLEST_OUTLINED else 0.3)
         else:
             paint = Paint(dots.role, 1, "paper", 0.45) if dots.size > _SMALLEST_OUTLINED else Paint(dots.role)
         if (seen := panel.holds(dots.x, dots.y)).any():

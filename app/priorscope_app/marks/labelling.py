@@ -9,7 +9,7 @@ import numpy as np
 from priorscope.arrays import Array, floats
 from priorscope_app.marks.geometry import clipped
 from priorscope_app.marks.layout import square_side, text_width
-from priorscope_app.marks.marks import Axis, Curve, Label, Mark, Panel
+from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Mark, Panel
 from priorscope_app.sampling.request import Request
 
 _LINE = 1.05
@@ -91,11 +91,20 @@ def _gaps(centres: Array, points: Array, width: float, height: float) -> Array:
 
 
 def uncluttered(panel: Panel, request: Request) -> Panel:
-    """Without the labels that would leave the plot or cover an earlier one, as in a small figure."""
+    """Without the labels that would leave the plot or cover an earlier one, or lie under a map's handle."""
     width, height = (each / request.em for each in request.size)
     if panel.is_square:
         width = height = square_side(width, height)
-    taken: list[tuple[float, float, float]] = []
+    taken = [
+        (
+            panel.x.share(x) * width - 0.3,
+            panel.x.share(x) * width + 0.3,
+            panel.y.share(y) * height - _LINE / 2,
+        )
+        for mark in panel.marks
+        if isinstance(mark, Dots) and mark.is_handle and panel.is_square
+        for x, y in zip(mark.x.tolist(), mark.y.tolist(), strict=True)
+    ]
 
     def has_room(label: Label) -> bool:
         length = text_width(label.text)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from priorscope.arrays import Interval
 from priorscope_app.marks.marks import Axis, Panel
-from priorscope_app.marks.numerals import Ticks, log1p_ticks, log_ticks, ticks
+from priorscope_app.marks.numerals import Ticks, log1p_ticks, log_ticks, sqrt_ticks, ticks
 
 SMALL_SIZE = 0.92
 TICK_LENGTH = 0.3
@@ -19,6 +19,7 @@ _TICKS: dict[str, Callable[[Interval, int], Ticks]] = {
     "linear": ticks,
     "log": log_ticks,
     "log1p": log1p_ticks,
+    "sqrt": sqrt_ticks,
     "bare": lambda _, __: Ticks((), ()),
 }
 

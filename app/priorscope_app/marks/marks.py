@@ -17,7 +17,7 @@ Dash = Literal[
     "long and short",
     "dots in pairs",
 ]
-Scale = Literal["linear", "log", "log1p", "bare"]
+Scale = Literal["linear", "log", "log1p", "sqrt", "bare"]
 Shape = Literal["dot", "ring", "up", "left", "right", "square", "diamond"]
 Place = TypeVar("Place", float, Array)
 
@@ -105,6 +105,8 @@ class Dots:
     values: Array | None = None
     """The mass of each dot."""
     listed: Listed | None = None
+    origin: Array | None = None
+    """Where the dots came from, as two rows. The window can play their move."""
 
 
 @dataclass(frozen=True)
@@ -138,7 +140,7 @@ class Region:
 
     x: Array
     y: Array
-    role: Literal["failure", "double failure", "wall"]
+    role: Literal["failure", "double failure", "wall", "mass", "tile", "marked tile"]
 
 
 Mark = Curve | Area | Bands | Dots | Label | Shade | Region

@@ -88,6 +88,15 @@ def log_ticks(span: Interval, most: int) -> Ticks:
     return Ticks(tuple(p + math.log10(m) for m, p in found), tuple(labels))
 
 
+def sqrt_ticks(span: Interval, most: int) -> Ticks:
+    """For an axis that holds square roots. Ticks would crowd at its top, so some are left out."""
+    plain, kept = ticks((span[0] ** 2, span[1] ** 2), 2 * most), list[tuple[float, str]]()
+    for value, label in zip(plain.values, plain.labels, strict=True):
+        if not kept or math.sqrt(value) - kept[-1][0] > 0.8 * (span[1] - span[0]) / max(most, 2):
+            kept.append((math.sqrt(value), label))
+    return Ticks(tuple(value for value, _ in kept), tuple(label for _, label in kept), plain.note)
+
+
 def log1p_ticks(span: Interval, most: int) -> Ticks:
     """For an axis that holds ln(1 + value), from zero."""
     top = math.expm1(span[1])

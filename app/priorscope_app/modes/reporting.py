@@ -1,5 +1,6 @@
 """An estimator's facts as a table of two columns."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,7 +11,28 @@ _LABELS = {
     "convex": "Convex penalty",
     "nonconvex_intervals": "Fails for y in",
     "critical_noise": "Critical noise",
+    "risks": "Mean squared error",
+    "excess_percent": "Excess over the MMSE, %",
+    "excess_db": "Excess over the MMSE, dB",
+    "tuned_weights": "Tuned weights",
+    "risks_at_own_weights": "Error at the scene's weights",
 }
+
+
+def error_facts(
+    risks: dict[str, float], tuned_weights: dict[str, float | None], at_own_weights: dict[str, float]
+) -> dict[str, Any]:
+    least = max(risks["mmse"], 1e-300)
+    ratios = {
+        name: max(risk / least, 1) for name, risk in risks.items() if name != "mmse" and least < math.inf
+    }
+    facts = {
+        "risks": risks,
+        "excess_percent": {name: 100 * (ratio - 1) for name, ratio in ratios.items()},
+        "excess_db": {name: 10 * math.log10(ratio) for name, ratio in ratios.items()},
+        "tuned_weights": tuned_weights,
+    }
+    return facts | ({"risks_at_own_weights": at_own_weights} if at_own_weights else {})
 
 
 def tabulated(facts: dict[str, Any], labels: Mapping[str, str]) -> Report:

@@ -54,6 +54,11 @@ class Ranges(dict[str, Interval]):
                 self[axis] = previous if previous and _still_fits(previous, best) else best
         return self[axis]
 
+    def follow(self, axis: str, ideal: Interval) -> Interval:
+        """For colours, which unlike axes are refitted in mid-drag too."""
+        previous = self._previous.get(axis)
+        return self.setdefault(axis, previous if previous and _still_fits(previous, ideal) else ideal)
+
 
 def _still_fits(shown: Interval, ideal: Interval) -> bool:
     size = ideal[1] - ideal[0]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from priorscope.arrays import Interval
+from priorscope_app.scene.problems import Matrix
 from priorscope_app.scene.scene import Scene
 
 Edit = Callable[[Scene], Scene]
@@ -78,6 +79,16 @@ class Slider(Control):
         if self.scale == "log":
             return math.log(max(value, 1e-250) / low) / math.log(high / low)
         return (value - low) / (high - low)
+
+
+@dataclass(frozen=True)
+class Vectors(Control):
+    """Vectors of the plane, to be dragged by their tips."""
+
+    vectors: Matrix
+    names: tuple[str, ...]
+    apply: Callable[[Scene, tuple[int], list[float]], Scene]
+    hint: str = ""
 
 
 @dataclass(frozen=True)

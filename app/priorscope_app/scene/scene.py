@@ -67,7 +67,11 @@ class View:
     # In 2-D only.
     h: ChoiceOfH = "squared"
     """This default is what a file without the key means. New scenes ask for the convex choice."""
+    as_samples: bool = False
+    """ψ as moving samples and ψ⁻¹ as tiles, as new scenes ask. Otherwise warped grids, or `arrows`."""
     arrows: bool = False
+    errors: bool = False
+    """Whether the sidebar has the table of errors, which takes a second."""
     section: tuple[tuple[float, float], tuple[float, float]] | None = None
 
     @property

@@ -67,10 +67,6 @@ def plane(**view):
     return Scene(MatrixProblem(prior, ((0.25, 0), (0, 1)), ((1, 0), (0, 1)))).with_view(**view)
 
 
-def test_a_row_of_A_snaps_to_twentieths():
-    assert drag(stage(plane(), "psi", "z1 z2"), (1, 0), (0.74, 0.51)).scene.problem.A == ((0.75, 0.5), (0, 1))
-
-
 def test_one_axis_of_the_noise_turns_the_other_with_it():
     on = stage(plane(probe=(0, 0)), "log_evidence", "y1 y2")
     short, _ = MODES["2-D"].handles(on.scene, on.panel, on.ranges)

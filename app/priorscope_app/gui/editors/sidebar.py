@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 from priorscope_app.gui.editors import rows
 from priorscope_app.gui.editors.gallery import GalleryRow
 from priorscope_app.gui.editors.slider import SliderRow
+from priorscope_app.gui.editors.vectors import VectorsRow
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.player import Player
 from priorscope_app.gui.session import Session
@@ -31,6 +32,7 @@ _ROWS: dict[type[controls.Control], type[rows.Row[Any]]] = {
     controls.Readout: rows.ReadoutRow,
     controls.Slider: SliderRow,
     controls.Toggle: rows.ToggleRow,
+    controls.Vectors: VectorsRow,
 }
 
 

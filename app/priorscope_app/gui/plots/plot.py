@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView
 from priorscope_app.gui.guard import guarded, reporting_errors
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.painter import MarkPainter, box_of, paint_lettering
+from priorscope_app.gui.plots.playback import Playback
 from priorscope_app.gui.plots.text import measuring
 from priorscope_app.marks import layout
 from priorscope_app.marks.lettering import Lettering, lettering
@@ -73,6 +74,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         for item in (*self._axes, self._marks):
             self.addItem(item)
         self._marks.setZValue(1)
+        self.playback = Playback(self)
+        self.playback.advanced.connect(self._lay_out)
 
     def set_look(self, look: Look) -> None:
         self.look = look
@@ -126,7 +129,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             beside = QRectF(area.left() - 4 * look.em, area.top(), 4 * look.em, area.height())
             self._set_axis(self._axes[0], panel.x, across, below)
             self._set_axis(self._axes[1], panel.y, up, beside)
-        self._marks.present(self.area, panel, look, self._is_quick)
+            self.playback.set_look(look)
+            self.playback.move(round(area.left() - 2.4 * look.em), round(area.top() - 2.2 * look.em))
+        self._marks.present(self.area, self.playback.shown(panel), look, self._is_quick)
 
     def _set_axis(self, item: pg.AxisItem, axis: Axis, ticks: Ticks, place: QRectF) -> None:
         look = self.look

@@ -5,6 +5,7 @@ import numpy as np
 from priorscope import Laplace
 from priorscope_app.marks.marks import Picture
 from priorscope_app.marks.numerals import digits_for, number
+from priorscope_app.modes.error_rows import error_rows
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.line.panels.catalogue import PANELS
 from priorscope_app.modes.line.verdict import verdict
@@ -36,29 +37,13 @@ def _slider_marks(frame: LineFrame) -> dict[str, dict[str, float]]:
 
 
 def _error_rows(frame: LineFrame) -> list[tuple[str, ...]]:
-    rows: list[tuple[str, ...]] = [("", "error", "excess", "dB")]
     table = frame.table
     if table is None:
-        return rows + [(text, "…", "", "") for text in ("MMSE", *_SHORT_NAMES.values())]
-    mmse = max(table.comparison.mmse, 1e-200)
-    rows.append(("MMSE", number(mmse) if mmse > 1e-200 else "0", "", ""))
-    for name, text in _SHORT_NAMES.items():
-        rule = frame.rules.get(name)
-        if rule is None or rule.risk == np.inf:
-            rows.append((text, "infinite" if rule else "not defined"))
-            continue
-        ratio = max(rule.risk / mmse, 1)
-        excess = f"{ratio - 1:.1%}" if ratio < 2 else f"{ratio - 1:.0%}" if ratio < 100 else ">10⁴%"
-        rows.append(
-            (
-                text,
-                number(rule.risk) if rule.risk > 1e-200 else "0",
-                excess,
-                f"{10 * np.log10(ratio):.{2 if ratio < 10 else 0}f}",
-            )
-        )
+        return error_rows(dict.fromkeys(("MMSE", *_SHORT_NAMES.values())))
+    rules = {text: frame.rules.get(name) for name, text in _SHORT_NAMES.items()}
+    risks = {text: rule.risk if rule else np.nan for text, rule in rules.items()}
     return [
-        *rows,
+        *error_rows({"MMSE": table.comparison.mmse} | risks),
         ("Lipschitz constant of ψ", number(table.lipschitz)),
         ("Weak convexity of φ", number(table.weak_convexity)),
     ]

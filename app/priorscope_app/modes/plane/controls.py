@@ -23,14 +23,20 @@ from priorscope_app.scene.controls import (
     Readout,
     Slider,
     Toggle,
+    Vectors,
 )
 from priorscope_app.scene.covariances import SplitCovariance
 from priorscope_app.scene.prior_edits import with_added
-from priorscope_app.scene.problems import with_entry
+from priorscope_app.scene.problems import as_matrix, with_entry
 from priorscope_app.scene.scene import Scene
 
 _ROWS = {"1 row": 1, "2 rows": 2, "3 rows": 3}
 _CHOICES_OF_H = {"squared distance": "squared", "absolute distance": "absolute", "convex choice": "convex"}
+_SAMPLES = "samples and tiles"
+_WARPS = {
+    name: partial(Scene.with_view, as_samples=name == _SAMPLES, arrows=name == "arrows")
+    for name in (_SAMPLES, "warped grids", "arrows")
+}
 
 
 def controls(scene: Scene) -> Iterator[Control]:
@@ -68,6 +74,16 @@ def controls(scene: Scene) -> Iterator[Control]:
     yield Readout("probe.values", "At the probe")
     yield Heading("overlays", "Other estimates")
     yield from overlay_controls(scene, PLANE_RULE_NAMES, yardstick.unit, "matched")
+    hint = "Of each rule at its best weight, or at the one that you set"
+    yield Toggle(
+        "errors",
+        "Table of mean squared errors",
+        scene.view.errors,
+        lambda scene, on: scene.with_view(errors=on),
+        hint,
+    )
+    if scene.view.errors:
+        yield Readout("errors.table", "Errors")
 
 
 def _noise(scene: Scene) -> Iterator[Control]:
@@ -105,12 +121,20 @@ def _measurement(scene: Scene) -> Iterator[Control]:
     yield Heading("measurement", "Measurement  y = A z + b")
     rows = {name: partial(edits.with_rows, count=count) for name, count in _ROWS.items()}
     yield Choice("rows", "A has", next((name for name, count in _ROWS.items() if count == len(A)), ""), rows)
+    yield Vectors(
+        "A.rows",
+        "Rows of A",
+        as_matrix(A[: len(SUBSCRIPTS)]),
+        tuple(f"a{each}" for each in SUBSCRIPTS),
+        edits.with_entries_of_A,
+        "Each row is a direction along which z is measured. Drag its tip.",
+    )
     for (i, j), value in np.ndenumerate(A[: len(SUBSCRIPTS)]):
         change = partial(
             lambda scene, value, where: edits.with_entries_of_A(scene, where, value), where=(i, j)
         )
-        label, hint = f"A{SUBSCRIPTS[i]}{SUBSCRIPTS[j]}", "You can also drag the rows of A in the panel of ψ"
-        yield Slider(f"A.{i + 1}{j + 1}", label, float(value), (-2, 2), change, hint=hint, is_compact=True)
+        label = f"A{SUBSCRIPTS[i]}{SUBSCRIPTS[j]}"
+        yield Slider(f"A.{i + 1}{j + 1}", label, float(value), (-2, 2), change, is_compact=True)
     if np.linalg.matrix_rank(A) == 1:
         entries = {name: partial(Scene.with_view, h=h) for name, h in _CHOICES_OF_H.items()}
         yield Choice(
@@ -123,9 +147,9 @@ def _measurement(scene: Scene) -> Iterator[Control]:
 
 def _display(scene: Scene) -> Iterator[Control]:
     yield Heading("show", "Show")
-    yield Toggle(
-        "arrows", "ψ and ψ⁻¹ as arrows", scene.view.arrows, lambda scene, on: scene.with_view(arrows=on)
-    )
+    view = scene.view
+    shown = _SAMPLES if view.as_samples else "arrows" if view.arrows else "warped grids"
+    yield Choice("warp", "ψ and ψ⁻¹ as", shown, _WARPS)
     yield from panel_switches(scene, PANELS)
 
 

@@ -17,7 +17,7 @@ from priorscope_app.modes.plane.psi_curve import PsiCurve
 from priorscope_app.modes.plane.ranges import settle_ranges
 from priorscope_app.sampling.frame import Cache, Frame
 from priorscope_app.sampling.grids import Grid, Polyline, failure_regions, inside
-from priorscope_app.sampling.request import Effort, Request, rounded_out
+from priorscope_app.sampling.request import Effort, Request
 from priorscope_app.scene.problems import MatrixProblem
 from priorscope_app.scene.scene import ChoiceOfH
 
@@ -77,11 +77,7 @@ class PlaneFrame(Frame):
     @cached_property
     def density(self) -> Array:
         prior = self.scene.problem.prior
-        density = prior.density_on_grid(*self.z_grid.axes()) if prior else np.zeros((2, 2))
-        area = np.ptp(self.ranges["z1"]) * np.ptp(self.ranges["z2"])
-        # A pole must not bleach the rest.
-        self.ranges.settle("density", lambda: (0, rounded_out(0, _bulk_peak(density) or 8 / area)[1]))
-        return density
+        return prior.density_on_grid(*self.z_grid.axes()) if prior else np.zeros((2, 2))
 
     @cached_property
     def probe_y(self) -> Array:
@@ -228,7 +224,3 @@ def _usable(chart: Chart) -> Chart:
     if hull.is_degenerate:
         raise InputError("the prior lies on one line, so φ is finite only on that line; add mass beside it")
     return chart
-
-
-def _bulk_peak(density: Array) -> float:
-    return float(min(density.max(), 3 * np.quantile(density, 0.99) or np.inf))

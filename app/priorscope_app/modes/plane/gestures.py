@@ -29,6 +29,8 @@ _TOOLS = {
 def begin(stage: Stage, at: Pointer) -> Gesture | None:
     if stage.panel == "prior":
         return _TOOLS[stage.toolbox.tool](stage, at)
+    if stage.scene.problem.prior is None:
+        return None
     if stage.axes[0] in ("y", "y1"):
         return Gesture("Move the probe", partial(_probe_at_y, stage))
     if stage.axes[0] == "z1":
@@ -54,9 +56,6 @@ def handles(scene: Scene, panel: str, ranges: Mapping[str, Interval]) -> list[Ha
         return list(_prior_handles(scene.problem.prior, ()))
     if panel == "log_evidence":
         return list(_noise_handles(scene))
-    if panel == "psi":
-        rows = enumerate(edits.matrix_of(scene))
-        return [_handle(row, "Move a row of A", partial(_with_row, index=k)) for k, row in rows]
     if panel == "phi" and "section" in scene.view.panels:
         ends = edits.section_of(scene)
         pulls = np.array([[[1], [0]], [[0], [1]], [[1], [1]]])
@@ -81,13 +80,6 @@ def _handle(
     return Handle(
         Pointer(*at.tolist()), grab, (lambda stage: removed(stage.scene)) if removed else None, is_drawn
     )
-
-
-def _with_row(scene: Scene, to: Array, index: int) -> Scene:
-    """Rows snap to twentieths, so that exact zeros and ones are easy to hit."""
-    size = np.abs(edits.matrix_of(scene)).max()
-    step = 0.05 if 0.2 < size < 20 or not size else size / 100
-    return edits.with_entries_of_A(scene, (index,), np.round(np.round(to / step) * step, 14) + 0.0)
 
 
 def _with_section(scene: Scene, to: Array, ends: Array, pull: Array, start: Array) -> Scene:

@@ -11,7 +11,7 @@ from priorscope_app.modes.plane.report import recipe, report
 from priorscope_app.sampling.request import Effort
 
 PLANE = Mode(
-    first_scene="blobs",
+    first_scene="three-clusters",
     blank_scene="blank-plane",
     panels=PANELS,
     picture=picture,
@@ -21,7 +21,7 @@ PLANE = Mode(
     report=report,
     recipe=recipe,
     thumbnail=thumbnail,
-    commands=EDITING | {"pen": "Brush", "spike": "Atom"},
+    commands=EDITING | {"pen": "Brush", "spike": "Atom", "play": ""},
     brushes=("pen", "smooth", "erase"),
     check=check,
     # Only σ* needs more, and no panel shows it.

@@ -6,6 +6,7 @@ import numpy as np
 
 from priorscope_app.marks.marks import Picture
 from priorscope_app.marks.numerals import number
+from priorscope_app.modes.plane.errors import table_rows, tuned_weight
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.panels.catalogue import PANELS
 from priorscope_app.modes.plane.verdict import verdict
@@ -16,15 +17,16 @@ from priorscope_app.sampling.request import Request
 def picture(request: Request, cache: Cache) -> Picture:
     frame = PlaneFrame(request, cache)
     panels = [PANELS[key](frame) for key in request.scene.view.shown]
-    if frame.chart is None:
+    # A passing fault leaves the last good panels on screen, but a blank canvas starts afresh.
+    if frame.chart is None and request.scene.problem.prior:
         panels = [dataclasses.replace(each, is_missing=each.key != "prior") for each in panels]
     critical, sentence = frame.critical_level, verdict(frame)
     marks = {"noise": {} if critical is None else {"σ*": critical.value}}
     if frame.chart and frame.matched_weights:
-        marks |= {f"weight.{name}": {"matched": weight} for name, weight in frame.matched_weights.items()}
-    return Picture(
-        panels, sentence, frame.ranges, {"probe.values": _probe_rows(frame)}, marks, frame.is_complete
-    )
+        for name, weight in frame.matched_weights.items():
+            marks[f"weight.{name}"] = {"matched": weight} | tuned_weight(frame, name)
+    readouts = {"probe.values": _probe_rows(frame), "errors.table": table_rows(frame)}
+    return Picture(panels, sentence, frame.ranges, readouts, marks, frame.is_complete)
 
 
 def _probe_rows(frame: PlaneFrame) -> list[tuple[str, ...]]:

@@ -1,14 +1,17 @@
 """A scene with a matrix A, in any dimension, in a report and in a script."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 import priorscope as ps
 from priorscope.charts import Chart, SpaceProblem
+from priorscope.compare import Score
 from priorscope_app.modes.mode import Recipe, Report
 from priorscope_app.modes.plane.edits import probe_of, problem_in, shown_h
-from priorscope_app.modes.reporting import tabulated
+from priorscope_app.modes.reporting import error_facts, tabulated
+from priorscope_app.scene.comparing import WEIGHTED
 from priorscope_app.scene.scene import Scene
 
 _LABELS = {
@@ -52,7 +55,19 @@ def report(scene: Scene) -> Report:
     facts["critical_noise"] = critical = estimator.critical_noise()
     if isinstance(problem, SpaceProblem):
         facts["critical_noise_is_proven"] = Chart(estimator).convexity.is_proven(critical)
+    if estimator.prior.dimension == 2:
+        facts |= _errors(estimator, scene)
     return tabulated(facts, labels)
+
+
+def _errors(estimator: ps.Estimator, scene: Scene) -> dict[str, Any]:
+    def scored(weights: Mapping[str, float | None]) -> dict[str, Score]:
+        scores = {name: estimator.plane_comparison.score(name, weight) for name, weight in weights.items()}
+        return {name: score for name, score in scores.items() if score}
+
+    tuned = {name: score.weight for name, score in scored(dict.fromkeys(WEIGHTED)).items()}
+    own = {name: score.risk for name, score in scored(scene.view.weights).items()}
+    return error_facts(estimator.risks(), tuned, own)
 
 
 def _grounds(verdict: ps.Verdict, reason: str, reach: str, witness: str = "") -> dict[str, Any]:

@@ -44,27 +44,26 @@ def _with_one_measurement(frame: PlaneFrame) -> Sentence:
 
 def _with_two(frame: PlaneFrame) -> Sentence:
     chart = frame.known
-    ending = _separability(frame.separability)
     if chart.problem.outline.is_log_concave:
-        return Sentence(
-            "convex", "φ is convex", f"at every noise level, because the prior is log-concave.{ending}"
+        detail = "at every noise level, because the prior is log-concave."
+        return Sentence("convex", "φ is convex", detail + _separability(frame.separability))
+    # A failure is news enough, unless the coupling was asked for.
+    aside = _separability(frame.separability) if "coupling" in frame.scene.view.shown else ""
+    ending = _remedy(frame.critical_level, "It becomes convex when the noise reaches") + aside
+    if (frame.evidence.excess[-1] > 0).any():
+        return _failure(
+            "in the hatched regions: there the log evidence curves upward, "
+            f"so ψ pulls nearby observations apart.{ending}"
         )
-    evidence, remedy = frame.evidence, _remedy(frame.critical_level, "Convex from")
-    if (failing := evidence.excess[-1] > 0).any():
-        mass = np.exp(evidence.log_evidence - evidence.log_evidence.max())
-        share = mass[failing].sum() / mass.sum()
-        amount = f"{share:.0%}" if share > 0.01 else "under 1%"
-        both = ", in places in both directions" if (evidence.excess[0] > 0).any() else ""
-        return _failure(f"on {amount} of the evidence in view{both}.{ending}{remedy}")
     if reason := chart.convexity.lasting_failure:
-        return _failure(f"far out, because {reason}.{ending}{remedy}")
+        return _failure(f"far out, because {reason}.{ending}")
     found = frame.convexity
     if found is None:
         return _PENDING
     if found.witness is not None:
         place = ", ".join(map(number, chart.y_of(found.witness[:, None])[:, 0]))
-        return _failure(f"because the log evidence curves upward at y = ({place}).{ending}{remedy}")
-    return _told(found, ending if found.holds else ending + remedy)
+        return _failure(f"because the log evidence curves upward at y = ({place}).{ending}")
+    return _told(found, _separability(frame.separability) if found.holds else ending)
 
 
 def _told(found: ps.Verdict, ending: str) -> Sentence:
@@ -72,7 +71,7 @@ def _told(found: ps.Verdict, ending: str) -> Sentence:
         return _failure(f"because {found.reason}.{ending}")
     if found.is_proven:
         return Sentence("convex", "φ is convex", f"because {found.reason}.{ending}")
-    searched = f"as far as was searched: no failure found within {number(found.reach, 1)} noise widths."
+    searched = "as far as was searched: no failure turned up, but a search is not a proof."
     return Sentence("convex", "φ is convex", searched + ending)
 
 
@@ -95,6 +94,7 @@ def _remedy(critical: CriticalLevel | None, opening: str) -> str:
 def _separability(found: ps.Verdict | None) -> str:
     if found is None:
         return ""
-    if found.is_proven:
-        return " It is separable." if found.holds else " It is not separable."
-    return " It is separable as far as was searched." if found.holds else " It seems not separable."
+    if not found.holds:
+        return f" It {'is' if found.is_proven else 'seems'} not separable: it ties z₁ to z₂."
+    proviso = "" if found.is_proven else " as far as was searched"
+    return f" It is separable{proviso}: a penalty on z₁ plus one on z₂."

@@ -19,6 +19,7 @@ RING = list(zip(2.2 * np.cos(ANGLES), 2.2 * np.sin(ANGLES), strict=True))
 @pytest.fixture
 def app(app):
     app.keys("Ctrl+2")
+    app.choose("blobs")
     return app
 
 
@@ -47,7 +48,7 @@ def test_a_painted_ring_fails_in_its_hole_while_the_button_is_down(app, tmp_path
     app.press("prior", RING[0])
     app.move("prior", *RING[1:])
     app.settle()
-    for key in ("log_evidence", "psi", "psi_inverse", "phi"):
+    for key in ("log_evidence", "psi_inverse", "phi"):
         assert covered(app.panel(key), "double failure", [(0, 0), (2.3, 0)]).tolist() == [True, False]
     app.release("prior")
 
@@ -65,7 +66,7 @@ def test_painting_adds_to_a_prior_and_erasing_turns_it_into_a_painting(app):
 
     app.keys("E")
     app.drag("prior", (-3, 0), (-1, 0))
-    shade, grid = app.panel("prior").shade.values, nodes(app.panel("prior"))
+    shade, grid = app.panel("prior").shade.exact, nodes(app.panel("prior"))
     assert isinstance(app.prior, ps.Painted)
     assert "now a painting" in app.verdict
     assert shade[np.linalg.norm(grid - (-2, 0), axis=-1) < 0.1].max() < shade.max() / 20
@@ -100,15 +101,12 @@ def test_a_gaussian_is_moved_stretched_and_turned(app):
     assert app.prior.cov[1] == pytest.approx([0, 2.25], abs=0.08)
 
 
-def test_the_noise_ellipse_and_the_rows_of_A_are_dragged(app):
+def test_the_noise_ellipse_is_dragged(app):
     app.drag("log_evidence", (0, 0))
     app.drag("log_evidence", handle(app, "log_evidence", 1), (1.5, -1.5))
     variances, axes = np.linalg.eigh(app.scene.problem.noise_cov)
     assert variances[1] == pytest.approx(4.5, rel=0.05)
     assert axes[0, 1] == pytest.approx(-axes[1, 1], rel=0.05)
-
-    app.drag("psi", (1, 0), (1.5, 1))
-    assert app.scene.problem.A == ((1.5, 1), (0, 1))
 
 
 def test_with_one_row_h_changes_the_penalty_but_not_the_minimum(app):
@@ -182,7 +180,7 @@ def test_a_singular_noise_and_a_zero_A_get_plain_messages(app):
 def test_a_factor_of_a_pair_is_chosen_from_the_1d_gallery(app):
     app.choose("any-pair")
     app.select("prior.1", "Horseshoe")
-    app.click(app.row("arrows").box)
+    app.select("warp", "arrows")
     assert app.prior.factors[1] == ps.Horseshoe(scale=1)
     assert not any(curve.name == "grid" for curve in app.marks("psi", Curve))
 

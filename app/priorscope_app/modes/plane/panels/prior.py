@@ -6,16 +6,20 @@ import numpy as np
 
 from priorscope import Prior
 from priorscope.arrays import Array
-from priorscope_app.marks.marks import Axis, Curve, Dots, Mark, Maths, Panel, Shade
+from priorscope_app.marks.marks import Axis, Curve, Dots, Mark, Maths, Panel, Region, Shade
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.plane.edits import matrix_of
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.gestures import handles
-from priorscope_app.sampling.grids import Grid, ellipse
+from priorscope_app.modes.plane.panels.shading import levels_holding
+from priorscope_app.sampling.grids import Grid, contours, ellipse, region_above_zero
+from priorscope_app.sampling.request import rounded_out
 from priorscope_app.scene.covariances import principal_axes
 from priorscope_app.scene.scene import Scene
 
 _DOT_SIZES = 4
+_DARKEST_MASS = 0.15  # so that a sharp peak or a pole does not bleach the rest
+_OUTLINED_MASSES = np.array([0.95, 0.5])
 
 
 def plane_axes(frame: PlaneFrame, letter: str) -> tuple[Axis, Axis]:
@@ -41,21 +45,44 @@ def estimate_marks(frame: PlaneFrame, with_ellipse: bool = False) -> Iterator[Ma
 
 @panel("prior", "Prior")
 def prior_panel(frame: PlaneFrame) -> Panel:
-    density = frame.density * frame.request.ink
-    bar = Axis("density", frame.ranges["density"])
-    marks: list[Mark] = (
-        [Shade(density, frame.density)] if density.any() or not frame.scene.problem.prior else []
-    )
-    if prior := frame.scene.problem.prior:
+    prior, density = frame.scene.problem.prior, frame.density * frame.request.ink
+    darkest = float(levels_holding(density, np.array(_DARKEST_MASS)))
+    area = np.ptp(frame.z_grid.corners(), axis=0).prod()
+    # Shades go with the square root, which shows a faint tail beside its peak.
+    low, high = np.sqrt(np.maximum(frame.ranges.follow("density", rounded_out(0, darkest or 8 / area)), 0))
+    bar = Axis("density", (low, high or 1), scale="sqrt")
+    marks: list[Mark] = [Shade(np.sqrt(density), frame.density)] if darkest or not prior else []
+    if prior:
+        if darkest:
+            marks.append(Curve(*contours(frame.z_grid, density, _outline_levels(density)), "contour", 0.33))
         marks += _singular_marks(prior, frame.z_grid)
-    if frame.scene.view.samples:
-        across, up = np.array(frame.scene.view.samples).T
-        marks.append(Dots(across, up, "ink", size=0.16))
+        if frame.scene.view.samples:
+            across, up = np.array(frame.scene.view.samples).T
+            marks.append(Dots(across, up, "ink", size=0.16))
     marks += handle_marks(frame, "prior", "estimate")
     if frame.chart:
         marks += estimate_marks(frame, with_ellipse=True)
-    hint = "The prior. Paint here. The purple ellipse is one standard deviation of the posterior."
+    hint = (
+        "The prior. Paint here. Its contours hold 50% and 95% of the density in view. "
+        "The purple ellipse is one standard deviation of the posterior."
+    )
     return drawing(Maths("$p_Z$"), "prior", *plane_axes(frame, "z"), marks, hint, bar, is_square=True)
+
+
+def backdrop_marks(frame: PlaneFrame) -> Iterator[Mark]:
+    """Where the prior lies, palely."""
+    if (density := frame.density).any():
+        yield Region(*region_above_zero(frame.z_grid, density - _outline_levels(density)[0]), "mass")
+    for mark in _singular_marks(frame.known.estimator.prior, frame.z_grid):
+        if isinstance(mark, Curve):
+            yield Curve(mark.x, mark.y, "fill", 2.5 * mark.weight)
+        else:
+            yield Dots(mark.x, mark.y, "fill", size=2 * mark.size)
+
+
+def _outline_levels(density: Array) -> Array:
+    """A hair low, so that a flat top lies within them."""
+    return 0.98 * levels_holding(density, _OUTLINED_MASSES)
 
 
 def thumbnail(scene: Scene) -> Panel:
@@ -68,7 +95,7 @@ def thumbnail(scene: Scene) -> Panel:
     return drawing("", "", x, y, marks, bar=Axis("density", (0, 0.8 * density.max() or 1)))
 
 
-def _singular_marks(prior: Prior, grid: Grid) -> Iterator[Mark]:
+def _singular_marks(prior: Prior, grid: Grid) -> Iterator[Curve | Dots]:
     """Lines and atoms, the larger the more mass they have."""
     reach = 2 * float(np.abs(grid.corners()).max())
     for ridge in prior.line_masses((-reach, reach)):

@@ -1,0 +1,32 @@
+"""The table of errors of a 2-D scene."""
+
+from priorscope.compare import Score
+from priorscope_app.modes.error_rows import error_rows
+from priorscope_app.modes.plane.frame import PlaneFrame
+from priorscope_app.sampling.request import Effort
+from priorscope_app.scene.comparing import PLANE_RULE_NAMES
+from priorscope_app.scene.problems import MatrixProblem
+
+
+def table_rows(frame: PlaneFrame) -> list[tuple[str, ...]]:
+    """Each rule is scored at the scene's weight for it, or else at its best."""
+    if not (frame.chart and frame.scene.view.errors):
+        return []
+    own = frame.scene.view.weights
+    scores = {name: _deferred(frame, name, own.get(name)) for name in ("mmse", *PLANE_RULE_NAMES)}
+    titles = {"mmse": "MMSE"} | PLANE_RULE_NAMES
+    return error_rows({titles[name]: score and score.risk for name, score in scores.items()})
+
+
+def tuned_weight(frame: PlaneFrame, rule: str) -> dict[str, float]:
+    """As a mark for the rule's slider, while the table is shown."""
+    score = _deferred(frame, rule, None) if frame.scene.view.errors else None
+    return {"tuned": score.weight} if score and score.weight else {}
+
+
+def _deferred(frame: PlaneFrame, rule: str, weight: float | None) -> Score | None:
+    return frame.deferred(_score, frame.problem, rule, weight, effort=Effort.COMPLETE, keep=16)
+
+
+def _score(problem: MatrixProblem, rule: str, weight: float | None) -> Score:
+    return problem.estimator().plane_comparison.score(rule, weight) or Score(float("nan"))
