@@ -13,6 +13,7 @@ from priorscope_app import commands
 from priorscope_app.export.options import PRESETS
 from priorscope_app.io.numerals import typed_number
 from priorscope_app.marks.theme import THEMES
+from priorscope_app.scene.scene import SURFACES
 
 _SCENE_HELP = "a scene file, an exported figure, or the name of a bundled scene"
 _MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
@@ -75,6 +76,9 @@ def _export(command: argparse.ArgumentParser) -> None:
     add("--vary", metavar=("SLIDER", "VALUE"), help="a curve for each value, on shared axes", **_MANY)
     add("--with", dest="others", metavar="SCENE", help="add the curves of these 1-D scenes", **_MANY)
     add("--labels", metavar="NAME", help="one for each curve; $...$ is maths", **_MANY)
+    add("--surface", choices=SURFACES, metavar="NAME", help="2-D panels to show as surfaces", **_MANY)
+    add("--map", choices=SURFACES, metavar="NAME", help="those to show as maps", **_MANY)
+    add("--viewpoint", type=_number, nargs=2, metavar=("TURN", "TILT"), help="of surfaces, in degrees")
     add("--preset", choices=list(PRESETS), help="other options override it")
     add("--columns", type=_count)
     add("--width", dest="width_mm", type=_length, metavar="LENGTH", help="such as 85mm or 3.3in")

@@ -24,8 +24,9 @@ from priorscope_app.modes.line.question import with_nearest_prior
 from priorscope_app.modes.registry import sliders, varied
 from priorscope_app.modes.regression.edits import study_of, with_design
 from priorscope_app.modes.regression.importing import covariance_from, regression_from
-from priorscope_app.scene.problems import ScalarProblem
-from priorscope_app.scene.scene import Scene
+from priorscope_app.scene.problems import MatrixProblem, ScalarProblem
+from priorscope_app.scene.scene import Scene, Viewpoint
+from priorscope_app.scene.surfaces import with_surfaces
 
 
 @contextmanager
@@ -84,7 +85,7 @@ def export(options: Namespace) -> None:
         if value is not None
     }
     scene, chosen = (
-        _with_family(_scene(options.scene), options),
+        _raised(_with_family(_scene(options.scene), options), options),
         dataclasses.replace(PRESETS.get(options.preset, Options()), **given),
     )
     with _about(options.output):
@@ -106,6 +107,13 @@ def _with_family(scene: Scene, options: Namespace) -> Scene:
             scene = varied(scene, slider, typed_numbers(" ".join(values)))
     with _about("--labels"):
         return named(scene, options.labels)
+
+
+def _raised(scene: Scene, options: Namespace) -> Scene:
+    if (options.surface or options.viewpoint) and scene.mode != MatrixProblem.mode:
+        raise InputError(f"{options.scene} is a {scene.mode} scene, and only 2-D scenes have surfaces")
+    viewpoint = Viewpoint(*options.viewpoint) if options.viewpoint else scene.view.viewpoint
+    return with_surfaces(scene, options.surface, options.map).with_view(viewpoint=viewpoint)
 
 
 def report(options: Namespace) -> None:

@@ -77,7 +77,7 @@ class Driver:
         return np.concatenate([np.empty((0, 2)), *(m.intervals for m in self.marks(key, Bands, "failure"))])
 
     def probe(self, key):
-        [dot] = self.marks(key, Dots, "ink")
+        [dot] = [each for each in self.marks(key, Dots, "ink") if not each.is_handle]
         return dot.x.item(), dot.y.item()
 
     def labels(self, key):

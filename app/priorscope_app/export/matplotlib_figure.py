@@ -117,12 +117,14 @@ def _lettered(text: Text, page: Page) -> dict[str, Any]:
 
 
 def _add_panel(figure: Figure, page: Page, panel: Panel, theme: Theme, box: Box) -> None:
+    panel = page.flat(panel, box)
     em, around = page.em, lettering(panel, box, measure)
     axes = _add_axes(figure, page, box, label=panel.key, xlim=panel.x.span, ylim=panel.y.span)
     for axis, ticks in zip((axes.xaxis, axes.yaxis), around.ticks, strict=True):
         axis.set_ticks(ticks.values, ticks.labels, parse_math=False)
     axes.spines[["top", "right"]].set_visible(False)
     axes.spines[["left", "bottom"]].set(color=theme["muted"], linewidth=AXIS_WIDTH * em)
+    axes.set_frame_on(not panel.surface)
     axes.tick_params(
         colors=theme["muted"],
         labelsize=SMALL_SIZE * em,

@@ -8,7 +8,8 @@ from matplotlib.path import Path
 from priorscope.arrays import Array
 from priorscope_app.marks.drawing import Markers, Patch, Raster, drawn, markers
 from priorscope_app.marks.geometry import clipped, rings
-from priorscope_app.marks.marks import DASHES, PRINTED_LINE_WIDTH, Curve, Panel
+from priorscope_app.marks.marks import DASHES, PRINTED_LINE_WIDTH, Curve, Panel, Relief
+from priorscope_app.marks.surface.tones import pixels_of
 from priorscope_app.marks.theme import Theme
 
 _MARKERS = {"dot": "o", "ring": "o", "up": "^", "left": "<", "right": ">", "square": "s", "diamond": "d"}
@@ -34,6 +35,8 @@ class MarkDrawer:
                     self._patch(each)
                 case Raster():
                     self._raster(each)
+                case Relief():
+                    self._relief(each)
         for dots in markers(self._panel):
             self._markers(dots)
 
@@ -68,6 +71,14 @@ class MarkDrawer:
         up, across = (0.5 / (count - 1) for count in raster.shares.shape)
         extent = (x.at(-across), x.at(1 + across), y.at(-up), y.at(1 + up))
         draw_shades(self._axes, raster.shares, extent, self._theme)
+
+    def _relief(self, relief: Relief) -> None:
+        pixels = pixels_of(relief, self._theme)
+        extent = (*self._panel.x.span, *self._panel.y.span)
+        # Without interpolation, vector files keep every pixel.
+        self._axes.imshow(
+            pixels, extent=extent, origin="lower", aspect="auto", interpolation="none", zorder=1
+        )
 
     def _markers(self, dots: Markers) -> None:
         self._axes.plot(

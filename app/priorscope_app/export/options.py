@@ -7,6 +7,7 @@ from priorscope import InputError
 from priorscope.priors import refuse_unknown
 from priorscope_app.marks.layout import Box, grid_shape, plot_box
 from priorscope_app.marks.marks import Panel, Picture
+from priorscope_app.marks.surface.projection import Projection
 from priorscope_app.marks.theme import THEMES
 from priorscope_app.modes.registry import MODES, picture
 from priorscope_app.sampling.frame import Cache
@@ -28,6 +29,7 @@ _NARROWEST_PANEL_MM = 42
 _PANEL_ASPECT = 0.88
 _TITLE_HEIGHT = 2.2
 _SMALLEST_PLOT = 4.0
+_LEAST_SURFACE_DPI = 200
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,11 @@ class Page:
         box = plot_box(panel, self.cell[0] / self.em, self.cell[1] / self.em)
         left, top = self._corner[0] + column * self.cell[0], self._corner[1] + row * self.cell[1]
         return box._replace(left=box.left + left / self.em, top=box.top + top / self.em)
+
+    def flat(self, panel: Panel, box: Box) -> Panel:
+        """What is drawn of a panel: itself, or the projection of its surface."""
+        pixels = box.width * self.em * max(self.options.dpi, _LEAST_SURFACE_DPI) / 72
+        return Projection(panel, box, pixels).flat if panel.surface else panel
 
     def picture(self) -> Picture:
         """Computed afresh, at the output's resolution."""

@@ -7,14 +7,16 @@ import numpy as np
 
 from priorscope.arrays import Array
 from priorscope_app.export.options import Page
+from priorscope_app.export.tex_images import inline_image
 from priorscope_app.export.tex_text import tex
 from priorscope_app.export.typeset import measure
 from priorscope_app.marks.drawing import Markers, Paint, Patch, Raster, drawn, markers
 from priorscope_app.marks.geometry import clipped, rings, thinned
 from priorscope_app.marks.layout import AXIS_WIDTH, SMALL_SIZE, TICK_GAP, TICK_LENGTH, Box
 from priorscope_app.marks.lettering import BACKING_OPACITY, Bar, Text, labels, lettering, page_title
-from priorscope_app.marks.marks import DASHES, PRINTED_LINE_WIDTH, Axis, Curve, Panel, is_maths
+from priorscope_app.marks.marks import DASHES, PRINTED_LINE_WIDTH, Axis, Curve, Panel, Relief, is_maths
 from priorscope_app.marks.numerals import Ticks
+from priorscope_app.marks.surface.tones import pixels_of
 from priorscope_app.marks.theme import load_theme
 from priorscope_app.sampling.grids import resampled
 
@@ -80,7 +82,7 @@ def _node(text: Text, em: float) -> str:
 
 class _Plot:
     def __init__(self, page: Page, panel: Panel, box: Box) -> None:
-        self._em, self._panel, self._box = page.em, panel, box
+        self._em, self._panel, self._box = page.em, page.flat(panel, box), box
         self._theme = load_theme(page.options.theme)
         self._line = PRINTED_LINE_WIDTH * page.em * self._theme.line_weight
 
@@ -96,6 +98,8 @@ class _Plot:
                     yield from self._patch(each)
                 case Raster():
                     yield self._raster(each)
+                case Relief():
+                    yield self._relief(each)
         yield from map(self._markers, markers(panel))
         yield r"\end{axis}"
         if around.bar:
@@ -109,7 +113,7 @@ class _Plot:
         yield f"width={box.width * em:.2f}pt, height={box.height * em:.2f}pt, axis lines*=left, axis on top"
         yield f"tick align=outside, major tick length={TICK_LENGTH * em:.2f}pt, scaled ticks=false"
         yield f"axis line style={{{rule}}}, tick style={{{rule}}}"
-        yield "clip mode=individual, unbounded coords=jump"
+        yield "clip mode=individual, unbounded coords=jump" + ", hide axis" * bool(self._panel.surface)
         yield f"tick label style={{ps muted, inner sep={TICK_GAP * em:.2f}pt, font={_font(SMALL_SIZE * em)}}}"
         for letter, axis, (values, names, _) in zip("xy", (self._panel.x, self._panel.y), ticks, strict=True):
             low, high = _safe(axis, np.array(axis.span))
@@ -173,6 +177,11 @@ class _Plot:
             "point meta max=1"
         )
         return f"\\addplot[{style}] table[meta index=2, header=false] {{\n{table}\n}};"
+
+    def _relief(self, relief: Relief) -> str:
+        size = self._box.width * self._em, self._box.height * self._em
+        image = inline_image(pixels_of(relief, self._theme), self._theme["paper"], *size)
+        return rf"\node[inner sep=0pt] at (rel axis cs:0,0) {{{image}}};"
 
     def _bar(self, bar: Bar) -> Iterator[str]:
         box, count = bar.box, len(self._theme.ramp)

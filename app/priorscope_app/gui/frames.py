@@ -45,7 +45,7 @@ class Frames(QObject):
         self._rest.timeout.connect(lambda: self._request(Effort.FULL))
         self._lateness = QTimer(self, singleShot=True, interval=_LATE_MS)
         self._lateness.timeout.connect(self.late)
-        session.changed.connect(self.refresh)
+        session.changed.connect(self._follow)
         session.refit.connect(self._forget_ranges)
 
     def refresh(self) -> None:
@@ -67,6 +67,32 @@ class Frames(QObject):
         self._rest.stop()
         self._lateness.stop()
         self.worker.stop()
+
+    def _follow(self) -> None:
+        """Turning a surface needs no new frame, and does not disturb one that is under way."""
+        session, latest = self._session, self._latest
+        if (
+            latest
+            and self.picture
+            and any(panel.surface for panel in self.picture.panels)
+            and self._is_present(latest.scene)
+            and not self._refitting
+            and (session.is_dragging or not latest.holding)
+        ):
+            self._show(self.is_current and latest.at_rest and not session.is_dragging)
+        else:
+            self.refresh()
+
+    def _is_present(self, scene: Scene) -> bool:
+        """Whether it is the session's scene, but for the viewpoint."""
+        return scene.with_view(viewpoint=self._session.scene.view.viewpoint) == self._session.scene
+
+    def _show(self, at_rest: bool) -> None:
+        assert self.picture and self.scene
+        if self._is_present(self.scene):
+            self.scene = self._session.scene
+            self.picture = self.picture.seen_from(self.scene.view.viewpoint)
+        self.ready.emit(self.picture, at_rest)
 
     def _forget_ranges(self) -> None:
         self._refitting = True
@@ -96,7 +122,7 @@ class Frames(QObject):
             self.picture, self.scene, self.ranges = result, request.scene, result.ranges
             self._lateness.stop()
             self._refitting &= bool(request.previous) or not is_latest
-            self.ready.emit(result, request.at_rest)
+            self._show(request.at_rest)
         elif is_latest:
             self.failed.emit(str(result))
         if is_latest:

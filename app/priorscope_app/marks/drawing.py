@@ -1,4 +1,4 @@
-"""How each mark looks, decided once. A renderer draws curves, patches, rasters and markers, and no more."""
+"""How each mark looks, decided once. A renderer draws only curves, patches, rasters, reliefs and markers."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -6,7 +6,19 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope_app.marks.marks import DOT_RADIUS, Area, Bands, Curve, Dots, Panel, Region, Shade, Shape
+from priorscope_app.marks.marks import (
+    DOT_RADIUS,
+    Area,
+    Bands,
+    Curve,
+    Dots,
+    Face,
+    Panel,
+    Region,
+    Relief,
+    Shade,
+    Shape,
+)
 
 
 class Paint(NamedTuple):
@@ -64,12 +76,14 @@ _SLIVER_PAINT = Paint("failure_field", 1, "failure", 0.75)
 _SMALLEST_OUTLINED = 0.6
 
 
-def drawn(panel: Panel) -> Iterator[Curve | Patch | Raster]:
+def drawn(panel: Panel) -> Iterator[Curve | Patch | Raster | Relief]:
     """What lies within the plot, from back to front. Markers come over it, and then the labels."""
     for mark in panel.marks:
         match mark:
-            case Curve():
+            case Curve() | Relief():
                 yield mark
+            case Face():
+                yield Patch(mark.x, mark.y, Paint(mark.role, mark.opacity))
             case Area() if len(mark.x):
                 x = np.concatenate([mark.x[:1], mark.x, mark.x[-1:], mark.x[:1]])
                 y = np.clip(np.concatenate([[0], mark.y, [0, 0]]), panel.y.at(-1), panel.y.at(2))

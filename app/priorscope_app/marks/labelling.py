@@ -95,6 +95,11 @@ def uncluttered(panel: Panel, request: Request) -> Panel:
     width, height = (each / request.em for each in request.size)
     if panel.is_square:
         width = height = square_side(width, height)
+    return apart(panel, width, height)
+
+
+def apart(panel: Panel, width: float, height: float) -> Panel:
+    """`uncluttered`, for a plot of this size in units of the text's height."""
     taken = [
         (
             panel.x.share(x) * width - 0.3,

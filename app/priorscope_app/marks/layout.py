@@ -15,6 +15,7 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = 4.7, 1.1, 2.5, 3.2
 _TALLEST = 1.3
 _BAR_ROOM = 3.1
 _SQUARE_SAVING = 0.6
+_SURFACE_SIDES = 4.0
 _TICKS: dict[str, Callable[[Interval, int], Ticks]] = {
     "linear": ticks,
     "log": log_ticks,
@@ -47,7 +48,17 @@ def plot_box(panel: Panel | None, width: float, height: float) -> Box:
         return Box(_LEFT, _TOP + (up - height) / 2, across, height)
     side = square_side(across, up)
     spare = across - _BAR_ROOM + _SQUARE_SAVING - side
-    return Box(_LEFT - _SQUARE_SAVING + spare / 2, _TOP + (up - side) / 2, side, side)
+    square = Box(_LEFT - _SQUARE_SAVING + spare / 2, _TOP + (up - side) / 2, side, side)
+    if panel.surface:
+        wide = side + 2 * _SURFACE_SIDES
+        return Box(square.left - _SURFACE_SIDES, square.top, wide, min(height - square.top - 0.2, wide))
+    return square
+
+
+def heading_box(panel: Panel, plot: Box) -> Box:
+    """What the title stands on. A surface takes the room of a map's axes too, and its title stays put."""
+    inset = _SURFACE_SIDES if panel.surface else 0
+    return plot._replace(left=plot.left + inset, width=plot.width - 2 * inset)
 
 
 def square_side(across: float, up: float) -> float:

@@ -11,7 +11,15 @@ from unicodedata import normalize
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope_app.marks.layout import SMALL_SIZE, Box, axis_ticks, bar_box, text_width, ticks_along
+from priorscope_app.marks.layout import (
+    SMALL_SIZE,
+    Box,
+    axis_ticks,
+    bar_box,
+    heading_box,
+    text_width,
+    ticks_along,
+)
 from priorscope_app.marks.marks import Axis, Label, Maths, Panel, is_maths
 from priorscope_app.marks.numerals import Ticks
 
@@ -79,14 +87,15 @@ class Lettering(NamedTuple):
 
 
 def lettering(panel: Panel, plot: Box, measure: Measure) -> Lettering:
+    plot = heading_box(panel, plot)
     baseline = plot.top - _TITLE_GAP
     title = Text(panel.title, plot.left, baseline, _TITLE_SIZE)
     caption = Text(panel.caption, plot.right, baseline, SMALL_SIZE, "muted", anchor=1)
     has_room = sum(measure(each.text, each.size) for each in (title, caption)) + 0.5 < plot.width
     across, up = axis_ticks(panel, plot)
     y_label_gap = min(1.15 + max(map(text_width, up.labels), default=0), 3.7)
-    x_label = _axis_label(panel.x, across, plot.left + plot.width / 2, plot.bottom + _X_LABEL_GAP)
-    y_label = _axis_label(panel.y, up, plot.left - y_label_gap, plot.top + plot.height / 2, angle=90)
+    x_label = axis_label(panel.x, across, plot.left + plot.width / 2, plot.bottom + _X_LABEL_GAP)
+    y_label = axis_label(panel.y, up, plot.left - y_label_gap, plot.top + plot.height / 2, angle=90)
     bar = Bar(bar_box(plot), panel.shade.dark_is_low) if panel.bar and panel.shade else None
     return Lettering(
         title.fitted(plot.width, measure),
@@ -104,8 +113,8 @@ def labels(panel: Panel, plot: Box) -> Iterator[Text]:
     for label in (mark for mark in panel.marks if isinstance(mark, Label)):
         x = plot.left + panel.x.share(label.x) * plot.width
         foot = plot.bottom - panel.y.share(label.y) * plot.height + label.anchor[1] * _LABEL_HEIGHT
-        anchor = label.anchor[0]
-        yield Text(label.text, x, foot - _LABEL_DEPTH, SMALL_SIZE, label.role, anchor, backed=label.backed)
+        anchor, size = label.anchor[0], SMALL_SIZE * label.size
+        yield Text(label.text, x, foot - _LABEL_DEPTH, size, label.role, anchor, backed=label.backed)
 
 
 def backing(text: Text, measure: Measure) -> Box:
@@ -119,7 +128,7 @@ def page_title(title: str, width: float, measure: Measure) -> Text:
     return Text(title, width / 2, 1.5, 1.2, anchor=0.5).fitted(width - 1, measure)
 
 
-def _axis_label(axis: Axis, ticks: Ticks, x: float, y: float, angle: float = 0) -> Text:
+def axis_label(axis: Axis, ticks: Ticks, x: float, y: float, angle: float = 0) -> Text:
     text = f"{axis.label}   {ticks.note}" if ticks.note else axis.label
     if not is_maths(axis.label):
         return Text(text, x, y, SMALL_SIZE, anchor=0.5, angle=angle)

@@ -1,10 +1,14 @@
 """What a panel is made of. Colours are named by their role in a theme, and sizes are relative."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from priorscope.arrays import Array, Interval, Mask
+from priorscope_app.scene.scene import Viewpoint
 
 Dash = Literal[
     "solid",
@@ -120,6 +124,7 @@ class Label:
     Across, it is 0, 0.5 or 1."""
     backed: bool = False
     """On a patch of paper, for where curves may pass."""
+    size: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,7 +148,27 @@ class Region:
     role: Literal["failure", "double failure", "wall", "mass", "tile", "marked tile"]
 
 
-Mark = Curve | Area | Bands | Dots | Label | Shade | Region
+@dataclass(frozen=True, eq=False)
+class Face:
+    """A closed ring, filled."""
+
+    x: Array
+    y: Array
+    role: str
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Relief:
+    """The pixels of a lit surface, as numbers of tones. They span the panel, and the first row is lowest."""
+
+    tones: NDArray[np.uint16]
+    glass: NDArray[np.uint16]
+    """The undersides that stand in front of them."""
+    dark_is_low: bool
+
+
+Mark = Curve | Area | Bands | Dots | Label | Shade | Region | Face | Relief
 
 
 class Axis(NamedTuple):
@@ -177,6 +202,17 @@ class Entry(NamedTuple):
     """Whether $...$ in it may be set as maths, as in a curve's name but not in a column's."""
 
 
+class Surface(NamedTuple):
+    """How a map is raised to the heights of its `Shade`."""
+
+    floor: tuple[Interval, Interval]
+    """The part of the map that the box stands on."""
+    height: Axis
+    viewpoint: Viewpoint
+    section: Array | None = None
+    """The two ends, as rows, of a line over which the curve and its chord are drawn."""
+
+
 @dataclass(frozen=True, eq=False)
 class Panel:
     key: str
@@ -191,10 +227,18 @@ class Panel:
     is_missing: bool = False
     """The scene has nothing to show here, so the window keeps what it last showed."""
     legend: tuple[Entry, ...] = ()
+    surface: Surface | None = None
+    """The marks stay those of the map. A renderer draws their `Projection`."""
 
     @property
     def shade(self) -> Shade | None:
         return next((mark for mark in self.marks if isinstance(mark, Shade)), None)
+
+    @property
+    def probe(self) -> tuple[float, float] | None:
+        dots = (mark for mark in self.marks if isinstance(mark, Dots) and not mark.is_handle)
+        lone = [each for each in dots if (each.role, each.shape, len(each.x)) == ("ink", "dot", 1)]
+        return (lone[-1].x.item(), lone[-1].y.item()) if lone else None
 
     def holds(self, x: Array, y: Array) -> Mask:
         return (self.x.span[0] <= x) & (x <= self.x.span[1]) & (self.y.span[0] <= y) & (y <= self.y.span[1])
@@ -219,3 +263,10 @@ class Picture:
     """Named values, by the key of their slider."""
     is_complete: bool = True
     """False if something was deferred for lack of effort."""
+
+    def seen_from(self, viewpoint: Viewpoint) -> "Picture":
+        panels = [
+            replace(each, surface=each.surface._replace(viewpoint=viewpoint)) if each.surface else each
+            for each in self.panels
+        ]
+        return replace(self, panels=panels)

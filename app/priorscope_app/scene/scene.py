@@ -3,8 +3,9 @@
 import dataclasses
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
+from priorscope import InputError
 from priorscope.arrays import Interval
 from priorscope.reverse import PenaltyRule
 from priorscope_app.scene.dataset import Study
@@ -12,9 +13,12 @@ from priorscope_app.scene.family import Family, Pin
 from priorscope_app.scene.problems import Matrix, MatrixProblem, ScalarProblem
 
 ChoiceOfH = Literal["squared", "absolute", "convex"]
+SurfaceName = Literal["prior", "log_evidence", "phi", "objective"]
 
 DERIVATION = ("prior", "log_evidence", "psi", "psi_inverse", "phi", "objective")
 """The panels of a file that names none."""
+SURFACES: tuple[SurfaceName, ...] = get_args(SurfaceName)
+TILTS = (5, 85)
 
 
 Problem = ScalarProblem | MatrixProblem | Study
@@ -34,6 +38,20 @@ class Question:
         if not self.table:
             PenaltyRule(self.penalty, 1.0, self.weight, self.shape)
         return self
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """From where surfaces are seen, in degrees: anticlockwise from the front, and above the floor."""
+
+    turn: float = 22.0
+    tilt: float = 42.0
+
+    def __post_init__(self) -> None:
+        if not (TILTS[0] <= self.tilt <= TILTS[1] and abs(self.turn) <= 360):
+            raise InputError(
+                f"a viewpoint needs a turn within ±360, and a tilt from {TILTS[0]} to {TILTS[1]}"
+            )
 
 
 @dataclass(frozen=True)
@@ -73,6 +91,9 @@ class View:
     errors: bool = False
     """Whether the sidebar has the table of errors, which takes a second."""
     section: tuple[tuple[float, float], tuple[float, float]] | None = None
+    surfaces: tuple[SurfaceName, ...] = ()
+    """The panels that show a surface in place of their map."""
+    viewpoint: Viewpoint = Viewpoint()
 
     @property
     def shown(self) -> tuple[str, ...]:
@@ -102,7 +123,7 @@ class Scene:
 
     def work(self) -> Self:
         """The scene without what merely looking around changes."""
-        return self.with_view(maximised=None, ranges={}, probe=None, hidden=())
+        return self.with_view(maximised=None, ranges={}, probe=None, viewpoint=Viewpoint(), hidden=())
 
 
 def regression_scene(study: Study) -> Scene:

@@ -18,6 +18,10 @@ from priorscope_app.marks import layout
 from priorscope_app.marks.lettering import Lettering, lettering
 from priorscope_app.marks.marks import DOT_RADIUS, Axis, Panel
 from priorscope_app.marks.numerals import Ticks
+from priorscope_app.marks.surface.projection import Projection
+
+_QUICK_PIXELS = 420
+_LEAST_SHARPNESS = 1.5
 
 
 @contextmanager
@@ -60,6 +64,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, look: Look) -> None:
         self.panel: Panel | None = None
         self.lettering: Lettering | None = None
+        self.projection: Projection | None = None
         self.area = QRectF()
         self.look = look
         super().__init__(background=look.colour("paper"))
@@ -84,6 +89,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
 
     def present(self, panel: Panel, quick: bool = False) -> None:
         last = self.panel
+        if panel is last and (quick or not self._is_quick):
+            return
         if (
             panel.is_missing
             and last
@@ -97,6 +104,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def to_pixel(self, x: float, y: float) -> QPointF:
         assert self.panel
         across, up = self.panel.x.share(x), self.panel.y.share(y)
+        if self.projection:
+            across, up = self.projection.place_of(x, y)
         return QPointF(
             self.area.left() + across * self.area.width(), self.area.bottom() - up * self.area.height()
         )
@@ -116,11 +125,16 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         panel, look = self.panel, self.look
         if panel is None:
             return
+        box = layout.plot_box(panel, self.width() / look.em, self.height() / look.em)
+        self.area = area = QRectF(*(round(each * look.em) for each in box))
+        # A surface's edges are drawn as lines, so in a drag its shading can do with few pixels.
+        sharpness = max(self.devicePixelRatioF(), _LEAST_SHARPNESS)
+        pixels = min(area.width(), _QUICK_PIXELS) if self._is_quick else area.width() * sharpness
+        self.projection = Projection(panel, box_of(area, look), pixels) if panel.surface else None
+        panel = self.projection.flat if self.projection else panel
         frame = (panel.title, panel.caption, panel.x, panel.y, panel.shade and panel.bar, look, self.size())
         if frame != self._frame:
             self._frame = frame
-            box = layout.plot_box(panel, self.width() / look.em, self.height() / look.em)
-            self.area = area = QRectF(*(round(each * look.em) for each in box))
             self.resetCachedContent()
             self.viewport().update()
             self.lettering = lettering(panel, box_of(area, look), measuring(look))
@@ -131,6 +145,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._set_axis(self._axes[1], panel.y, up, beside)
             self.playback.set_look(look)
             self.playback.move(round(area.left() - 2.4 * look.em), round(area.top() - 2.2 * look.em))
+            for axis in self._axes:
+                axis.setVisible(not panel.surface)
         self._marks.present(self.area, self.playback.shown(panel), look, self._is_quick)
 
     def _set_axis(self, item: pg.AxisItem, axis: Axis, ticks: Ticks, place: QRectF) -> None:

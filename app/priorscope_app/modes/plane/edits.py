@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike
 
 from priorscope import InputError
 from priorscope.arrays import Array, covariance_factor, floats
+from priorscope_app.modes.plane.draws import flanks
 from priorscope_app.scene.problems import MatrixProblem, as_matrix, with_entry
 from priorscope_app.scene.scene import ChoiceOfH, Scene
 
@@ -91,5 +92,7 @@ def section_of(scene: Scene) -> Array:
     """The two ends, as rows, of the line along which φ is plotted."""
     if scene.view.section:
         return np.array(scene.view.section)
+    if "phi" in scene.view.surfaces and scene.problem.prior:
+        return flanks(scene.problem.prior)
     marks = landmarks(scene)
     return floats(marks.min(axis=0) + np.ptp(marks, axis=0) * np.array([[0.03, 0.42], [0.97, 0.62]]))

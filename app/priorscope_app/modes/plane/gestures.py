@@ -56,7 +56,7 @@ def handles(scene: Scene, panel: str, ranges: Mapping[str, Interval]) -> list[Ha
         return list(_prior_handles(scene.problem.prior, ()))
     if panel == "log_evidence":
         return list(_noise_handles(scene))
-    if panel == "phi" and "section" in scene.view.panels:
+    if panel == "phi" and ("section" in scene.view.panels or "phi" in scene.view.surfaces):
         ends = edits.section_of(scene)
         pulls = np.array([[[1], [0]], [[0], [1]], [[1], [1]]])
         places = [*ends, ends.mean(axis=0)]
