@@ -18,17 +18,21 @@ class Named(Compound):
         """The same law, spelt out."""
 
     @cached_property
+    def _expansion(self) -> Prior:
+        return self.expanded()
+
+    @cached_property
     def dimension(self) -> int:
-        return self.expanded().dimension
+        return self._expansion.dimension
 
     def parts(self) -> Iterator[tuple[float, Prior]]:
-        return self.expanded().parts()
+        return self._expansion.parts()
 
     def source(self) -> Source:
-        return self.expanded().source()
+        return self._expansion.source()
 
     def shifted(self, offset: Array) -> Prior:
-        return self.expanded().shifted(offset)
+        return self._expansion.shifted(offset)
 
     def mirrored(self) -> Prior:
-        return self.expanded().mirrored()
+        return self._expansion.mirrored()

@@ -21,7 +21,7 @@ class Profile:
             raise TypeError(f"the 1-D prior {type(prior).__name__} must be made of atoms and `Density`s")
 
     @staticmethod
-    @lru_cache(maxsize=8)
+    @lru_cache(maxsize=24)
     def of(prior: Prior) -> "Profile":
         """Many steps of one frame ask for the same profile."""
         return Profile(prior)

@@ -82,20 +82,27 @@ class MarkPainter:
         width = max(self._line * curve.weight, 1 / self._ratio)
         pattern = [each * max(width, 1.5) for each in DASHES[curve.dash]]
         if width * self._ratio < (_WIDEST_STAMPED if self._quick else 1.6):
-            self._stamp(_path(x, y), colour, width, pattern)
+            self._stamp(_path(x, y), colour, width, pattern, is_rough=self._quick and curve.weight < 1)
             return
         cap = Qt.PenCapStyle.FlatCap if pattern else Qt.PenCapStyle.RoundCap
         pen = QPen(colour, width, Qt.PenStyle.SolidLine, cap, Qt.PenJoinStyle.RoundJoin)
         if pattern:
             pen.setDashPattern([each / width for each in pattern])
-        painter.strokePath(_path(*thinned(x, y, 0.1 / self._ratio)), pen)
+        tolerance = 0.1
+        if self._quick and curve.role == "halo":  # so pale a line shows no steps
+            painter.setRenderHint(_SMOOTH, False)
+            pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+            tolerance = 0.8
+        painter.strokePath(_path(*thinned(x, y, tolerance / self._ratio)), pen)
 
-    def _stamp(self, path: QPainterPath, colour: QColor, width: float, pattern: list[float]) -> None:
+    def _stamp(
+        self, path: QPainterPath, colour: QColor, width: float, pattern: list[float], is_rough: bool = False
+    ) -> None:
         """Qt draws a one-pixel line 25 times faster than a wider one, so lay several side by side."""
         pen = QPen(colour, 0)
         if pattern:
             pen.setDashPattern([each * self._ratio for each in pattern])
-        for dx, dy in _nib(round(width * self._ratio, 1)):
+        for dx, dy in _nib(round(width * self._ratio, 1), is_rough):
             self._painter.strokePath(path.translated(dx / self._ratio, dy / self._ratio), pen)
 
     def _patch(self, patch: Patch) -> None:
@@ -172,8 +179,10 @@ def _path(x: Array, y: Array) -> QPainterPath:
 
 
 @lru_cache(maxsize=64)
-def _nib(width: float) -> list[tuple[float, float]]:
-    """Offsets at which one-pixel lines add up to a line of this width."""
+def _nib(width: float, is_rough: bool) -> list[tuple[float, float]]:
+    """Offsets at which one-pixel lines add up to a line of this width. Three do for a rough one."""
+    if is_rough and 1.6 < width < 3:
+        return [(width * dx, width * dy) for dx, dy in ((0.25, 0.07), (-0.18, 0.18), (-0.07, -0.25))]
     offsets = [(0.0, 0.0)] if width < 1.3 or width > 2.2 else []
     for radius in np.arange((width - 1.2) / 2, 0.04, -1.1):
         count = 4 if radius < 0.5 else 6 if radius < 1.1 else 8

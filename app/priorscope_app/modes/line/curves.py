@@ -12,6 +12,7 @@ from priorscope_app.sampling import refinement
 from priorscope_app.sampling.request import Ranges, rounded_out
 
 _FLAT = 1e-8
+_BEYOND = np.outer([-1, 1], 1.25 ** np.arange(1, 14)).ravel()
 _ABOUT_PROBE = np.linspace(-5, 5, 41)
 
 
@@ -53,6 +54,7 @@ class Curves:
         self._settle_ranges(pairs, samples)
         if pairs:
             samples = refinement.refined(graph.denoiser, samples, partial(self._on_screen, pairs), size)
+        samples = self._near_view(samples)
         self.values = self._quantities(samples)
         # A step fails when it starts at the low end of a failure, or inside one.
         self.failing = np.searchsorted(ends.u, samples.u[:-1], side="right") % 2 == 1
@@ -61,6 +63,25 @@ class Curves:
     def probe(self) -> dict[str, float]:
         at = self.graph.denoiser.at(self.graph.u_of_y(np.array([self._probe_y])))
         return {name: float(values[0]) for name, values in self._quantities(at).items()}
+
+    @cached_property
+    def failing_values(self) -> dict[str, Array]:
+        """The values along the failing steps, with a NaN after each run of them."""
+        after_failing = np.append(False, self.failing)
+        kept = np.flatnonzero(after_failing | np.append(self.failing, False))
+        ends_run = ~np.append(self.failing, False)[kept]
+        table = np.array(list(self.values.values()))[:, np.repeat(kept, 1 + ends_run)]
+        table[:, np.flatnonzero(ends_run) + np.arange(1, ends_run.sum() + 1)] = np.nan
+        return dict(zip(self.values, table, strict=True))
+
+    def _near_view(self, samples: Samples) -> Samples:
+        """Without those that lie beyond both the range of y and the range of z, but for the nearest."""
+        u, means = (
+            self.graph.u_of_y(np.array(self.ranges["y"])),
+            self.graph.mean_of_z(np.array(self.ranges["z"])),
+        )
+        ends = [*samples.u.searchsorted(u), *samples.mean.searchsorted(means)]
+        return Samples(samples.table[:, max(min(ends) - 1, 0) : max(ends) + 1])
 
     def _across_view(self) -> Array:
         return self.graph.u_of_y(np.linspace(*self.ranges["y"], 65))
@@ -146,8 +167,12 @@ class Draft(Curves):
 
     def _sample(self, pairs: list[tuple[str, str]], size: tuple[float, float]) -> None:
         graph, denoiser = self.graph, self.graph.denoiser
-        # Between two far spikes, all of φ lies within a narrow range of y.
-        samples = denoiser.at(np.union1d(self._across_view(), denoiser.seeds((4, 4))))
+        view = self._across_view()
+        # Points beyond the view cost less now than in a call of their own.
+        beyond = view.mean() + np.ptp(view) / 2 * _BEYOND
+        samples = denoiser.at(
+            np.unique(np.concatenate([view, beyond, denoiser.gain * graph.problem.profile.landmarks]))
+        )
         samples = refinement.covering(denoiser, samples, self._means_in_view(size[0]))
         self.least_phi = graph.least_phi(samples)
         self._settle_ranges(pairs, samples)
@@ -158,7 +183,7 @@ class Draft(Curves):
             self.values = self._quantities(samples)
             return np.asarray((np.array([self.values[axis] for axis in axes]) - low) / (high - low))
 
-        samples = refinement.drafted(denoiser, samples, shares)
+        samples = refinement.drafted(denoiser, self._near_view(samples), shares)
         excess = samples.variance - 1 - samples.rounding
         self.failing = excess[:-1] + excess[1:] > 0
         ends = np.flatnonzero(np.diff(self.failing, prepend=False, append=False))

@@ -4,9 +4,10 @@ import dataclasses
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
-from priorscope import InputError
+from priorscope import InputError, Prior
 from priorscope.priors import refuse_unknown
 from priorscope_app.marks.marks import Maths
 from priorscope_app.modes.line import names as naming
@@ -101,8 +102,15 @@ def _sliders(scene: Scene) -> Iterator[Slider]:
 
 def _moved(scene: Scene, slider: Slider, value: float) -> Scene | None:
     with suppress(InputError):
-        return slider.apply(scene, value)
+        moved = slider.apply(scene, value)
+        return moved.with_problem(prior=_first_seen(moved.problem.prior))
     return None
+
+
+@lru_cache(maxsize=2 * MOST_CURVES)
+def _first_seen(prior: Prior | None) -> Prior | None:
+    """An equal prior from an earlier frame, with all that it has cached."""
+    return prior
 
 
 def varied(scene: Scene, key: str, values: Sequence[float], names: Sequence[str] = ()) -> Scene:

@@ -30,18 +30,22 @@ def failure_key(frame: LineFrame, key: str) -> list[Entry]:
 
 
 def halos(frame: LineFrame, x: Axis, y: Axis) -> Iterator[Mark]:
+    """As one mark, which is painted faster than many."""
+    parts = []
     for curves in (each.curves for each in frame.traced if len(each.curves.failures["y"])):
-        across, up = curves.values[x.name], curves.values[y.name]
-        seen = steps_in_view(across, up, x.span, y.span)
-        if (failing := seen & curves.failing).any():
-            yield Curve(*broken(across, up, failing), "halo", _HALO_WEIGHT)
-        elif seen.any():
-            yield from _arrows(*broken(across, up, seen), curves.failures[x.name], x, y)
+        across, up = curves.failing_values[x.name], curves.failing_values[y.name]
+        if ((x.span[0] < across) & (across < x.span[1]) & (y.span[0] < up) & (up < y.span[1])).any():
+            parts.append((across, up))
+        else:
+            yield from _arrows(curves.values[x.name], curves.values[y.name], curves.failures[x.name], x, y)
+    if parts:
+        across, up = np.concatenate(parts, axis=1)
+        yield Curve(across, up, "halo", _HALO_WEIGHT)
 
 
 def member_marks(frame: LineFrame, x: Axis, y: Axis) -> Iterator[Mark]:
     for place, member, _, curves in frame.traced:
-        across, up = in_view(curves.values[x.name], curves.values[y.name], x, y)
+        across, up = curves.values[x.name], curves.values[y.name]
         is_plain = member.is_live and not (frame.scene.view.family or frame.scene.view.name)
         name = "psi" if is_plain and (x.name, y.name) == ("y", "z") else member.name
         yield Curve(across, up, *member_pen(place), name, failures=curves.failures[x.name])
@@ -53,7 +57,8 @@ def in_view(across: Array, up: Array, x: Axis, y: Axis) -> tuple[Array, Array]:
 
 def _arrows(across: Array, up: Array, failures: Array, x: Axis, y: Axis) -> Iterator[Dots]:
     """A curve that fails only out of view must not pass for convex. It is marked where it leaves."""
-    for sign, shape in _ARROWS.items():
+    across, up = in_view(across, up, x, y)
+    for sign, shape in _ARROWS.items() if len(across) else ():
         end = np.nanargmax(sign * across)
         if (sign * failures > sign * across[end]).any():
             place = np.clip(across[[end]], *x.span), np.clip(up[[end]], *y.span)
