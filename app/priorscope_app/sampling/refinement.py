@@ -38,7 +38,7 @@ def drafted(denoiser: Denoiser, samples: Samples, shares: Callable[[Samples], Ar
     """Until no step spans much of any axis. `shares` has a row for each, and last sees the result."""
     for rounds_left in reversed(range(_DRAFT_ROUNDS)):
         need = np.abs(np.diff(shares(samples).clip(0, 1))).max(axis=0) / _DRAFT_STEP
-        if need.max(initial=0) < 2 or not rounds_left:
+        if need.max(initial=0) < 1.6 or not rounds_left:
             break
         coarse = np.flatnonzero(need > 1)
         pieces = np.ceil(1.3 * need[coarse]).astype(np.intp)
