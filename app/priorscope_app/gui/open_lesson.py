@@ -77,7 +77,7 @@ class OpenLesson:
         if self.mode:
             step = self._settled.steps[self.index]
             scene = self._changed(step.scene, use or self.use)
-            if _differs_beyond_sliders(step.scene, scene):
+            if differs_beyond_sliders(step.scene, scene):
                 self.removed.append((self.index, step))
             self._settled = self._with(replace(step, scene=scene))
             self._canvas = self._session.scenes[self.mode]
@@ -132,10 +132,10 @@ def _is_drawn_on(scene: Scene, canvas: Scene) -> bool:
     is_in_gallery = any(
         canvas.problem.subject == entry.scene.problem.subject for entry in gallery(canvas.mode)
     )
-    return not is_in_gallery and _differs_beyond_sliders(scene, canvas)
+    return not is_in_gallery and differs_beyond_sliders(scene, canvas)
 
 
-def _differs_beyond_sliders(scene: Scene, other: Scene) -> bool:
+def differs_beyond_sliders(scene: Scene, other: Scene) -> bool:
     if scene.problem.subject == other.problem.subject:
         return False
     before = sliders(scene)
