@@ -13,7 +13,7 @@ _MOST_ROUNDS = 14
 _MOST_PIECES = 16
 _MOST_AT_ONCE = 30_000
 _FARTHEST = 1e20
-_DRAFT_STEP = 1 / 32
+_DRAFT_STEP = 1 / 40
 _DRAFT_ROUNDS = 6
 
 
@@ -38,7 +38,7 @@ def drafted(denoiser: Denoiser, samples: Samples, shares: Callable[[Samples], Ar
     """Until no step spans much of any axis. `shares` has a row for each, and last sees the result."""
     for rounds_left in reversed(range(_DRAFT_ROUNDS)):
         need = np.abs(np.diff(shares(samples).clip(0, 1))).max(axis=0) / _DRAFT_STEP
-        if need.max(initial=0) < 1.6 or not rounds_left:
+        if need.max(initial=0) < 1.7 or not rounds_left:
             break
         coarse = np.flatnonzero(need > 1)
         pieces = np.ceil(1.3 * need[coarse]).astype(np.intp)

@@ -120,7 +120,7 @@ def test_a_theme_covers_the_window_and_is_legible_in_grey(app, name):
         "soft",
         "hard",
         "best_convex",
-        "pin",
+        *(f"curve{place}" for place in range(1, 10)),
     ):
         assert contrast(theme[role], theme["paper"]) > 3, role
 
