@@ -15,8 +15,22 @@ from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.plot import Plot
 from priorscope_app.io.gallery import bundled
 from priorscope_app.marks.layout import Box, plot_box
-from priorscope_app.marks.marks import Area, Axis, Bands, Curve, Dots, Label, Maths, Panel, Region, Shade
+from priorscope_app.marks.marks import (
+    Area,
+    Axis,
+    Bands,
+    Curve,
+    Dots,
+    Label,
+    Maths,
+    Panel,
+    Region,
+    Shade,
+    Surface,
+)
+from priorscope_app.marks.surface.projection import Projection
 from priorscope_app.marks.theme import load_theme
+from priorscope_app.scene.scene import Viewpoint
 
 # A point is a pixel, and places are in units of the text's height.
 EM, WIDTH, HEIGHT = 20, 600, 500
@@ -60,6 +74,12 @@ MAP = Panel(
     ],
     bar=Axis("bar", (0, 1)),
     is_square=True,
+)
+SURFACE = dataclasses.replace(
+    MAP,
+    key="surface",
+    marks=[Shade(RAMP, RAMP), Region(np.array([1, 5, 5, 1, 1]), np.array([1, 1, 5, 5, 1]), "failure")],
+    surface=Surface((MAP.x.span, MAP.y.span), Axis("height", (0, 1.2)), Viewpoint()),
 )
 
 
@@ -122,6 +142,17 @@ def draw(request, qapp, tmp_path_factory):
         return Drawing(pixels, plot_box(panel, WIDTH / EM, HEIGHT / EM), request.param is by_qt)
 
     return drawing
+
+
+def test_a_surface_is_shaded_in_its_place_and_has_no_flat_axes(draw):
+    shown = draw(SURFACE)
+    plot, projection = shown.plot, Projection(SURFACE, shown.plot, 600)
+    for point, fails in (((3, 3), True), ((8, 2), False), ((2, 8), False)):
+        across, up = projection.place_of(*point)
+        x, y = plot.left + across * plot.width, plot.bottom - up * plot.height
+        red, _, blue = np.median(shown.within(x - 0.3, y - 0.3, x + 0.3, y + 0.3), axis=(0, 1))
+        assert (red - blue if fails else blue - red) > 30
+    assert shown.ink(plot.left - 0.5, plot.bottom - 2, plot.left + 2, plot.bottom + 0.2) is None
 
 
 def test_the_title_and_the_caption_stand_over_the_plots_corners(draw):

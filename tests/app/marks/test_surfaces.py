@@ -95,9 +95,13 @@ def test_failure_has_its_colour_and_hatch_where_it_lies(theme):
 
 def test_only_a_curve_that_rises_above_its_chord_is_shaded():
     section = np.array([[0.1, 0.5], [0.9, 0.5]])
-    assert marks_of(projected(bump, section=section), Face, "failure")
-    assert not marks_of(projected(lambda a, b: (a - 0.5) ** 2 + b / 9, section=section), Face, "failure")
-    assert not marks_of(projected(lambda a, b: 40 * (a - 0.5) ** 2 + 0 * b, section=section), Face, "failure")
+    assert marks_of(projected(bump, section=section), Face, "failure_field")
+    assert not marks_of(
+        projected(lambda a, b: (a - 0.5) ** 2 + b / 9, section=section), Face, "failure_field"
+    )
+    assert not marks_of(
+        projected(lambda a, b: 40 * (a - 0.5) ** 2 + 0 * b, section=section), Face, "failure_field"
+    )
 
 
 def test_contours_are_separate_lines_also_where_the_surface_sinks_through_the_floor():

@@ -15,7 +15,8 @@ from priorscope_app.marks.drawing import Markers, Paint, Patch, Raster, drawn, m
 from priorscope_app.marks.geometry import clipped, thinned
 from priorscope_app.marks.layout import Box
 from priorscope_app.marks.lettering import Lettering, labels
-from priorscope_app.marks.marks import DASHES, LINE_WIDTH, Curve, Panel, Shape
+from priorscope_app.marks.marks import DASHES, LINE_WIDTH, Curve, Panel, Relief, Shape
+from priorscope_app.marks.surface.tones import pixels_of
 from priorscope_app.marks.theme import Theme
 
 _SMOOTH = QPainter.RenderHint.Antialiasing
@@ -56,6 +57,8 @@ class MarkPainter:
                     self._patch(each)
                 case Raster():
                     _paint_shades(painter, self._area, each.shares, self._look)
+                case Relief():
+                    self._relief(each)
         painter.restore()
         for dots in markers(self._panel, with_handles=True):
             self._markers(dots)
@@ -112,6 +115,13 @@ class MarkPainter:
         if paint.edge:
             self._painter.setRenderHint(_SMOOTH)
             self._stamp(path, self._look.colour(paint.edge), self._line * paint.edge_weight, [])
+
+    def _relief(self, relief: Relief) -> None:
+        pixels = pixels_of(relief, self._look.theme)
+        rows, columns, _ = pixels.shape
+        image = QImage(pixels.data, columns, rows, QImage.Format.Format_RGBA8888_Premultiplied)
+        self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        self._painter.drawImage(self._area, image.flipped())
 
     def _markers(self, dots: Markers) -> None:
         painter, look, paint = self._painter, self._look, dots.paint

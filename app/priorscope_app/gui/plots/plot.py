@@ -141,12 +141,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             across, up = self.lettering.ticks
             below = QRectF(area.left(), area.bottom(), area.width(), 2 * look.em)
             beside = QRectF(area.left() - 4 * look.em, area.top(), 4 * look.em, area.height())
+            for axis in self._axes:
+                axis.setVisible(not panel.surface)
             self._set_axis(self._axes[0], panel.x, across, below)
             self._set_axis(self._axes[1], panel.y, up, beside)
             self.playback.set_look(look)
             self.playback.move(round(area.left() - 2.4 * look.em), round(area.top() - 2.2 * look.em))
-            for axis in self._axes:
-                axis.setVisible(not panel.surface)
         self._marks.present(self.area, self.playback.shown(panel), look, self._is_quick)
 
     def _set_axis(self, item: pg.AxisItem, axis: Axis, ticks: Ticks, place: QRectF) -> None:

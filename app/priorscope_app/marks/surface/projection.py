@@ -13,11 +13,12 @@ from priorscope_app.marks.marks import Axis, Curve, Dash, Dots, Face, Label, Mar
 from priorscope_app.marks.surface.cage import cage_marks, room_within
 from priorscope_app.marks.surface.camera import Camera
 from priorscope_app.marks.surface.scan import Scan
-from priorscope_app.marks.surface.terrain import OVERSHOOT, UNIT_SQUARE, stepped, terrain_of
+from priorscope_app.marks.surface.terrain import OVERSHOOT, STEP, UNIT_SQUARE, stepped, terrain_of
 from priorscope_app.sampling.grids import contours
 
 _MOST_PIXELS_ACROSS = 1800
 _HATCH_SPACING = 0.65
+_POST_SPACING = 0.5
 _HATCH_SLOPES = {"failure": 1, "double failure": -1}
 # The share of the box's height by which a curve must pass its chord to be shaded.
 _CLEAR_RISE = 0.005
@@ -130,7 +131,11 @@ class Projection:
         chord_y = self._camera.project(chord[0], chord[1], chord[2].clip(0, 1))[1]
         # A chord through the height at which the terrain was cut is not the true one.
         for run in _runs((line[2] > chord[2] + _CLEAR_RISE) & (chord[2].max() < OVERSHOOT)):
-            yield _between(across[run], chord_y[run], curve_y[run], "failure", 0.4)
+            yield _between(across[run], chord_y[run], curve_y[run], "failure_field", 0.35)
+            posts = np.arange(run.start, run.stop, max(round(_POST_SPACING / STEP / self._camera.scale), 1))
+            yield Curve(
+                *segments(across[posts], chord_y[posts], across[posts], curve_y[posts]), "failure", 0.3
+            )
         line, chord = _cut_to_box(line), _cut_to_box(chord)
         seen = self._scan.sees(line)
         yield self._part(line, ~np.isnan(line[2]), "ink", 0.3)

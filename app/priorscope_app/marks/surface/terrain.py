@@ -20,7 +20,7 @@ UNIT_SQUARE = Grid((0, 1), (0, 1), 2)
 OVERSHOOT = 4
 _FEWEST_CELLS = 12
 _MASK_SIDE = 513
-_STEP = 1 / 160
+STEP = 1 / 160
 _MOST_CONTOURS = 12
 
 
@@ -171,7 +171,7 @@ def stepped(a: Array, b: Array) -> Polyline:
         return a, b
     points = np.clip(a, -30, 30) + 1j * np.clip(b, -30, 30)
     steps = np.diff(points, append=points[-1])
-    counts = np.fmax(np.ceil(np.abs(steps) / _STEP), 1).astype(np.intp)
+    counts = np.fmax(np.ceil(np.abs(steps) / STEP), 1).astype(np.intp)
     owners, ranks = spread(0 * counts, counts)
     points = points[owners] + np.nan_to_num(steps / counts)[owners] * ranks
     is_off = np.maximum(np.abs(points.real - 0.5), np.abs(points.imag - 0.5)) > 0.5 + 1e-9

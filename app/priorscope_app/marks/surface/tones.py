@@ -50,7 +50,9 @@ def _palettes(theme: Theme, dark_is_low: bool) -> tuple[NDArray[np.uint32], NDAr
     strength = np.linspace(dark_is_low, not dark_is_low, _HEIGHTS)
     plain = theme.shades[np.interp(strength, (0, 1), 255 * np.array(_RAMP)).astype(int)]
     field, failure = (np.array(list(bytes.fromhex(theme[role][1:]))) for role in ("failure_field", "failure"))
-    failing = field + np.interp(strength, (0, 1), _FAILURE_STRENGTH)[:, None] * (failure - field)
+    # A failure colour without any hue would match the rest, so there failure is left pale.
+    hue = min(np.ptp(failure) / 128, 1)
+    failing = field + hue * np.interp(strength, (0, 1), _FAILURE_STRENGTH)[:, None] * (failure - field)
     # Light wraps around, so that shape shows in the shade too.
     upper = np.linspace(0, 1, _LIGHTS)
     solid = [_lit(base, light) for base in (plain, failing) for light in (upper, 0.85 * (1 - upper))]
