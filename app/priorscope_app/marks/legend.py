@@ -49,11 +49,12 @@ class Legend(NamedTuple):
 
 def entries_of(panels: Sequence[Panel], with_maths: Callable[[str], str]) -> list[Entry]:
     """One legend for all the panels, with the key to failure last."""
-    entries = dict.fromkeys(entry for panel in panels for entry in panel.legend)
-    return [
-        entry._replace(text=with_maths(entry.text)) if entry.takes_maths else entry
-        for entry in sorted(entries, key=lambda entry: entry.role == "halo")
-    ]
+    entries = dict.fromkeys(
+        entry._replace(text=with_maths(entry.text), takes_maths=False) if entry.takes_maths else entry
+        for panel in panels
+        for entry in panel.legend
+    )
+    return sorted(entries, key=lambda entry: entry.role == "halo")
 
 
 def legend(entries: Sequence[Entry], room: float, measure: Measure, is_column: bool = False) -> Legend:

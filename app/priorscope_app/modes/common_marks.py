@@ -62,7 +62,7 @@ class RuleLook(NamedTuple):
 
 
 _RULE_LOOKS = {
-    "convex": RuleLook("best_convex", "long and short"),
+    "convex": RuleLook("best_convex", "dash-dot"),
     "map": RuleLook("map", "dotted", "diamond"),
     "soft": RuleLook("soft", "dashed", "up"),
     "hard": RuleLook("hard", "long dashes"),

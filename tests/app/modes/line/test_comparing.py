@@ -45,6 +45,12 @@ def test_a_laplace_priors_map_is_a_lasso_and_the_best_lasso_is_another(app):
     assert errors(app)["lasso"][0] == "0.671"
 
 
+def test_the_legend_names_each_rule_once(app):
+    app.click(app.row("overlay.soft").box)
+    app.click(app.row("show.errors").box)
+    assert [each.text for each in app.window.grid.legend.entries] == ["MMSE", "lasso"]
+
+
 def test_the_table_says_when_an_error_is_infinite_or_undefined(app):
     assert errors(app)["MAP"] == ["not defined"]
     app.choose("horseshoe")
