@@ -114,7 +114,7 @@ def labels(panel: Panel, plot: Box) -> Iterator[Text]:
         x = plot.left + panel.x.share(label.x) * plot.width
         foot = plot.bottom - panel.y.share(label.y) * plot.height + label.anchor[1] * _LABEL_HEIGHT
         anchor, size = label.anchor[0], SMALL_SIZE * label.size
-        yield Text(label.text, x, foot - _LABEL_DEPTH, size, label.role, anchor, backed=label.backed)
+        yield Text(label.text, x, foot - _LABEL_DEPTH, size, label.role, anchor, label.angle, label.backed)
 
 
 def backing(text: Text, measure: Measure) -> Box:

@@ -125,6 +125,8 @@ class Label:
     backed: bool = False
     """On a patch of paper, for where curves may pass."""
     size: float = 1.0
+    angle: float = 0.0
+    """Anticlockwise, in degrees."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -211,6 +213,8 @@ class Surface(NamedTuple):
     viewpoint: Viewpoint
     section: Array | None = None
     """The two ends, as rows, of a line over which the curve and its chord are drawn."""
+    key: tuple[tuple[Dots, Label], ...] = ()
+    """Dots with their names, which are listed in a corner."""
 
 
 @dataclass(frozen=True, eq=False)

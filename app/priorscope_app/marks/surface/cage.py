@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -18,6 +19,8 @@ from priorscope_app.scene.scene import Viewpoint
 _UNITS = np.eye(3)
 # Where the floor's two axes meet, only the first has a label.
 _CORNER_ROOM = 0.8
+# Longer names run along their axes.
+_SHORT_NAME = len("$z_1$")
 _SHORTEST_WITH_TICKS = 2.2
 
 
@@ -109,7 +112,11 @@ class _Cage:
             beyond = 2 * clearance(max(map(text_width, ticks.labels), default=0)) + clearance(1.4) + 0.4
             place = (start + end) / 2 + (gap + beyond) * normal
             name = axis_label(axis, ticks, 0, 0)
-            yield Label(place.real, place.imag, name.text, "ink", (0.5, 0.5), size=name.size / SMALL_SIZE)
+            label = Label(place.real, place.imag, name.text, "ink", (0.5, 0.5))
+            if len(name.text) > _SHORT_NAME:
+                yield replace(label, angle=math.remainder(np.angle(end - start, deg=True), 180))
+            else:
+                yield replace(label, size=name.size / SMALL_SIZE)
         for foot, text in zip(self._along(k, self._shares(k)), ticks.labels, strict=True):
             place = foot + TICK_LENGTH * outward + (TICK_GAP + clearance(text_width(text))) * normal
             if k != 1 or abs(foot - self._near_corner) > _CORNER_ROOM:

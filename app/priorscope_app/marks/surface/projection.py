@@ -47,10 +47,14 @@ class Projection:
             *self._walls(in_front=True),
             *self._section(),
             *self._own_marks(),
-            *lettering,
+            *self._key(),
+            *(each for each in lettering if not each.angle),
         ]
         x, y = Axis("", (0, box.width), scale="bare"), Axis("", (0, box.height), scale="bare")
-        self.flat = apart(dataclasses.replace(panel, x=x, y=y, marks=marks, bar=None), box.width, box.height)
+        flat = apart(dataclasses.replace(panel, x=x, y=y, marks=marks, bar=None), box.width, box.height)
+        self.flat = dataclasses.replace(
+            flat, marks=[*flat.marks, *(each for each in lettering if each.angle)]
+        )
 
     def place_of(self, x: float, y: float) -> tuple[float, float]:
         """Where a point of the map is shown, in shares of the box from its lower left corner."""
@@ -158,6 +162,12 @@ class Projection:
                     x, y = self._camera.project(*self._standing(np.array([mark.x]), np.array([mark.y])))
                     yield dataclasses.replace(mark, x=x.item(), y=y.item())
 
+    def _key(self) -> Iterator[Mark]:
+        for row, (dots, label) in enumerate(self._surface.key):
+            y = self._box.height - 0.9 - 1.25 * row
+            yield dataclasses.replace(dots, x=np.array([1.0]), y=np.array([y]))
+            yield dataclasses.replace(label, x=1.8, y=y, anchor=(0, 0.5))
+
     def _dots(self, dots: Dots, heaviest: float) -> Iterator[Mark]:
         """Masses stand on stems. The probe points up from over the top, and is small behind a hill."""
         a, b = self._terrain.shares(dots.x, dots.y)
@@ -168,7 +178,7 @@ class Projection:
             heads = self._camera.project(a, b, h + (1 - h) * TALLEST_STEM * dots.values[held] / heaviest)[1]
             yield Curve(*segments(x, y, x, heads), dots.role, 0.7)
             yield dataclasses.replace(dots, x=x, y=heads)
-        elif dots.shape == "dot" and len(h) == 1 and h[0] == 1:
+        elif dots.shape == "dot" and dots.role == "ink" and len(h) == 1 and h[0] == 1:
             yield dataclasses.replace(dots, x=x, y=y, shape="up")
         else:
             is_hidden = len(h) == 1 and not self._scan.sees(points).item()
