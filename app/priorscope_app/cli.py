@@ -39,6 +39,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser, names = _parser()
     if not words or words[0] not in (*names, "-h", "--help", "--version"):
         words.insert(0, "open")
+    if {"formula", "--as=formula"} & {*words}:
+        # A space keeps a formula's leading minus from being taken for an option.
+        words = [f" {word}" if re.match(r"-(?![-h]|o$|o.*\.json$)|-h.", word) else word for word in words]
     options = parser.parse_args(words)
     try:
         return int(options.run(options) or 0)

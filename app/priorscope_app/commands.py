@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from priorscope import InputError
+from priorscope import Formula, InputError
 from priorscope.scene_file import read_document
 from priorscope_app.export import files
 from priorscope_app.export import report as reports
@@ -146,7 +146,8 @@ def _fitted(options: Namespace) -> tuple[importing.Imported, samples.Noisy | Non
     """With the noisy samples that it came from, if it did."""
     source, names = Path(options.table), options.column
     if options.kind == "formula":
-        return importing.from_formula(options.table, options.low, options.high), None
+        scene = importing.from_formula(options.table, options.low, options.high).scene
+        return importing.Imported(scene, [f"read as ${Formula.typeset(options.table)}$"]), None
     if source.suffix.lower() in images.IMAGE_SUFFIXES:
         return images.from_image(source), None
     table = _table(options)

@@ -42,5 +42,5 @@ def modest_noise(prior: ps.Prior) -> float:
 
 
 def from_formula(expression: str, low: float | None = None, high: float | None = None) -> Imported:
-    prior = ps.Formula(expression=expression, low=low, high=high)
+    prior = ps.Formula(expression=expression.strip(), low=low, high=high)
     return Imported(scene_for(prior, modest_noise(prior)))

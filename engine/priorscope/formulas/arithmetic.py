@@ -1,16 +1,24 @@
-"""A typed formula in z, as arithmetic and nothing else. Python only parses it: nothing is ever run."""
+"""The value of a formula in z, made of the basic functions to which `definitions` reduces all others."""
 
 import ast
-import warnings
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy import special
 
 from priorscope.arrays import Array, floats
-from priorscope.errors import InputError
+from priorscope.formulas.definitions import spelt_out
+from priorscope.formulas.parser import parse
 
-LONGEST = 500
+# Past this SciPy's scaled Bessel functions give up, and they fall as 1/√x to eight digits.
+_LARGEST_BESSEL = 1e8
+
+
+def _log_scaled_bessel(scaled: Callable[[Array, Array], Array], order: Array, x: Array) -> Array:
+    held = np.minimum(x, _LARGEST_BESSEL)
+    return floats(np.log(scaled(order, held)) - np.log(np.maximum(x / _LARGEST_BESSEL, 1)) / 2)
+
 
 FUNCTIONS: dict[str, Callable[[Array], Array]] = {
     "abs": np.abs,
@@ -19,7 +27,7 @@ FUNCTIONS: dict[str, Callable[[Array], Array]] = {
     "cosh": np.cosh,
     "erf": special.erf,
     "exp": np.exp,
-    "ln": np.log,
+    "gammaln": lambda x: np.where(x >= 0, special.gammaln(x), np.nan),
     "log": np.log,
     "sign": np.sign,
     "sin": np.sin,
@@ -36,27 +44,16 @@ PAIRWISE: dict[object, Callable[[Array, Array], Array]] = {
     ast.Pow: np.power,
     "max": np.maximum,
     "min": np.minimum,
+    "log_scaled_i": partial(_log_scaled_bessel, special.ive),
+    "log_scaled_k": partial(_log_scaled_bessel, special.kve),
+    "when": lambda margin, value: np.where(margin > 0, value, 0),
 }
 _CONSTANTS = {"pi": np.pi, "e": np.e}
-VARIABLES = ("z", "x")
-_SPELLINGS = str.maketrans({"^": "**", "−": "-", "×": "*", "·": "*", "π": "pi", "²": "**2"})
 
 
 class Arithmetic:
     def __init__(self, text: str) -> None:
-        if not isinstance(text, str) or len(text) > LONGEST:
-            raise InputError(f"a formula must be text of at most {LONGEST} characters")
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                self.tree = ast.parse(text.translate(_SPELLINGS).strip().lower(), mode="eval").body
-            with np.errstate(all="ignore"):
-                evaluate(self.tree, np.zeros(1))
-        except (SyntaxError, RecursionError, MemoryError, OverflowError, ValueError) as error:
-            if isinstance(error, InputError):
-                raise
-            raise InputError(
-                "the formula is not arithmetic: check its brackets, write products with *, and |z| as abs(z)"
-            ) from None
+        self.tree = spelt_out(parse(text))
 
     def log(self, z: Array) -> Array:
         """Its logarithm, which goes on where the value underflows. Quick, but differences cancel."""
@@ -66,23 +63,19 @@ class Arithmetic:
 
 def evaluate(node: ast.expr, z: Array) -> Array:
     match node:
-        case ast.Constant(value=int() | float() as number) if not isinstance(number, bool):
+        case ast.Constant(value=int() | float() as number):
             return np.array(float(number))
-        case ast.Name(id=name) if name in (*VARIABLES, *_CONSTANTS):
-            return z if name in VARIABLES else np.array(_CONSTANTS[name])
-        case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
-            return -evaluate(operand, z) if isinstance(sign, ast.USub) else evaluate(operand, z)
-        case ast.BinOp(left=left, op=operator, right=right) if type(operator) in PAIRWISE:
+        case ast.Name(id=name):
+            return z if name == "z" else np.array(_CONSTANTS[name])
+        case ast.UnaryOp(operand=operand):
+            return -evaluate(operand, z)
+        case ast.BinOp(left=left, op=operator, right=right):
             return PAIRWISE[type(operator)](evaluate(left, z), evaluate(right, z))
-        case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]) if name in FUNCTIONS:
+        case ast.Call(func=ast.Name(id=name), args=[argument]):
             return FUNCTIONS[name](evaluate(argument, z))
-        case ast.Call(func=ast.Name(id=name), args=[left, right], keywords=[]) if name in PAIRWISE:
+        case ast.Call(func=ast.Name(id=name), args=[left, right]):
             return PAIRWISE[name](evaluate(left, z), evaluate(right, z))
-    allowed = ", ".join([*FUNCTIONS, "max", "min"])
-    raise InputError(
-        f"{ast.unparse(node)[:40]!r} is not allowed; a formula holds z, numbers, pi, e, "
-        f"+ − * / ^ and {allowed}"
-    )
+    raise AssertionError(node)
 
 
 def _log(node: ast.expr, z: Array) -> Array:
@@ -90,6 +83,8 @@ def _log(node: ast.expr, z: Array) -> Array:
     match node:
         case ast.Call(func=ast.Name(id="exp"), args=[argument]):
             return evaluate(argument, z)
+        case ast.Call(func=ast.Name(id="when"), args=[margin, value]):
+            return np.where(evaluate(margin, z) > 0, _log(value, z), -np.inf)
         case ast.Call(func=ast.Name(id="cosh"), args=[argument]):
             found = np.logaddexp(evaluate(argument, z), -evaluate(argument, z)) - np.log(2)
         case ast.BinOp(left=left, op=ast.Mult() | ast.Div() as operator, right=right):

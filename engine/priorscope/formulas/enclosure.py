@@ -11,13 +11,14 @@ import numpy as np
 
 from priorscope.arrays import Array, Interval, floats
 from priorscope.errors import InputError
-from priorscope.formulas.arithmetic import FUNCTIONS, PAIRWISE, VARIABLES, evaluate
+from priorscope.formulas.arithmetic import FUNCTIONS, PAIRWISE, evaluate
 from priorscope.kernels.quadrature.mesh import REACH, about_zero, ladder
 
 _BRANCHES = 4
 _MOST_WITH_FAINT = 20_000
 _MOST_PIECES = 150_000
 _FAINT = 1e-300
+_LEAST_GAMMA = 1.4616321449683623
 # Between bounds this close, as a share of the log, no peak can hide.
 _TIGHT = 1e-2
 # An exponent past this is resolved no further.
@@ -76,10 +77,12 @@ class _Enclosure:
 
     def of(self, node: ast.expr) -> Array:
         match node:
-            case ast.Name(id=name) if name in VARIABLES:
+            case ast.Name(id="z"):
                 return self._pieces
-            case ast.UnaryOp(op=sign, operand=operand):
-                return -self.of(operand)[::-1] if isinstance(sign, ast.USub) else self.of(operand)
+            case ast.UnaryOp(operand=operand):
+                return -self.of(operand)[::-1]
+            case ast.Call(func=ast.Name(id="when"), args=[margin, value]):
+                return self._when(self.of(margin), value)
             case ast.BinOp(left=left, op=operator, right=right):
                 return self._pairwise(type(operator), self.of(left), self.of(right))
             case ast.Call(func=ast.Name(id=name), args=[left, right]):
@@ -95,9 +98,28 @@ class _Enclosure:
             return _product(left, self._power(right, np.full((2, 1), -1.0)))
         if operator is ast.Mult:
             return _product(left, right)
+        if operator in ("log_scaled_i", "log_scaled_k"):
+            # Each is monotone once its scaling by exp(∓x) is undone.
+            x, side = self._positive(right), 1 if operator == "log_scaled_i" else -1
+            return np.sort(PAIRWISE[operator](left, x) + side * x, axis=0) - np.sort(side * x, axis=0)[::-1]
         if operator in ("max", "min"):
             self._isolate_zero(left - right[::-1])
         return PAIRWISE[operator](left, right[::-1] if operator is ast.Sub else right)
+
+    def _when(self, margin: Array, node: ast.expr) -> Array:
+        """What is switched off need not be resolved."""
+        before = self.coarse.copy()
+        value = self.of(node)
+        self.coarse = before | self.coarse & (margin[1] > 0)
+        self._isolate_zero(margin)
+        with_zero = np.array([np.fmin(value[0], 0), np.fmax(value[1], 0)])
+        return np.where(margin[0] > 0, value, np.where(margin[1] > 0, with_zero, 0))
+
+    def _positive(self, x: Array) -> Array:
+        """For a function that bends on the scale of its argument."""
+        x = np.maximum(x, 0)
+        self._resolve(np.log(x).clip(-700, 700))
+        return x
 
     def _power(self, base: Array, exponent: Array) -> Array:
         size = _magnitude(base)
@@ -117,9 +139,11 @@ class _Enclosure:
                 return self._power(x, np.full((2, 1), 0.5))
             case "abs" | "sign":
                 self._isolate_zero(x)
-            case "ln" | "log":
-                x = np.maximum(x, 0)
-                self._resolve(np.log(x).clip(-700, 700))
+            case "log":
+                x = self._positive(x)
+            case "gammaln":
+                x = self._positive(x)
+                return np.array([function(np.clip(_LEAST_GAMMA, *x)), function(x).max(axis=0)])
             case "sin" | "cos" | "tan":
                 self.coarse |= x[1] - x[0] > 1
                 return _periodic(name, x)

@@ -7,12 +7,13 @@ so 1 − tanh(z) keeps all its digits for every z.
 import ast
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import special
 
 from priorscope.arrays import Array, Mask, floats
-from priorscope.formulas.arithmetic import FUNCTIONS, VARIABLES, evaluate
+from priorscope.formulas.arithmetic import FUNCTIONS, PAIRWISE, evaluate
 
 _ULP = 2.3e-16
 _TINIEST = 5e-324
@@ -135,12 +136,12 @@ def precise_value(node: ast.expr, z: Array) -> Wide:
 
 
 def _evaluate(node: ast.expr, z: Array) -> Anchored:
-    varies = any(isinstance(each, ast.Name) and each.id in VARIABLES for each in ast.walk(node))
+    varies = any(isinstance(each, ast.Name) and each.id == "z" for each in ast.walk(node))
     if isinstance(node, ast.Constant) or (not varies and 0 < abs(evaluate(node, z)) < np.inf):
         return Anchored.of(evaluate(node, z))
     match node:
-        case ast.UnaryOp(op=sign, operand=operand):
-            return _evaluate(operand, z).times(-1 if isinstance(sign, ast.USub) else 1)
+        case ast.UnaryOp(operand=operand):
+            return _evaluate(operand, z).times(-1)
         case ast.BinOp(left=left, op=operator, right=right):
             return _PAIRWISE[type(operator)](_evaluate(left, z), _evaluate(right, z))
         case ast.Call(func=ast.Name(id=name), args=[left, right]):
@@ -178,6 +179,19 @@ def _plain(name: str, x: Wide) -> Anchored:
     return near.unless(size > 1, Anchored.of(function(sign * np.inf), rest))
 
 
+def _smooth(function: Callable[[Array], Array], x: Wide) -> Anchored:
+    """The log of a special function of a positive x, which SciPy gives to some tens of last places."""
+    result = function(x.value)
+    carried = np.abs(function(x.value * (1 + np.nan_to_num(x.log_error))) - result)
+    return Anchored.of(
+        0, Wide.of(result, 0, np.nan_to_num(carried + 50 * _ULP * (1 + np.abs(result)), posinf=0))
+    )
+
+
+def _bessel(name: str, order: Anchored, x: Anchored) -> Anchored:
+    return _smooth(partial(PAIRWISE[name], order.whole.value), x.whole)
+
+
 def _exp(x: Anchored) -> Anchored:
     whole = x.whole
     far = Anchored.of(0, Wide.of(1.0, whole.value, np.nan_to_num(whole.value_error, posinf=0) + _ULP))
@@ -209,7 +223,7 @@ _SPECIAL: dict[str, Callable[[Anchored], Anchored]] = {
     "abs": lambda x: x.times(x.sign),
     "cosh": lambda x: (_exp(x) + _exp(x.times(-1))).times(0.5),
     "exp": _exp,
-    "ln": _log,
+    "gammaln": lambda x: _smooth(FUNCTIONS["gammaln"], x.whole),
     "log": _log,
     "sign": lambda x: Anchored.of(x.sign),
     "sinh": lambda x: (_exp(x) - _exp(x.times(-1))).times(0.5),
@@ -221,6 +235,9 @@ _PAIRWISE: dict[object, Callable[[Anchored, Anchored], Anchored]] = {
     ast.Mult: Anchored.__mul__,
     ast.Div: lambda left, right: left * _power(right, Anchored.of(-1)),
     ast.Pow: _power,
+    "log_scaled_i": partial(_bessel, "log_scaled_i"),
+    "log_scaled_k": partial(_bessel, "log_scaled_k"),
+    "when": lambda margin, value: value.unless(~(margin.sign > 0), Anchored.of(0)),
     "max": lambda left, right: left.unless(((left - right).sign < 0) | np.isnan(right.sign), right),
     "min": lambda left, right: left.unless(((left - right).sign > 0) | np.isnan(right.sign), right),
 }

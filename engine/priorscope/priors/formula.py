@@ -8,7 +8,9 @@ from priorscope.arrays import Array, Interval, floats, interior_points, numbers
 from priorscope.errors import InputError
 from priorscope.formulas.arithmetic import Arithmetic
 from priorscope.formulas.enclosure import partition
+from priorscope.formulas.parser import parse
 from priorscope.formulas.precise import Wide, precise_value
+from priorscope.formulas.typeset import latex
 from priorscope.kernels.quadrature.mesh import LogDensity
 from priorscope.numeric.density import QUANTILES, NumericDensity
 from priorscope.numeric.tails import Values
@@ -22,8 +24,8 @@ _SCAN = np.geomspace(1e-12, 1e12, 1501) * 1.0000123
 class Formula(DensityByValues):
     """p(z) ∝ expression(t), with t = (z − loc)/scale, for t from `low` to `high`.
 
-    `expression` is arithmetic in z, and is never run as code. The ends are infinite, `loc` is 0 and
-    `scale` is 1 unless given. Tails, poles and peaks are found from the formula's values.
+    `expression` is arithmetic in one variable, and is never run as code. The ends are infinite,
+    `loc` is 0 and `scale` is 1 unless given. Tails, poles and peaks are found from its values.
 
     >>> print(np.exp(-ps.Formula(expression="1/(1 + z^2)").log_density(0)).round(5))
     3.14159
@@ -45,8 +47,17 @@ class Formula(DensityByValues):
                 self._set(name, float(numbers(name, getattr(self, name), 0)))
         if not self.scale:
             raise InputError("scale must not be zero")
-        Arithmetic(self.expression)
+        parse(self.expression)
         self.numeric()
+
+    @staticmethod
+    def typeset(expression: str) -> str:
+        r"""An `expression` as it is understood, in LaTeX.
+
+        >>> print(ps.Formula.typeset("1/(1 + z²)"))
+        \frac{1}{1 + z^{2}}
+        """
+        return latex(parse(expression))
 
     def numeric(self) -> NumericDensity:
         return _explore(

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QFileDialog, QLineEdit, QPlainTe
 
 from priorscope import Formula, InputError, Prior
 from priorscope_app.gui.dialogs.form import FormDialog
+from priorscope_app.gui.dialogs.typeset_line import TypesetLine
 from priorscope_app.io import importing
 from priorscope_app.io.atomic import reason
 from priorscope_app.io.numerals import typed_number
@@ -19,6 +20,7 @@ from priorscope_app.scene.phrases import listed
 from priorscope_app.scene.problems import Matrix
 
 _MOST_PREFILLED = 30
+_FORMULA_HINT = "Type it, or paste it from NumPy, MATLAB, R or LaTeX. A condition may follow a comma."
 
 
 class FormulaDialog(FormDialog):
@@ -38,9 +40,18 @@ class FormulaDialog(FormDialog):
         self.high.setPlaceholderText("∞")
         for label, field in {"p(z) ∝": self.expression, "From": self.low, "To": self.high}.items():
             self.form.addRow(label, field)
-        self.message.setText(
-            "Use z, numbers, + − * / ^, and functions such as exp, log, abs, sqrt, cos and max."
-        )
+        self.understood = TypesetLine()
+        self.column.insertWidget(1, self.understood)
+        self.expression.textChanged.connect(self._read)
+        self._read()
+
+    def _read(self) -> None:
+        try:
+            self.understood.show_maths(rf"p \propto {Formula.typeset(self.expression.text())}")
+            self.message.setText(_FORMULA_HINT)
+        except InputError as error:
+            self.understood.show_maths("")
+            self.explain(str(error))
 
     def work(self) -> Callable[[], importing.Imported]:
         low, high = (

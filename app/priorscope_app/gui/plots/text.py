@@ -25,14 +25,14 @@ def _glyphs(text: Maths) -> QPainterPath:
         file.close()
         if stream.status() == QDataStream.Status.Ok:
             return path
-    path, draft = _traced(text), QSaveFile(file.fileName())
+    path, draft = traced(text), QSaveFile(file.fileName())
     if QDir().mkpath(folder) and draft.open(QFile.OpenModeFlag.WriteOnly):
         QDataStream(draft) << path
         draft.commit()
     return path
 
 
-def _traced(text: Maths) -> QPainterPath:
+def traced(text: Maths) -> QPainterPath:
     shape, path = outline(text), QPainterPath()
     path.setFillRule(Qt.FillRule.WindingFill)
     draw: dict[int, Callable[..., None]] = {
