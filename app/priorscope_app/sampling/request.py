@@ -9,6 +9,8 @@ import numpy as np
 from priorscope.arrays import Interval
 from priorscope_app.scene.scene import Scene
 
+_COLOUR_SLACK = 0.12  # so that a colour bar is not lettered afresh in every frame
+
 
 class Effort(IntEnum):
     LIVE = auto()  # as fast as can be
@@ -57,7 +59,8 @@ class Ranges(dict[str, Interval]):
     def follow(self, axis: str, ideal: Interval) -> Interval:
         """For colours, which unlike axes are refitted in mid-drag too."""
         previous = self._previous.get(axis)
-        return self.setdefault(axis, previous if previous and _still_fits(previous, ideal) else ideal)
+        is_close = previous and np.abs(np.subtract(previous, ideal)).max() < _COLOUR_SLACK * np.ptp(ideal)
+        return self.setdefault(axis, previous if previous and is_close else ideal)
 
 
 def _still_fits(shown: Interval, ideal: Interval) -> bool:

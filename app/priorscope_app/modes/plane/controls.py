@@ -32,7 +32,7 @@ from priorscope_app.scene.scene import Scene
 
 _ROWS = {"1 row": 1, "2 rows": 2, "3 rows": 3}
 _CHOICES_OF_H = {"squared distance": "squared", "absolute distance": "absolute", "convex choice": "convex"}
-_SAMPLES = "samples and tiles"
+_SAMPLES = "samples, tiles"
 _WARPS = {
     name: partial(Scene.with_view, as_samples=name == _SAMPLES, arrows=name == "arrows")
     for name in (_SAMPLES, "warped grids", "arrows")

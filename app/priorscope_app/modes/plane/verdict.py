@@ -28,7 +28,7 @@ def _with_one_measurement(frame: PlaneFrame) -> Sentence:
         ending = " These tails are too heavy for the convex choice of h, so the squared distance is shown."
     if len(failures := frame.psi_curve.failures):
         where = f"because the log evidence curves upward {describe('y', failures)}."
-        return _failure(where + _remedy(frame.critical_level, "That ends at") + ending)
+        return _failure(where + _remedy(frame.critical_level, "That ends when the noise reaches") + ending)
     if h == "convex" and frame.known.problem.outline.is_log_concave:
         return _told(estimator.convexity(h), ending)
     found = frame.convexity

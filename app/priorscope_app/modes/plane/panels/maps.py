@@ -13,12 +13,10 @@ from priorscope_app.modes.plane.panels.estimates import prior_contours, rival_ma
 from priorscope_app.modes.plane.panels.prior import estimate_marks, handle_marks, plane_axes
 from priorscope_app.modes.plane.panels.shading import failure_marks, shaded_depth, wall_marks
 from priorscope_app.sampling.grids import Grid, contours, ellipse, inside
-from priorscope_app.sampling.request import rounded_out
 from priorscope_app.scene.covariances import principal_axes
 
 # As shares of the colour bar, from its dark end. Contours go on a little where the colours have run out.
-_LEVELS = (np.arange(9) + 0.6) / 7
-_DEEPEST_EVIDENCE = 60
+_LEVELS = np.append((np.arange(8) + 0.6) / 7, [1.3, 1.6])
 
 
 def psi_curve_marks(frame: PlaneFrame, weight: float = 1.0) -> list[Mark]:
@@ -37,6 +35,10 @@ def _contours(grid: Grid, values: Array, levels: Array) -> Curve:
 
 @panel("log_evidence", "Log evidence")
 def evidence_panel(frame: PlaneFrame) -> Panel:
+    """How likely each observation y is: the prior, blurred by the noise. In the hatched regions it curves
+    upward, like a valley between hills, and that is exactly what makes φ non-convex. The ellipse is one
+    standard deviation of the noise.
+    """
     if frame.rank == 1:
         return evidence_curve(frame)
     bar = Axis("log_evidence", (0, 1))
@@ -44,8 +46,8 @@ def evidence_panel(frame: PlaneFrame) -> Panel:
     if frame.chart:
         values, grid = frame.evidence.log_evidence, frame.y_grid
         top = float(values.max())
-        depth = min(shaded_depth(top - values[::2, ::2]), _DEEPEST_EVIDENCE)
-        bar = _bar(frame, "log_evidence", rounded_out(top - depth, top))
+        depth = shaded_depth(top - values[::2, ::2])
+        bar = _bar(frame, "log_evidence", (top - depth, top + depth / 20))
         marks += [Shade(values, values, is_judged=True), *failure_marks(frame.y_failures, grid)]
         # Squares crowd the levels at the top, where the mass is, and space a Gaussian's rings evenly.
         marks.append(_contours(grid, values, top - (top - bar.span[0]) * _LEVELS[::-1] ** 2))
@@ -74,6 +76,9 @@ def _heights(frame: PlaneFrame, name: str, values: Array) -> tuple[Axis, Shade, 
 
 @panel("phi", "Penalty φ")
 def phi_panel(frame: PlaneFrame) -> Panel:
+    """The penalty that, added to the misfit, has the MMSE estimate as its minimum. It is low where the
+    prior has mass. In hatched regions it bends down in one direction, and in cross-hatched ones in both.
+    """
     (x, y), bar = plane_axes(frame, "z"), Axis("phi", (0, 1))
     marks: list[Mark] = []
     if frame.chart:
@@ -93,6 +98,9 @@ def phi_panel(frame: PlaneFrame) -> Panel:
 
 @panel("objective", "Objective")
 def objective_panel(frame: PlaneFrame) -> Panel:
+    """Misfit plus penalty, for the probe's y. Even where φ is not convex, this sum has one minimum. That
+    minimum is the estimate ψ(y), the black dot.
+    """
     (x, y), bar = plane_axes(frame, "z"), Axis("objective", (0, 1))
     marks: list[Mark] = []
     if frame.chart:
@@ -111,12 +119,15 @@ def objective_panel(frame: PlaneFrame) -> Panel:
 
 @panel("coupling", "Coupling", switch="Where φ couples z₁ and z₂")
 def coupling_panel(frame: PlaneFrame) -> Panel:
+    """Where the penalty on z₁ depends on z₂. The map is blank if φ is a penalty on z₁ plus one on z₂.
+    Correlated noise can couple coordinates that the prior leaves independent.
+    """
     (x, y), bar = plane_axes(frame, "z"), Axis("coupling", (0, 1))
     marks: list[Mark] = []
     if frame.chart and (solved := frame.penalty.solved):
         coupling = solved.coupling
         strongest = max(float(np.quantile(_visible(frame, coupling[::2, ::2]), 0.98)), 0.01)
-        bar = _bar(frame, "coupling", (0, rounded_out(0, strongest)[1]))
+        bar = _bar(frame, "coupling", (0, strongest))
         marks += [Shade(coupling, coupling), *wall_marks(frame), *estimate_marks(frame)]
     elif frame.chart:
         marks.append(Label(x.at(0.5), y.at(0.5), "depends on h alone", anchor=(0.5, 0.5)))

@@ -13,12 +13,11 @@ from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.gestures import handles
 from priorscope_app.modes.plane.panels.shading import levels_holding
 from priorscope_app.sampling.grids import Grid, contours, ellipse, region_above_zero
-from priorscope_app.sampling.request import rounded_out
 from priorscope_app.scene.covariances import principal_axes
 from priorscope_app.scene.scene import Scene
 
 _DOT_SIZES = 4
-_DARKEST_MASS = 0.15  # so that a sharp peak or a pole does not bleach the rest
+_PEAK_MASS = 0.15
 _OUTLINED_MASSES = np.array([0.95, 0.5])
 
 
@@ -45,11 +44,16 @@ def estimate_marks(frame: PlaneFrame, with_ellipse: bool = False) -> Iterator[Ma
 
 @panel("prior", "Prior")
 def prior_panel(frame: PlaneFrame) -> Panel:
+    """Where z is likely to lie before anything is measured: darker is likelier. Paint here to change it.
+    The black dot is the estimate for the probe's y, and the purple ellipse shows the doubt that remains.
+    """
     prior, density = frame.scene.problem.prior, frame.density * frame.request.ink
-    darkest = float(levels_holding(density, np.array(_DARKEST_MASS)))
+    # A sharp peak or a pole must not bleach the rest, nor a flat top be too dark for the marks on it.
+    peak, middle = levels_holding(density, np.array([_PEAK_MASS, 0.5])).tolist()
+    darkest = max(peak, 1.8 * middle)
     area = np.ptp(frame.z_grid.corners(), axis=0).prod()
     # Shades go with the square root, which shows a faint tail beside its peak.
-    low, high = np.sqrt(np.maximum(frame.ranges.follow("density", rounded_out(0, darkest or 8 / area)), 0))
+    low, high = np.sqrt(np.maximum(frame.ranges.follow("density", (0, darkest or 8 / area)), 0))
     bar = Axis("density", (low, high or 1), scale="sqrt")
     marks: list[Mark] = [Shade(np.sqrt(density), frame.density)] if darkest or not prior else []
     if prior:

@@ -20,6 +20,10 @@ _BARB = 0.014  # as a share of the plot
 
 @panel("psi", "Estimate ψ")
 def psi_panel(frame: PlaneFrame) -> Panel:
+    """What the estimator does to noisy data. Each ring is a sample of the prior with noise added, and its
+    line leads to the estimate, which lies back toward the prior. The ▷ button plays that move. The
+    sidebar can show a warped grid or arrows instead.
+    """
     (x, y), view = plane_axes(frame, "z"), frame.scene.view
     marks: list[Mark] = []
     if view.as_samples:
@@ -42,6 +46,10 @@ def psi_panel(frame: PlaneFrame) -> Panel:
 
 @panel("psi_inverse", "Inverse ψ⁻¹")
 def inverse_panel(frame: PlaneFrame) -> Panel:
+    """Which observations lead to which estimate. The plane of z is cut into equal square tiles, and each
+    is drawn at the y that ψ sends into it. A large tile gathers many observations. Where a tile is
+    squeezed thin, a small change of y moves the estimate far.
+    """
     if frame.rank == 1:
         return inverse_curve(frame)
     (x, y), view = plane_axes(frame, "y"), frame.scene.view
