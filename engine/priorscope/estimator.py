@@ -336,6 +336,14 @@ class Estimator:
 
     @cached_property
     def plane_comparison(self) -> PlaneComparison:
+        """For a 2-D prior: the error and the weight of each rule of `risks`, through `score(name, weight)`.
+
+        >>> est = ps.Estimator(ps.Gaussian(mean=[0, 0], cov=4 * np.eye(2)), noise_std=1)
+        >>> [round(each, 3) for each in est.plane_comparison.score("ridge")]
+        [1.6, 0.25]
+        """
+        if self.prior.dimension == 1:
+            raise InputError("the rules of a 1-D prior are in `comparison`")
         return PlaneComparison(self.prior, self.observation.gain, self.origin, self._scorer)
 
     @cached_property

@@ -10,9 +10,12 @@ from priorscope.compare.cubature import Nodes
 from priorscope.compare.plane import PlaneCase, Spread, least_squares
 from priorscope.compare.rules import RULES
 from priorscope.compare.scoring import Scorer, squared_errors
+from priorscope.errors import InputError
+from priorscope.priors import refuse_unknown
 from priorscope.priors.base import Prior
 from priorscope.progress import checkpoint
 
+_NAMES = ("mmse", "least_squares", *reversed(RULES))
 _DECADES = 3.0  # by which the weights that are tried reach beyond the natural ones
 _NEGLIGIBLE = 1e-9
 
@@ -25,14 +28,19 @@ class Score(NamedTuple):
 class PlaneComparison:
     def __init__(self, prior: Prior, gain: Array, origin: Array, scorer: Scorer) -> None:
         self._prior, self._gain, self._origin, self._scorer = prior, gain, origin, scorer
-        self.score = lru_cache(maxsize=16)(self._score)
+        self._scores = lru_cache(maxsize=16)(self._score)
 
     def risks(self) -> dict[str, float]:
-        scores = {name: self.score(name, None) for name in ("mmse", "least_squares", *reversed(RULES))}
-        return {name: score.risk for name, score in scores.items() if score}
+        return {name: score.risk for name in _NAMES if (score := self.score(name))}
+
+    def score(self, name: str, weight: float | None = None) -> Score | None:
+        """With no weight, at that of least error. None where the rule is not defined."""
+        refuse_unknown("rule", [name], _NAMES, "a comparison")
+        if weight is not None and not weight >= 0:
+            raise InputError(f"a weight must not be negative, but is {weight:g}")
+        return self._scores(name, weight)
 
     def _score(self, name: str, weight: float | None) -> Score | None:
-        """With no weight, at that of least error. None where the rule is not defined."""
         nodes = self._scorer.nodes
         if self._estimates(name, 1.0, nodes.chosen(nodes.weight.argmax(axis=0, keepdims=True))) is None:
             return None

@@ -57,7 +57,7 @@ def test_risks_in_the_plane_agree_with_sampling(name, measurement):
     assert agrees(risks["least_squares"], y @ (np.linalg.pinv(whiten @ A) @ whiten).T, z)
     case = PlaneCase(estimator.prior, whiten @ A, y @ whiten.T, estimator.psi(y))
     for rule in set(risks) & set(RULES):
-        weight = estimator.plane_comparison.score(rule, None).weight
+        weight = estimator.plane_comparison.score(rule).weight
         assert agrees(risks[rule], RULES[rule].in_plane(case, weight), z), rule
         for factor in (0.7, 1.4) if weight else ():
             assert estimator.plane_comparison.score(rule, factor * weight).risk > risks[rule] * (1 - 1e-4)
@@ -107,7 +107,7 @@ def test_a_rule_may_heed_the_noise_outside_the_range_of_A():
     A, cov = MEASUREMENTS["three rows"]
     estimator = ps.Estimator(BLOBS, A=A, noise_cov=cov)
     assert estimator.risk(lambda y: y[:, :2]) == pytest.approx(0.9, rel=5e-4)
-    assert estimator.risk(estimator.psi) == pytest.approx(estimator.plane_comparison.score("mmse", None).risk)
+    assert estimator.risk(estimator.psi) == pytest.approx(estimator.plane_comparison.score("mmse").risk)
 
     repeated = ps.Estimator(ps.Laplace(scale=1), 1, A=[[1], [1], [1]])
     of_median = integrate.quad(

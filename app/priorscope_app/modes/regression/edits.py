@@ -46,7 +46,13 @@ def carried(scene: Scene) -> Scene:
     else:
         A, y = model.R[:2] / (lengths.max() or 1), model.reduced_y[:2] / (lengths.max() or 1)
         noise = (fit.noise_std / (lengths.max() or 1)) ** 2 * np.eye(len(A))
-    view = View(probe=tuple(y.tolist()), overlays=("least_squares",), keeps_measurement=True, h="convex")
+    view = View(
+        probe=tuple(y.tolist()),
+        overlays=("least_squares",),
+        keeps_measurement=True,
+        h="convex",
+        as_samples=True,
+    )
     return Scene(MatrixProblem(prior, as_matrix(noise), as_matrix(A)), view)
 
 

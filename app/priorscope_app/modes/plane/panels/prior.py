@@ -79,7 +79,7 @@ def backdrop_marks(frame: PlaneFrame) -> Iterator[Mark]:
         yield Region(*region_above_zero(frame.z_grid, density - _outline_levels(density)[0]), "mass")
     for mark in _singular_marks(frame.known.estimator.prior, frame.z_grid):
         if isinstance(mark, Curve):
-            yield Curve(mark.x, mark.y, "fill", 2.5 * mark.weight)
+            yield Curve(mark.x, mark.y, "guide", mark.weight)
         else:
             yield Dots(mark.x, mark.y, "fill", size=2 * mark.size)
 
