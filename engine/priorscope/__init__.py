@@ -24,6 +24,7 @@ from priorscope.priors.generalized_gaussian import GeneralizedGaussian as Genera
 from priorscope.priors.horseshoe import Horseshoe as Horseshoe
 from priorscope.priors.laplace import Laplace as Laplace
 from priorscope.priors.levels import Levels as Levels
+from priorscope.priors.log_linear import LogLinear as LogLinear
 from priorscope.priors.mixture import Mixture as Mixture
 from priorscope.priors.painted import Painted as Painted
 from priorscope.priors.product import Product as Product

@@ -42,6 +42,11 @@ def polyline(knots, heights):
     return density(function, *knots)
 
 
+def log_linear(knots, logs):
+    [(_, line, _)] = polyline(knots, logs).densities
+    return density(lambda z: mp.exp(line(z)), *knots)
+
+
 def gaussian(mean, std):
     return density(lambda z: mp.exp(-(((z - mean) / std) ** 2) / 2), -mp.inf, mean, mp.inf)
 
@@ -78,6 +83,10 @@ FAMILIES = {
         density(lambda z: mp.exp(2 * z**2) * mp.e1(2 * z**2), -mp.inf, 0, mp.inf),
     ),
     "drawn": (ps.Drawn(z=KNOTS, density=HEIGHTS), polyline(KNOTS, HEIGHTS)),
+    "log-linear": (
+        ps.LogLinear(z=[-2, -1, 0.5, 3], log_height=[-1, -2, 0, -6]),
+        log_linear([-2, -1, 0.5, 3], [-1, -2, 0, -6]),
+    ),
     "atoms": (ps.Atoms(points=[-1, 0.25, 2], weights=[2, 1, 4]), atoms([-1, 0.25, 2], [2, 1, 4])),
     "binary": (ps.Binary(low=-1, high=1, share=0.25), atoms([-1, 1], [3, 1])),
     "levels": (ps.Levels(count=3, spacing=1.5), atoms([-1.5, 0, 1.5], [1, 1, 1])),

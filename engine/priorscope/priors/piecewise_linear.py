@@ -44,6 +44,16 @@ class PiecewiseLinear:
         z, height = np.append(self.z[kept], list(fresh)), np.append(self.height[kept], list(fresh.values()))
         return PiecewiseLinear(np.sort(z), height[np.argsort(z)])
 
+    def settled(self, low: float, high: float) -> "PiecewiseLinear":
+        """With zero for heights below `low`, and for the humps between them that never reach `high`.
+
+        With one threshold alone, a tail that wavers about it would break up into islands.
+        """
+        is_low = self.height < low
+        hump = np.cumsum(is_low)
+        is_kept = np.isin(hump, hump[self.height >= min(high, self.height.max())]) & ~is_low
+        return PiecewiseLinear(self.z, np.where(is_kept, self.height, 0))
+
     def tidied(self) -> "PiecewiseLinear":
         """Without repeated knots, or zeros between zeros."""
         fresh = np.append(True, (np.diff(self.z) != 0) | (np.diff(self.height) != 0))[: len(self.z)]
