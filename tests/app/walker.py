@@ -44,6 +44,8 @@ _LEFT_OUT = {
     "quit",
     "panel_menu",
     "shortcuts",
+    "choose_panels",
+    "manual",
     "handout",
 }
 # These put other work in the window, or write it to a file.
@@ -57,8 +59,11 @@ _REFUSALS = {
     "vary": "at most|needs a 1-D prior|cannot be|the canvas is blank",
     "flip": "the canvas is blank",
     "symmetrise": "the canvas is blank",
+    "log_concave": "the canvas is blank|must be wider",
+    "simulate": "the canvas is blank|must not be zero|1 to 16 panels",
+    "remove_panel": "1 to 16 panels",
     "drag": "^The prior is now a painting|the canvas is blank",
-    "control": r"the canvas is blank|at most 1e\+50",
+    "control": r"1 to 16 panels|the canvas is blank|at most 1e\+50",
     "typing": "^Nothing was changed: .*(must|is not a number)",
     "bring_data": "^Imported",
 }

@@ -41,6 +41,12 @@ def run(scene: str | None) -> int:
     window.show()
     if scene:
         window.imports.open(scene)
-    QTimer.singleShot(0, window.autosave.offer_recovery)
+
+    def welcome() -> None:
+        window.autosave.offer_recovery()
+        if not scene:
+            window.help.greet()
+
+    QTimer.singleShot(0, welcome)
     gc.freeze()
     return application.exec()

@@ -12,14 +12,19 @@ from priorscope_app.gui.dialogs.shortcuts import show_shortcuts
 from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.editors.lesson_editor import LessonEditor
 from priorscope_app.gui.exports import Exports
+from priorscope_app.gui.help.desk import HelpDesk
 from priorscope_app.gui.imports import Imports
 from priorscope_app.gui.lessons import Lessons
+from priorscope_app.gui.panel_menus import PanelMenus
+from priorscope_app.gui.player import Player
 from priorscope_app.gui.plots.grid import PanelGrid
 from priorscope_app.gui.plots.panel_view import PanelView
 from priorscope_app.gui.presenter import Presenter
 from priorscope_app.gui.session import Session
 from priorscope_app.io.gallery import titles
 from priorscope_app.marks.theme import THEMES, load_theme
+from priorscope_app.modes.line import simulation
+from priorscope_app.modes.line.edits import made_log_concave
 from priorscope_app.modes.line.family import pinned
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene import comparing, navigation, prior_edits
@@ -33,6 +38,7 @@ _TOOLS: dict[Tool, tuple[str, str, str]] = {
     "erase": ("E", "eraser", "Erase the prior under the brush"),
 }
 _ZOOM = 1.4
+_SECONDS_A_SIMULATION = 20
 _PANS = {"Left": (-0.1, 0), "Right": (0.1, 0), "Up": (0, 0.1), "Down": (0, -0.1)}
 
 
@@ -47,6 +53,9 @@ class Parts(Protocol):
     grid: PanelGrid
     editor: LessonEditor
     presenter: Presenter
+    player: Player
+    panel_menus: PanelMenus
+    help: HelpDesk
     toolbox: Toolbox
     commands: Actions
 
@@ -64,6 +73,7 @@ def commands(window: Parts) -> dict[str, list[Command]]:
         "&Edit": _edit(window),
         "&Tools": _tools(window),
         "&View": _view(window),
+        "&View/Pane&ls": window.panel_menus.commands(),
         "&View/&Pan": [
             Command(
                 f"pan_{name}",
@@ -83,9 +93,7 @@ def commands(window: Parts) -> dict[str, list[Command]]:
             for k in range(1, 10)
         ],
         "&Lessons": list(_lessons(window)),
-        "&Help": [
-            Command("shortcuts", "&Shortcuts", lambda: show_shortcuts(grid.window(), window.commands), "? F1")
-        ],
+        "&Help": _help(window),
     }
 
 
@@ -129,6 +137,13 @@ def _edit(window: Parts) -> list[Command]:
             "Make the prior &symmetric",
             partial(session.edit, "Symmetrise", prior_edits.symmetrised),
         ),
+        Command(
+            "log_concave",
+            "Make the prior &log-concave",
+            partial(session.edit, "Make log-concave", made_log_concave),
+            "Ctrl+K",
+            hint="Replace the prior by the log-concave density nearest to it in KL divergence",
+        ),
     ]
 
 
@@ -161,6 +176,13 @@ def _tools(window: Parts) -> list[Command]:
 
 def _view(window: Parts) -> list[Command]:
     grid, edit = window.grid, window.session.edit
+
+    def simulate() -> None:
+        before = window.session.scene
+        edit("Simulate", simulation.started)
+        if window.session.scene != before:
+            window.player.run_once(simulation.draws_slider(window.session.scene), _SECONDS_A_SIMULATION)
+
     return [
         *(
             Command(mode, mode, partial(window.documents.switch_to, mode), f"Ctrl+{k}", group="mode")
@@ -170,7 +192,6 @@ def _view(window: Parts) -> list[Command]:
         Command("fit", "&Fit all panels", partial(grid.fit, None), "F", "frame-corners"),
         Command("fit_panel", "Fit this panel", lambda: grid.fit(grid.current), "Shift+F"),
         Command("maximise", "&Maximise or restore this panel", lambda: grid.maximise(grid.current), "X"),
-        Command("panel_menu", "Show &another panel here…", grid.ask_for_menu, "W"),
         Command(
             "zoom_in", "Zoom &in", partial(_on_panel, window, PanelView.zoom, (1 / _ZOOM, 1 / _ZOOM)), "Z"
         ),
@@ -194,6 +215,7 @@ def _view(window: Parts) -> list[Command]:
             "scales",
             "Show or hide MAP, lasso and ridge",
         ),
+        Command("simulate", "Sim&ulate", simulate, "U"),
         SECTION,
     ]
 
@@ -241,6 +263,22 @@ def _lessons(window: Parts) -> Iterator[Command]:
     yield Command("save_scene", "&Save this scene alone…", window.documents.save_copy_of_scene)
     yield Command("handout", "Export a &handout…", lessons.export_handout)
     yield Command("close_lesson", "&Close the lesson", lessons.close)
+
+
+def _help(window: Parts) -> list[Command]:
+    desk = window.help
+
+    def list_shortcuts() -> None:
+        show_shortcuts(window.grid.window(), window.commands, desk.primer.gestures)
+
+    return [
+        Command("introduction", "&Introduction", desk.introduce),
+        Command("explain_panel", "Explain this &panel", desk.explain_panel, "Shift+F1"),
+        Command("explain_verdict", "Explain the &verdict", desk.explain_verdict, "Ctrl+F1"),
+        SECTION,
+        Command("manual", "&Manual", desk.show_manual, "F1"),
+        Command("shortcuts", "&Shortcuts", list_shortcuts, "?"),
+    ]
 
 
 def fill_menus(window: Parts) -> None:

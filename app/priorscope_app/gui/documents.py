@@ -1,6 +1,7 @@
 """What the user is editing, and whether it is saved. Whatever replaces work passes through `may_discard`."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -8,17 +9,19 @@ from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from priorscope import InputError
-from priorscope_app.gui.open_lesson import OpenLesson
+from priorscope_app.gui.open_lesson import OpenLesson, differs_beyond_sliders
 from priorscope_app.gui.questions import Reply, ask, ask_where
 from priorscope_app.gui.session import Session
 from priorscope_app.io.atomic import reason
 from priorscope_app.io.files import save_scene
-from priorscope_app.io.gallery import bundled, is_bundled
+from priorscope_app.io.gallery import bundled, gallery, is_bundled
 from priorscope_app.io.kinds import Kind, refuse_other_kind
 from priorscope_app.modes.registry import MODES
+from priorscope_app.scene.phrases import counted
 from priorscope_app.scene.scene import Scene
 
 _MOST_RECENT = 8
+_CHOICES = {Reply.Save: "&Save", Reply.Discard: "&Discard", Reply.Cancel: "Cancel"}
 
 
 class Document(Protocol):
@@ -61,6 +64,24 @@ class OpenScene:
         if not scene or self._lesson.mode == self.mode or (self.saved and scene.work() == self.saved.work()):
             return False
         return bool(self.path) or not is_bundled(scene)
+
+
+@dataclass
+class _ReplacedScene:
+    """Work that only undo could bring back."""
+
+    content: Scene
+    kind: Kind = "scene"
+    path: Path | None = None
+    saved: Scene | None = None
+    name = "Untitled"
+    is_unsaved = True
+    write = staticmethod(save_scene)
+
+
+def _is_handmade(scene: Scene) -> bool:
+    """Whether the gallery and the sliders cannot give its prior again."""
+    return all(differs_beyond_sliders(entry.scene, scene) for entry in gallery(scene.mode))
 
 
 class Documents(QObject):
@@ -134,9 +155,23 @@ class Documents(QObject):
             scene.saved, scene.path = scene.content, None
 
     def may_discard(self, documents: Iterable[Document]) -> bool:
-        """Asks about each that is unsaved. It drops nothing itself, so a late Cancel keeps them all."""
+        """Asks about each that is unsaved, and about the drawings that the gallery replaced on them.
+
+        It drops nothing itself, so a late Cancel keeps them all.
+        """
         self.finish_typing()
-        return all(not each.is_unsaved or self._ask_to_save(each) for each in documents)
+        documents = list(documents)
+        # A step's canvas waits until the lesson closes, so that no question comes in mid-lecture.
+        owners = {mode: self.lesson if mode == self.lesson.mode else self.scenes[mode] for mode in MODES}
+        modes = {mode for mode, owner in owners.items() if owner in documents}
+        replaced = [each for each in self._session.replaced if each.mode in modes]
+        at_risk = self._unsaved_among(replaced)
+        if not all(not each.is_unsaved or self._ask_to_save(each) for each in documents):
+            return False
+        if at_risk and not self._ask_to_save_replaced(at_risk):
+            return False
+        self._session.replaced[:] = [each for each in self._session.replaced if each.mode not in modes]
+        return True
 
     def finish_typing(self) -> None:
         """A number counts although Enter was not pressed, and a sweep stops."""
@@ -164,10 +199,28 @@ class Documents(QObject):
     def _ask_to_save(self, document: Document) -> bool:
         if isinstance(document, OpenScene):
             self.switch_to(document.mode)
-        choices = {Reply.Save: "&Save", Reply.Discard: "&Discard", Reply.Cancel: "Cancel"}
         question = f"Save the changes to the {document.kind} “{document.name}” first?"
-        answer = ask(self._window, question, choices)
+        answer = ask(self._window, question, _CHOICES)
         return self._save(document) if answer == Reply.Save else answer == Reply.Discard
+
+    def _unsaved_among(self, replaced: list[Scene]) -> list[Scene]:
+        """Those whose prior is handmade, and is on no canvas, in no step and in no file."""
+        lessons = (self.lesson.content, self.lesson.saved)
+        steps = [step.scene for lesson in lessons if lesson for step in lesson.steps]
+        held = [scene for each in self.scenes.values() for scene in (each.content, each.saved) if scene]
+        safe = {scene.problem.subject for scene in (*steps, *held)}
+        latest = {scene.problem.subject: scene for scene in replaced}
+        return [scene for subject, scene in latest.items() if subject not in safe and _is_handmade(scene)]
+
+    def _ask_to_save_replaced(self, scenes: list[Scene]) -> bool:
+        question = (
+            f"A choice from the gallery replaced {counted(len(scenes), 'unsaved drawing')} of yours. "
+            f"Save {'it' if len(scenes) == 1 else 'them'} first?"
+        )
+        answer = ask(self._window, question, _CHOICES)
+        if answer != Reply.Save:
+            return answer == Reply.Discard
+        return all(self._save(_ReplacedScene(scene)) for scene in scenes)
 
     def _save(self, document: Document, elsewhere: bool = False) -> bool:
         kind, path = document.kind, document.path

@@ -20,6 +20,7 @@ class Player(QObject):
         self._session, self._frames = session, frames
         self.slider: Slider | None = None
         self._started = 0.0
+        self._once_in: float | None = None
         self._gesture: int | None = None
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._advance)
@@ -28,12 +29,18 @@ class Player(QObject):
         was_playing = self.slider is not None and self.slider.key == slider.key
         self.stop()
         if not was_playing:
-            self.slider = slider
+            self.slider, self._once_in = slider, None
             self._started = time.monotonic() - _SECONDS_A_PASS * slider.fraction(slider.value)
             self._gesture = self._session.begin_gesture()
             self._frames.is_playing = True
             self._timer.start()
             self.changed.emit()
+
+    def run_once(self, slider: Slider, seconds: float) -> None:
+        """From the slider's start to its end, where it stays."""
+        self.stop()
+        self.toggle(slider)
+        self._started, self._once_in = time.monotonic(), seconds
 
     def stop(self) -> None:
         if self.slider:
@@ -48,7 +55,11 @@ class Player(QObject):
         if slider is None or session.gesture != self._gesture:
             self.stop()
         elif self._frames.is_current:
-            value = slider.at(1 - abs((time.monotonic() - self._started) / _SECONDS_A_PASS % 2 - 1))
+            passes = (time.monotonic() - self._started) / (self._once_in or _SECONDS_A_PASS)
+            is_over = self._once_in is not None and passes >= 1
+            value = slider.at(1 if is_over else 1 - abs(passes % 2 - 1))
             session.edit(
                 f"Sweep {slider.label}", lambda scene: slider.apply(scene, value), gesture=self._gesture
             )
+            if is_over:
+                self.stop()

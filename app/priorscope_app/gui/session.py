@@ -35,6 +35,24 @@ class _Change(QUndoCommand):
         self._show(self._after)
 
 
+class _Replacement(_Change):
+    """While it stands, the scene that it replaced is listed."""
+
+    def __init__(
+        self, show: Callable[[Scene], None], before: Scene, after: Scene, label: str, replaced: list[Scene]
+    ) -> None:
+        super().__init__(show, before, after, label, -1)
+        self._replaced = replaced
+
+    def undo(self) -> None:
+        self._replaced[:] = [each for each in self._replaced if each is not self._before]
+        super().undo()
+
+    def redo(self) -> None:
+        self._replaced.append(self._before)
+        super().redo()
+
+
 class Session(QObject):
     changed = Signal()
     refit = Signal()
@@ -49,6 +67,8 @@ class Session(QObject):
         """The last scene of each mode."""
         self.make_way: Callable[[str], bool] = lambda _: True
         """Asked before an edit replaces the scene of another mode, which undo would not bring back."""
+        self.replaced: list[Scene] = []
+        """Scenes that an edit replaced whole, so that only undo brings them back."""
         self.ink = 1.0
         self.history = QUndoStack(self)
         self.history.setUndoLimit(_UNDO_STEPS)
@@ -77,6 +97,7 @@ class Session(QObject):
         change: Callable[[Scene], Scene | Step],
         refit: bool = False,
         gesture: int | None = None,
+        replaces: bool = False,
     ) -> None:
         """Apply `change`, unless the engine refuses it.
 
@@ -100,7 +121,9 @@ class Session(QObject):
         if scene != self.scene:
             self.ink = ink
             self.history.push(
-                _Change(self._show, self.scene, scene, label, -1 if gesture is None else gesture)
+                _Replacement(self._show, self.scene, scene, label, self.replaced)
+                if replaces
+                else _Change(self._show, self.scene, scene, label, -1 if gesture is None else gesture)
             )
         elif refit:
             self.changed.emit()

@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QFrame, QLabel, QSizePolicy, QWidget
 
 Made = TypeVar("Made", bound=QObject)
 
@@ -14,6 +14,13 @@ def configured(made: Made, **properties: object) -> Made:
         if not made.setProperty(name, value):
             raise AttributeError(name)
     return made
+
+
+def outline(parent: QWidget) -> QFrame:
+    """A border to lay over another widget, which still gets the pointer. It starts hidden."""
+    frame = configured(QFrame(parent), objectName="outline", visible=False)
+    frame.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    return frame
 
 
 def plain_label(text: str, name: str = "") -> QLabel:

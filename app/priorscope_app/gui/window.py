@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QPoint, QSettings, QSize, Qt
+from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
 
 from priorscope_app.gui.actions import Actions
 from priorscope_app.gui.autosave import Autosave
@@ -20,9 +20,11 @@ from priorscope_app.gui.editors.sidebar import Sidebar
 from priorscope_app.gui.exports import Exports
 from priorscope_app.gui.frames import Frames
 from priorscope_app.gui.guard import guarded
+from priorscope_app.gui.help.desk import HelpDesk
 from priorscope_app.gui.imports import Imports
 from priorscope_app.gui.lessons import Lessons
 from priorscope_app.gui.look import Look
+from priorscope_app.gui.panel_menus import PanelMenus
 from priorscope_app.gui.player import Player
 from priorscope_app.gui.plots.grid import PanelGrid
 from priorscope_app.gui.plots.panel_view import Workbench
@@ -37,9 +39,6 @@ from priorscope_app.modes.registry import MODES
 from priorscope_app.modes.wording import notice
 from priorscope_app.scene.gesture import Toolbox
 
-_HINT = (
-    "Draw on the first panel, or drag the noise past σ* and watch the hatching vanish. Press ? for all keys."
-)
 _LATE = Sentence("notice", "Still computing", "The panels show an earlier scene.")
 
 
@@ -63,6 +62,8 @@ class Window(QMainWindow):
         self.editor = LessonEditor(self.documents, self.lessons, self.frames.scene_as_shown)
         self.imports = Imports(self, session, self.documents, self.lessons)
         self.exports = Exports(self, session, self.frames, self.grid, self.documents)
+        self.panel_menus = PanelMenus(session, self.grid)
+        self.help = HelpDesk(self, session, self.documents, self.banner, self.grid, self.sidebar)
         self.commands = Actions(self, commands(self))
         self.toolbar = Toolbar(self.commands)
         fill_menus(self)
@@ -70,9 +71,9 @@ class Window(QMainWindow):
         self._connect()
         self.commands["pen"].setChecked(True)
         self.commands[f"theme_{theme}"].setChecked(True)
+        self.banner.remedy.setToolTip(self.commands["log_concave"].toolTip())
         self._apply_theme()
         self._show_state()
-        self._greet()
 
     def set_toolbox(self, **changes: Any) -> None:
         self.toolbox = dataclasses.replace(self.toolbox, **changes)
@@ -123,19 +124,18 @@ class Window(QMainWindow):
         frames.late.connect(partial(self.banner.show_verdict, _LATE))
         frames.worker.progressed.connect(self.banner.show_progress)
         self.grid.resized.connect(frames.refresh)
-        self.grid.menu_requested.connect(self._show_panel_menu)
-        self.sidebar.asked.connect(lambda key: self.commands[key].trigger())
+        self.grid.menu_requested.connect(partial(self.panel_menus.pop_up, self.commands))
+        self.grid.explanation_requested.connect(self.help.explain_panel)
+        for part in (self.sidebar, self.banner):
+            part.asked.connect(lambda key: self.commands[key].trigger())
+        for key in ("present", "stop"):
+            self.commands[key].triggered.connect(self.help.tour.end)
         self.documents.changed.connect(self._show_state)
         self.documents.changed.connect(self._show_step)
         self.editor.visibilityChanged.connect(self._note_use)
         self.presenter.changed.connect(self._note_use)
         self.presenter.changed.connect(self._fit_type)
         self.presenter.changed.connect(frames.refresh)
-
-    def _greet(self) -> None:
-        self.statusBar().showMessage(_HINT)
-        self.statusBar().setVisible(not QSettings().contains("greeted"))
-        QSettings().setValue("greeted", True)
 
     def _apply_theme(self) -> None:
         QApplication.setPalette(self.look.palette())
@@ -153,13 +153,16 @@ class Window(QMainWindow):
 
     def _present(self, picture: Picture, at_rest: bool) -> None:
         self.grid.present(picture, at_rest)
-        self.banner.show_verdict(picture.verdict)
+        scene = self.session.scene
+        self.banner.show_verdict(picture.verdict, MODES[scene.mode].remedy(scene))
         if self.presenter.is_on:
             self.presenter.refresh(Look(self.look.theme))
             self.presenter.present(picture)
         else:
             self.sidebar.refresh()
             self.sidebar.present(picture)
+        if at_rest:
+            self.help.tour.follow()
 
     def _explain(self, cause: str) -> None:
         self.banner.show_verdict(notice("The panels show the last good scene", cause))
@@ -190,15 +193,6 @@ class Window(QMainWindow):
             self.lessons.set_use("rehearsing")
         else:
             self.lessons.set_use("reading")
-
-    def _show_panel_menu(self, at: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addActions([self.commands[key] for key in ("fit_panel", "maximise", "copy", "export_panel")])
-        swap = menu.addMenu("Show here")
-        for key, kind in MODES[self.session.scene.mode].panels.items():
-            swap.addAction(kind.title, partial(self.grid.swap, self.grid.current, key))
-        menu.popup(at)
 
     def resizeEvent(self, _: object) -> None:
         self._fit_type()

@@ -18,7 +18,7 @@ from priorscope_app.scene.dataset import Study
 from priorscope_app.scene.family import check_room
 from priorscope_app.scene.navigation import is_showable
 from priorscope_app.scene.problems import MatrixProblem, ScalarProblem, as_matrix
-from priorscope_app.scene.scene import DERIVATION, Scene, View, regression_scene
+from priorscope_app.scene.scene import DERIVATION, MOST_DRAWS, MOST_PANELS, Scene, View, regression_scene
 from priorscope_resources import named
 
 # White space, and what byte-order marks and UTF-16 put around it.
@@ -74,8 +74,12 @@ def scene_from_json(data: dict[str, Any]) -> Scene:
     for name, span in view.ranges.items():
         if not is_showable(name, span):
             raise InputError(f"view.ranges.{name} must be [low, high], with low clearly less than high")
-    if not 1 <= len(view.panels) <= 16:
-        raise InputError("view.panels must name 1 to 16 panels")
+    if not 1 <= len(view.panels) <= MOST_PANELS:
+        raise InputError(f"view.panels must name 1 to {MOST_PANELS} panels")
+    if not 1 <= view.draws <= MOST_DRAWS:
+        raise InputError(f"view.draws must be 1 to {MOST_DRAWS:,}")
+    if view.seed < 0:
+        raise InputError("view.seed must not be negative")
     check_room(view.pins, view.family)
     for pin in view.pins:
         if not pin.problem.fresh_estimator().observation.is_scalar:

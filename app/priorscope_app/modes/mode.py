@@ -1,6 +1,7 @@
 """All that the rest of the app may know of a mode."""
 
 import dataclasses
+import inspect
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -8,11 +9,13 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from priorscope.arrays import Interval
 from priorscope_app.marks.marks import Panel, Picture
+from priorscope_app.modes.primer import Primer
 from priorscope_app.sampling.frame import Cache, Frame
 from priorscope_app.sampling.request import Effort, Request
-from priorscope_app.scene.controls import Control, Toggle
+from priorscope_app.scene.controls import Ask, Control, Toggle
 from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Tool
-from priorscope_app.scene.scene import DERIVATION, Scene
+from priorscope_app.scene.navigation import with_panel
+from priorscope_app.scene.scene import Scene
 
 AnyFrame = TypeVar("AnyFrame", bound=Frame)
 
@@ -31,6 +34,8 @@ class PanelKind(Generic[AnyFrame]):
     """The label of its switch in the sidebar, if it has one."""
     controls: Callable[[Scene], Iterable[Control]] = lambda _: ()
     """Under that switch, while the panel is shown."""
+    about: str = ""
+    """What its ? button tells a student."""
 
     def __call__(self, frame: AnyFrame) -> Panel:
         return dataclasses.replace(self.draw(frame), key=self.name)
@@ -39,7 +44,13 @@ class PanelKind(Generic[AnyFrame]):
 def panel(
     name: str, title: str, switch: str = "", controls: Callable[[Scene], Iterable[Control]] = lambda _: ()
 ) -> Callable[[Callable[[AnyFrame], Panel]], PanelKind[AnyFrame]]:
-    return lambda draw: PanelKind(name, title, draw, switch, controls)
+    """The docstring of the function that draws the panel is its explanation in the window."""
+
+    def declare(draw: Callable[[AnyFrame], Panel]) -> PanelKind[AnyFrame]:
+        paragraphs = (" ".join(each.split()) for each in (inspect.getdoc(draw) or "").split("\n\n"))
+        return PanelKind(name, title, draw, switch, controls, about="\n\n".join(paragraphs))
+
+    return declare
 
 
 def by_name(*kinds: PanelKind[AnyFrame]) -> dict[str, PanelKind[AnyFrame]]:
@@ -49,13 +60,11 @@ def by_name(*kinds: PanelKind[AnyFrame]) -> dict[str, PanelKind[AnyFrame]]:
 
 
 def panel_switches(scene: Scene, kinds: Mapping[str, PanelKind[Any]]) -> Iterator[Control]:
-    def apply(scene: Scene, shown: bool, name: str) -> Scene:
-        others = tuple(each for each in scene.view.panels if each != name)
-        return scene.with_view(panels=(*others, name) if shown else others or DERIVATION, maximised=None)
-
     for name, kind in kinds.items():
         if kind.switch:
-            yield Toggle(f"show.{name}", kind.switch, name in scene.view.panels, partial(apply, name=name))
+            yield Toggle(
+                f"show.{name}", kind.switch, name in scene.view.panels, partial(with_panel, panel=name)
+            )
         if name in scene.view.panels:
             yield from kind.controls(scene)
 
@@ -86,6 +95,9 @@ class Mode:
     report: Callable[[Scene], Report]
     recipe: Callable[[Scene], Recipe]
     thumbnail: Callable[[Scene], Panel] | None = None
+    primer: Primer = dataclasses.field(default_factory=Primer)
+    remedy: Callable[[Scene], Ask | None] = lambda _: None
+    """A command to offer beside a verdict of failure."""
     commands: Mapping[str, str]
     """Which of the window's optional commands apply, each with its name here if it has its own."""
     brushes: tuple[Tool, ...] = ()

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 
+from priorscope import InputError
 from priorscope.arrays import LARGEST, Interval
 from priorscope_app.scene.gesture import Gesture, Pointer, Stage, Step
-from priorscope_app.scene.scene import Scene
+from priorscope_app.scene.scene import MOST_PANELS, Scene
 
 # Axes that start at zero by their nature.
 _GROUNDED = ("density",)
 # Axes that hold logarithms, and how far they may go.
 _LOGARITHMIC = {"noise": 30, "error": 90, "weight": 90}
 # Axes that span a slider.
-_FIXED = ("parameter", "row", "")
+_FIXED = ("parameter", "row", "draws", "")
 
 
 def is_showable(axis: str, span: Interval) -> bool:
@@ -59,6 +60,28 @@ def swapped(scene: Scene, old: str, new: str) -> Scene:
     """One panel in place of another. If it is shown already, the two trade places."""
     panels = tuple({old: new, new: old}.get(each, each) for each in scene.view.panels)
     return scene.with_view(panels=panels, maximised=scene.view.maximised and new)
+
+
+def with_panel(scene: Scene, shown: bool, panel: str) -> Scene:
+    """With a panel added at the end, or removed."""
+    view = scene.view
+    panels = tuple(dict.fromkeys((*view.panels, panel))) if shown else _without(view.panels, panel)
+    if not 1 <= len(panels) <= MOST_PANELS:
+        raise InputError(f"there must be 1 to {MOST_PANELS} panels")
+    return scene.with_view(panels=panels, maximised=None, hidden=_without(view.hidden, panel))
+
+
+def moved(scene: Scene, panel: str, place: int) -> Scene:
+    """With one panel at another place, counted from 0. Hidden ones are revealed in the new order."""
+    if panel not in scene.view.panels:
+        return scene
+    others = _without(scene.view.panels, panel)
+    panels = (*others[:place], panel, *others[place:])
+    return scene.with_view(panels=panels, hidden=tuple(each for each in panels if each in scene.view.hidden))
+
+
+def _without(panels: tuple[str, ...], panel: str) -> tuple[str, ...]:
+    return tuple(each for each in panels if each != panel)
 
 
 def covered(scene: Scene) -> Scene:

@@ -17,6 +17,8 @@ SurfaceName = Literal["prior", "log_evidence", "phi", "objective"]
 
 DERIVATION = ("prior", "log_evidence", "psi", "psi_inverse", "phi", "objective")
 """The panels of a file that names none."""
+MOST_PANELS = 16
+MOST_DRAWS = 100_000
 SURFACES: tuple[SurfaceName, ...] = get_args(SurfaceName)
 TILTS = (5, 85)
 
@@ -82,6 +84,9 @@ class View:
     question: Question | None = None
     phase_parameter: str = ""
     """The key of the slider along which the phase diagram runs."""
+    draws: int = 1000
+    seed: int = 0
+    """How far the simulation has run, and which run it is."""
     # In 2-D only.
     h: ChoiceOfH = "squared"
     """This default is what a file without the key means. New scenes ask for the convex choice."""
@@ -123,7 +128,9 @@ class Scene:
 
     def work(self) -> Self:
         """The scene without what merely looking around changes."""
-        return self.with_view(maximised=None, ranges={}, probe=None, viewpoint=Viewpoint(), hidden=())
+        return self.with_view(
+            maximised=None, ranges={}, probe=None, viewpoint=Viewpoint(), hidden=(), draws=1, seed=0
+        )
 
 
 def regression_scene(study: Study) -> Scene:

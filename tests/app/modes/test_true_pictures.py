@@ -82,7 +82,7 @@ def test_a_posterior_density_is_drawn_as_it_is(noise):
     peak = exact.pdf(share)
 
     assert drawn.y == pytest.approx(exact.pdf(drawn.x))
-    assert labels(shown) == ["posterior" if peak < shown.y.span[1] else f"posterior, peak {peak:.0f}"]
+    assert labels(shown)[0] == ("posterior" if peak < shown.y.span[1] else f"posterior, peak {peak:.0f}")
 
 
 def test_a_posterior_of_a_spike_and_a_slab_adds_up_to_one_as_drawn():

@@ -1,5 +1,7 @@
 """The list of keys and gestures."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
@@ -7,25 +9,29 @@ from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QVBoxLayout
 from priorscope_app.gui.actions import Actions
 
 _POINTER = {
-    "Move the probe": "Drag in any panel but the prior's",
     "Zoom": "Wheel; on an axis, that axis alone",
     "Pan": "Shift-drag, middle-drag, or drag an axis",
     "Maximise a panel": "Double-click its title",
-    "Delete a spike, atom, component or point": "Right-click it",
+    "Move a panel": "Drag its title",
 }
 
 
-def show_shortcuts(parent: QWidget, commands: Actions) -> None:
+def show_shortcuts(parent: QWidget, commands: Actions, gestures: Iterable[tuple[str, str]]) -> None:
+    """Of the gestures and commands, those that apply in the present mode."""
     dialog = QDialog(parent)
     dialog.setWindowTitle("Shortcuts")
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     tree = QTreeWidget(columnCount=2)
     tree.setAccessibleName("Shortcuts")
     tree.setHeaderHidden(True)
-    groups = {"Pointer": dict(_POINTER)}
+    groups = {"Pointer": dict(gestures) | _POINTER}
     for path, listed in commands.table.items():
         rows = groups.setdefault(path.partition("/")[0].replace("&", ""), {})
-        for command in (each for each in listed if each.shortcuts):
+        for command in (
+            each
+            for each in listed
+            if each.shortcuts and (commands[each.key].isEnabled() or each.key in ("undo", "redo"))
+        ):
             keys = (
                 each.toString(QKeySequence.SequenceFormat.NativeText)
                 for each in commands[command.key].shortcuts()

@@ -2,21 +2,22 @@
 
 from functools import lru_cache, partial
 
-from PySide6.QtCore import QRectF, QSize
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QGridLayout, QToolButton
+from PySide6.QtWidgets import QGridLayout, QToolButton, QVBoxLayout
 
 from priorscope_app.gui.editors.rows import Row
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.painter import MarkPainter
 from priorscope_app.gui.session import Session
-from priorscope_app.gui.widgets import configured
+from priorscope_app.gui.widgets import configured, plain_label
 from priorscope_app.io.gallery import Entry, chosen, gallery
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.controls import Gallery
 
-_COLUMNS = 5
-_SIZE = QSize(42, 32)
+_COLUMNS = 4
+_SIZE = QSize(54, 26)
+_NAME_PIXELS = 10
 
 
 class GalleryRow(Row[Gallery]):
@@ -24,7 +25,8 @@ class GalleryRow(Row[Gallery]):
         super().__init__(control, session, look)
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 2, 0, 4)
-        grid.setSpacing(2)
+        grid.setHorizontalSpacing(0)
+        grid.setVerticalSpacing(3)
         self.buttons: dict[str, QToolButton] = {}
         for index, entry in enumerate(gallery(control.label)):
             button = configured(
@@ -34,11 +36,20 @@ class GalleryRow(Row[Gallery]):
             button.setIconSize(_SIZE)
             button.setFixedSize(_SIZE + QSize(5, 6))
             button.clicked.connect(partial(self._choose, entry))
-            grid.addWidget(button, *divmod(index, _COLUMNS))
+            name = configured(plain_label(entry.title, "note"), wordWrap=True)
+            name.setFont(Look(look.theme, _NAME_PIXELS).font())
+            name.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+            cell = QVBoxLayout()
+            cell.setSpacing(0)
+            cell.addWidget(button, alignment=Qt.AlignmentFlag.AlignHCenter)
+            cell.addWidget(name, 1)
+            grid.addLayout(cell, *divmod(index, _COLUMNS))
             self.buttons[entry.name] = button
 
     def _choose(self, entry: Entry) -> None:
-        self.session.edit(f"Choose {entry.title}", lambda scene: chosen(scene, entry), refit=True)
+        self.session.edit(
+            f"Choose {entry.title}", lambda scene: chosen(scene, entry), refit=True, replaces=True
+        )
 
 
 @lru_cache(maxsize=128)

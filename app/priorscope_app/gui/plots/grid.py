@@ -11,7 +11,7 @@ from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.legend import LegendStrip
 from priorscope_app.gui.plots.panel_view import PanelView, Workbench
 from priorscope_app.gui.plots.text import text_width
-from priorscope_app.gui.widgets import configured
+from priorscope_app.gui.widgets import configured, outline
 from priorscope_app.marks.layout import grid_shape, plot_box
 from priorscope_app.marks.marks import Picture
 from priorscope_app.scene import navigation
@@ -21,6 +21,7 @@ from priorscope_app.scene import navigation
 class PanelGrid(QWidget):
     resized = Signal()
     menu_requested = Signal(QPoint)
+    explanation_requested = Signal()
 
     def __init__(self, bench: Workbench, look: Look) -> None:
         super().__init__()
@@ -32,6 +33,7 @@ class PanelGrid(QWidget):
         self.setAutoFillBackground(True)
         self.legend = LegendStrip(self, look)
         self._corner = self._corner_buttons()
+        self._landing = outline(self)
         self.set_look(look)
 
     @property
@@ -89,6 +91,11 @@ class PanelGrid(QWidget):
         if view and (panel := view.panel):
             self._bench.session.edit("Swap a panel", lambda scene: navigation.swapped(scene, panel.key, key))
 
+    def shift(self, by: int) -> None:
+        """The current panel, by so many places."""
+        if view := self.current:
+            self._move(view, self.views.index(view) + by)
+
     def toggle_cover(self, index: int) -> None:
         for key in self._bench.session.scene.view.shown[index : index + 1]:
             self._bench.session.edit("Hide or reveal", partial(navigation.with_cover_toggled, panel=key))
@@ -105,6 +112,26 @@ class PanelGrid(QWidget):
         self._arrange()
         self.resized.emit()
 
+    def _carry(self, view: PanelView, to: QPoint, is_dropped: bool) -> None:
+        at = self.mapFromGlobal(to)
+        target = next(
+            (each for each in self.views if each is not view and each.geometry().contains(at)), None
+        )
+        self._landing.setVisible(target is not None and not is_dropped)
+        if target and is_dropped:
+            self._move(view, self.views.index(target))
+        elif target:
+            self._landing.setGeometry(target.geometry())
+            self._landing.raise_()
+
+    def _move(self, view: PanelView, place: int) -> None:
+        """It stays the current panel, so that a key can move it again."""
+        shown = self._bench.session.scene.view.shown
+        if 0 <= place < len(shown) == len(self.views):
+            move = partial(navigation.moved, panel=shown[self.views.index(view)], place=place)
+            self._bench.session.edit("Move a panel", move)
+            self._hover(self.views[place], True)
+
     def _show(self, count: int) -> None:
         while len(self._pool) < count:
             view = PanelView(self._bench, self._look)
@@ -112,6 +139,7 @@ class PanelGrid(QWidget):
             view.hovered.connect(partial(self._hover, view))
             view.menu_requested.connect(self.menu_requested)
             view.maximise_requested.connect(partial(self.maximise, view))
+            view.carried.connect(partial(self._carry, view))
             self._pool.append(view)
         self.views = self._pool[:count]
         self._corner.hide()
@@ -142,8 +170,9 @@ class PanelGrid(QWidget):
         row.setSpacing(0)
         row.addStretch()
         for name, glyph, act in (
+            ("Explain this panel", "question", lambda: self.explanation_requested.emit()),
             ("Fit this panel", "frame-corners", lambda: self.fit(self._current)),
-            ("Show another panel here", "swap", self.ask_for_menu),
+            ("Swap, add, move or remove panels", "squares-four", self.ask_for_menu),
             ("Maximise or restore this panel", "arrows-out-simple", lambda: self.maximise(self._current)),
         ):
             button = configured(QToolButton(), toolTip=name, accessibleName=name, objectName="small")

@@ -39,11 +39,14 @@ class PanelView(Plot):
     menu_requested = Signal(QPoint)
     maximise_requested = Signal()
     hovered = Signal(bool)
+    carried = Signal(QPoint, bool)
+    """Its title is dragged: where to on the screen, and whether it is let go there."""
 
     def __init__(self, bench: Workbench, look: Look) -> None:
         super().__init__(look)
         self._bench = bench
         self._drag: _Drag | None = None
+        self._is_carried = False
         self._wheel_pause = QTimer(self, singleShot=True, interval=_WHEEL_PAUSE_MS)
         self._wheel_gesture = -1
         self._wheel_pause.timeout.connect(lambda: bench.session.end_gesture(self._wheel_gesture))
@@ -122,6 +125,7 @@ class PanelView(Plot):
             self._drag = _Drag(gesture, pointer_at, button, session.begin_gesture())
             if not handle and gesture.label != "Pan":
                 self._follow(event.position())
+        self._is_carried = gesture is None
 
     def _gesture_for(
         self, event: QMouseEvent, stage: Stage, at: Pointer, handle: Handle | None
@@ -142,6 +146,8 @@ class PanelView(Plot):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag:
             self._follow(event.position())
+        elif self._is_carried and event.buttons():
+            self.carried.emit(event.globalPosition().toPoint(), False)
         elif self.panel:
             self.show_cursor(event.position())
             self.setToolTip("" if self._is_on_plot(event.position()) else self.panel.hint)
@@ -153,6 +159,9 @@ class PanelView(Plot):
             self.viewport().setCursor(cursor(stage, self.look, on_plot, on_handle))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._is_carried:
+            self._is_carried = False
+            self.carried.emit(event.globalPosition().toPoint(), True)
         if self._drag and event.button() == self._drag.button:
             notice, number, self._drag = self._drag.gesture.notice, self._drag.number, None
             self._bench.session.end_gesture(number)

@@ -4,9 +4,10 @@ import numpy as np
 
 import priorscope as ps
 from priorscope.arrays import Array, Interval
+from priorscope.editing import nearest_log_concave
 from priorscope.priors import Profile
 from priorscope_app.modes.prior_controls import Yardstick, prior_controls
-from priorscope_app.scene.controls import Slider
+from priorscope_app.scene.controls import Ask, Slider
 from priorscope_app.scene.problems import ScalarProblem
 from priorscope_app.scene.scene import Scene
 
@@ -56,6 +57,19 @@ def phase_slider(scene: Scene) -> Slider | None:
     chosen = [each for each in sliders if each.key == scene.view.phase_parameter]
     telling = [each for each in sliders if each.key not in ("prior.loc", "prior.mean")]
     return next(iter(chosen or telling), None)
+
+
+def made_log_concave(scene: Scene) -> Scene:
+    if scene.problem.prior is None:
+        raise ps.InputError("the canvas is blank")
+    return scene.with_problem(prior=nearest_log_concave(scene.problem.prior))
+
+
+def remedy(scene: Scene) -> Ask | None:
+    """Offered for a drawing, whose failure may be only the hand's."""
+    parts = scene.problem.prior.parts() if scene.problem.prior else ()
+    is_drawn = any(isinstance(part, ps.Drawn) for _, part in parts)
+    return Ask("remedy", "Make it log-concave", "log_concave") if is_drawn else None
 
 
 def with_noise(scene: Scene, noise: float) -> Scene:

@@ -16,6 +16,8 @@ from priorscope_app.scene.scene import Scene
 
 _MOST_HANDLES = 64
 _SNAP_PIXELS = 4
+# The pen settles onto the axis below the first height, and leaves it for a hump that reaches the second.
+_SETTLING_PIXELS = (7, 15)
 
 
 def begin(stage: Stage, at: Pointer) -> Gesture | None:
@@ -89,8 +91,9 @@ def _pen(stage: Stage, start: Pointer) -> Gesture:
         last = to
         if len(stroke.z) < 2:
             return Step(stage.scene)
-        sketch = base.drawn(stroke)
-        return _inked(stage, sketch.drawn(stroke.mirrored()) if stage.toolbox.mirror else sketch)
+        line = stroke.settled(*(each * stage.pixel[1] for each in _SETTLING_PIXELS))
+        sketch = base.drawn(line)
+        return _inked(stage, sketch.drawn(line.mirrored()) if stage.toolbox.mirror else sketch)
 
     return Gesture("Draw", move)
 

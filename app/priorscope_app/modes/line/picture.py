@@ -8,6 +8,7 @@ from priorscope_app.marks.numerals import digits_for, number
 from priorscope_app.modes.error_rows import error_rows
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.line.panels.catalogue import PANELS
+from priorscope_app.modes.line.panels.simulation import simulation_rows
 from priorscope_app.modes.line.verdict import verdict
 from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Request
@@ -21,6 +22,7 @@ def picture(request: Request, cache: Cache) -> Picture:
     frame = LineFrame(request, cache)
     panels = [PANELS[key](frame) for key in request.scene.view.shown]
     readouts = {"probe.values": _probe_rows(frame), "errors.table": _error_rows(frame)} | _answer_rows(frame)
+    readouts["simulation.table"] = simulation_rows(frame)
     readouts |= {each.key: [(each.name,)] for each in frame.members}
     return Picture(panels, verdict(frame), frame.ranges, readouts, _slider_marks(frame), frame.is_complete)
 

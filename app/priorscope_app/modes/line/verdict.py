@@ -51,4 +51,15 @@ def _about_live_curve(frame: LineFrame) -> Sentence:
             f" Convex from σ* = {number(critical)}." if critical < np.inf else " No noise makes it convex."
         )
     detail = f"{where['z']}, because the log evidence curves upward {where['y']}.{ending}"
-    return Sentence("failure", "φ is not convex", detail)
+    return Sentence("failure", "φ is not convex", detail + _cost(frame))
+
+
+def _cost(frame: LineFrame) -> str:
+    """How much the failure matters."""
+    if frame.table is None:
+        return ""
+    excess = frame.rules["convex"].risk / max(frame.table.comparison.mmse, 1e-200) - 1
+    if excess >= 99:
+        return " The best convex penalty has over 100 times the error."
+    percent = "under 0.01" if excess < 1e-4 else f"{float(f'{100 * excess:.2g}'):,g}"
+    return f" The best convex penalty costs {percent}% more error."

@@ -7,6 +7,7 @@ from priorscope_app.modes.plane.gestures import begin, handles
 from priorscope_app.modes.plane.panels.catalogue import PANELS
 from priorscope_app.modes.plane.panels.prior import thumbnail
 from priorscope_app.modes.plane.picture import picture
+from priorscope_app.modes.plane.primer import PRIMER
 from priorscope_app.modes.plane.report import recipe, report
 from priorscope_app.sampling.request import Effort
 
@@ -20,6 +21,7 @@ PLANE = Mode(
     handles=handles,
     report=report,
     recipe=recipe,
+    primer=PRIMER,
     thumbnail=thumbnail,
     commands=EDITING | {"pen": "Brush", "spike": "Atom", "play": ""},
     brushes=("pen", "smooth", "erase"),

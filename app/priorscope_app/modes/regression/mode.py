@@ -6,6 +6,7 @@ from priorscope_app.modes.regression.edits import without_data
 from priorscope_app.modes.regression.gestures import begin, handles
 from priorscope_app.modes.regression.panels.catalogue import PANELS
 from priorscope_app.modes.regression.picture import picture
+from priorscope_app.modes.regression.primer import PRIMER
 from priorscope_app.modes.regression.report import recipe, report
 
 REGRESSION = Mode(
@@ -18,6 +19,7 @@ REGRESSION = Mode(
     handles=handles,
     report=report,
     recipe=recipe,
+    primer=PRIMER,
     commands={"covariance": ""},
     without_data=without_data,
     table_use="regression",

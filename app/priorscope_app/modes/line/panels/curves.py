@@ -55,7 +55,8 @@ def _curve_panel(frame: LineFrame, key: str) -> Panel:
 
 
 CURVE_PANELS = [
-    PanelKind(key, each.title, partial(_curve_panel, key=key)) for key, each in QUANTITIES.items()
+    PanelKind(key, each.title, partial(_curve_panel, key=key), about=each.about)
+    for key, each in QUANTITIES.items()
 ]
 
 
@@ -143,9 +144,11 @@ def _terms(frame: LineFrame, curves: Curves, x: Axis, y: Axis) -> Iterator[Mark]
     low, high = np.clip(curves.probe["y"] / frame.a + np.array([-reach, reach]), *x.span)
     z = np.linspace(low, high, 65)
     misfit = curves.misfit(z)
-    yield Curve(z, misfit, "muted", 0.45, "dotted", name="misfit", listed=Listed("misfit", misfit))
+    yield Curve(
+        z, misfit, "muted", 0.45, "dotted", name="misfit", label="misfit", listed=Listed("misfit", misfit)
+    )
     z, phi = curves.values["z"], curves.values["phi"]
-    yield Curve(*broken(z, phi, steps_in_view(z, phi, x.span, y.span)), "muted", 0.35)
+    yield Curve(*broken(z, phi, steps_in_view(z, phi, x.span, y.span)), "muted", 0.35, label="penalty φ")
 
 
 def arrows(frame: LineFrame, failures: Array, x: Axis, height: float) -> Iterator[Mark]:

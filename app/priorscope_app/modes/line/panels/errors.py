@@ -13,9 +13,24 @@ from priorscope_app.scene.comparing import RULE_NAMES
 _ERROR_DECADES = 5
 
 
+def compared_rules(frame: LineFrame) -> dict[str, Entry]:
+    """The MMSE estimator and the overlaid rules, or all the rules if none is overlaid."""
+    has_map = frame.profile is not None and frame.profile.has_mode
+    return {"mmse": Entry("MMSE", "estimate")} | {
+        name: Entry(title, *rule_pen(name))
+        for name, title in RULE_NAMES.items()
+        if name in (frame.scene.view.overlays or RULE_NAMES) and (name != "map" or has_map)
+    }
+
+
 @panel("errors", "Errors against noise", switch="Errors against noise")
 def errors_panel(frame: LineFrame) -> Panel:
-    scene, x = frame.scene, noise_axis(frame)
+    """The mean squared error of each rule, as the noise grows. Ridge, the lasso and the hard threshold get
+    their best weight at every noise level. No curve can pass below that of the MMSE estimator.
+
+    Click to set the noise.
+    """
+    x, lines = noise_axis(frame), compared_rules(frame)
     errors = frame.errors_by_noise(x.span) if frame.curves else None
     y = Axis(
         "error",
@@ -24,12 +39,6 @@ def errors_panel(frame: LineFrame) -> Panel:
         "log",
     )
     marks: list[Mark] = [note(x, y, PENDING)] if frame.curves else []
-    has_map = frame.profile is not None and frame.profile.has_mode
-    lines = {"mmse": Entry("MMSE", "estimate")} | {
-        name: Entry(title, *rule_pen(name))
-        for name, title in RULE_NAMES.items()
-        if name in (scene.view.overlays or RULE_NAMES) and (name != "map" or has_map)
-    }
     if errors:
         logs = {name: np.log10(np.clip(values, 1e-200, 1e200)) for name, values in errors.items()}
         top = float(logs["ridge"].max()) + 0.3

@@ -19,6 +19,10 @@ _DEPTH = 12
 
 @panel("log_prior", "Minus log prior", switch="Minus log prior")
 def log_prior_panel(frame: LineFrame) -> Panel:
+    """The penalty of the MAP estimate, which picks the posterior's peak. The posterior's mean has another
+    penalty, φ: set the two side by side to see how they differ. Squares stand at minus the log of each
+    spike's mass.
+    """
     x = Axis("z", frame.ranges["z"], Maths("$z$"))
     priors = [(frame.profile, "−log prior", Pen("estimate"))] if frame.profile else []
     if frame.priors_differ:

@@ -24,6 +24,11 @@ def _choice_of_parameter(scene: Scene) -> Iterator[Control]:
 
 @panel("phase", "Phase diagram", switch="Phase diagram of σ*", controls=_choice_of_parameter)
 def phase_panel(frame: LineFrame) -> Panel:
+    """The curve is σ*, the least noise at which φ is convex, against one parameter of the prior. Below it,
+    in the hatching, φ is not convex. The dot is the present scene.
+
+    Click to set both the parameter and the noise.
+    """
     slider, y = phase_slider(frame.scene), noise_axis(frame)
     hint = "The critical noise against one parameter of the prior. Click to set both."
     diagram = partial(drawing, Maths(r"$\sigma^*$"), "phase diagram", hint=hint)

@@ -19,6 +19,7 @@ from priorscope_app.modes.line.measures import (
     sample_prior,
 )
 from priorscope_app.modes.line.panels.members import member_entries
+from priorscope_app.modes.line.panels.observation import observation_marks
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.scene.scene import Scene
 
@@ -27,6 +28,15 @@ _LEAST_TOLD = 0.001
 
 @panel("prior", "Prior")
 def prior_panel(frame: LineFrame) -> Panel:
+    """The blue prior says how likely each z is before anything is seen. An arrow is a spike: one exact
+    value, as tall as its probability.
+
+    The dotted likelihood, at an arbitrary height, says how well each z explains the observed y. Prior times
+    likelihood gives the purple posterior, whose spikes are diamonds. Its mean is the dot on the axis, the
+    estimate ψ(y).
+
+    Draw here to change the prior.
+    """
     ink = frame.request.ink
     x = Axis("z", frame.ranges["z"], Maths("$z$"))
     # Rounded, so that the axis is not repainted for the last digit of a product.
@@ -47,6 +57,8 @@ def prior_panel(frame: LineFrame) -> Panel:
         marks += _mass_labels(frame, frame.posterior, "posterior", x, y, height_of_mass)
     if not frame.priors:
         marks += _mass_labels(frame, frame.prior, "estimate", x, y, height_of_mass)
+    if frame.posterior:
+        marks += observation_marks(frame, x, y, marks)
     peaks = [each.at for each in handles(frame.scene, "prior", frame.ranges) if each.is_drawn]
     if peaks:
         across, up = np.array(peaks).T
@@ -121,6 +133,7 @@ def _posterior_marks(
     mean = frame.curves.probe["z"]
     is_cut = bool(heights.max() > y.size)
     text = f"posterior, peak {number(posterior.density.max(), 2)}" if is_cut else "posterior"
+    text = f"◆ {text}" if len(posterior.spikes) else text
     on_right = (mean > x.at(0.5)) != is_cut
     yield Label(
         x.at(0.98 if on_right else 0.02), y.at(0.995), text, "posterior", (float(on_right), 1), is_cut

@@ -40,6 +40,9 @@ def _sliders(scene: Scene) -> Iterator[Slider]:
 
 @panel("section", "φ along a line", switch="φ along a line", controls=_sliders)
 def section_panel(frame: PlaneFrame) -> Panel:
+    """φ along the dashed line in its own panel, whose ends you can drag. A convex φ is convex along every
+    line, so one hatched dent here proves that it is not.
+    """
     marks: list[Mark] = []
     across, up = (0.0, 1.0), (0.0, 1.0)
     if frame.chart:

@@ -27,6 +27,9 @@ def _axis(frame: RegressionFrame, name: str, values: Array, label: str, margin: 
 
 @panel("data", "Data")
 def data_panel(frame: RegressionFrame) -> Panel:
+    """With one feature, the data and the lines that ridge and least squares fit to them. With more, each
+    row's target against the value that ridge fits: the nearer to the diagonal, the better the fit.
+    """
     X, y = frame.points
     target, size = shortened(frame.design.target), 0.8 if len(y) < 60 else 0.45 if len(y) < 400 else 0.25
     plus_intercept = " + c" * frame.design.intercept
@@ -80,6 +83,10 @@ def data_panel(frame: RegressionFrame) -> Panel:
 
 @panel("coefficients", "Coefficients")
 def coefficients_panel(frame: RegressionFrame) -> Panel:
+    """One row for each feature. The filled dot is the ridge estimate, which is the posterior's mean, and its
+    bar holds 95% of the posterior. The hollow dot is least squares, which has no prior to pull it towards
+    zero.
+    """
     fit, names = frame.fit, frame.design.features
     w, reach = fit.bayes.coefficients, _CREDIBLE * fit.std
     x = _axis(
@@ -117,6 +124,11 @@ def coefficients_panel(frame: RegressionFrame) -> Panel:
 
 @panel("contours", "Contours")
 def contours_panel(frame: RegressionFrame) -> Panel:
+    """The misfit is least at least squares, and the penalty at zero. Ridge minimises their weighted sum, so
+    it lies where a contour of one touches a contour of the other.
+
+    With more than two features this is a slice, in which the others are held at their ridge estimates.
+    """
     fit, pair = frame.fit, list(pair_of(frame.scene))
     if pair[0] == pair[1]:
         return _one_coefficient(frame)

@@ -1,0 +1,1 @@
+"""The introduction, the explanations and the manual."""
