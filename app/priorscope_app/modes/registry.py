@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from priorscope import InputError
 from priorscope.priors import refuse_unknown
 from priorscope_app.marks.labelling import uncluttered
-from priorscope_app.marks.marks import Label, Panel, Picture, Sentence
+from priorscope_app.marks.marks import Picture
 from priorscope_app.modes.line import family
 from priorscope_app.modes.line.mode import LINE
 from priorscope_app.modes.plane.mode import PLANE
 from priorscope_app.modes.regression.mode import REGRESSION
+from priorscope_app.modes.teaching import taught
 from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Request
 from priorscope_app.scene.controls import Slider
@@ -43,18 +44,6 @@ def varied(scene: Scene, key: str, values: Sequence[float], names: Sequence[str]
 
 def picture(request: Request, cache: Cache | None = None) -> Picture:
     check_showable(request.scene)
-    shown, hidden = MODES[request.scene.mode].picture(request, cache or Cache()), request.scene.view.hidden
-    panels = [_covered(each) if each.key in hidden else uncluttered(each, request) for each in shown.panels]
-    if any(each.key in hidden for each in panels):
-        guess = Sentence("notice", "What will the hidden panels show?", "R or Page Down reveals the next.")
-        marks = {
-            key: {name: value for name, value in each.items() if name != "σ*"}
-            for key, each in shown.slider_marks.items()
-        }
-        return dataclasses.replace(shown, panels=panels, verdict=guess, readouts={}, slider_marks=marks)
-    return dataclasses.replace(shown, panels=panels)
-
-
-def _covered(panel: Panel) -> Panel:
-    question = Label(panel.x.at(0.5), panel.y.at(0.5), "?", anchor=(0.5, 0.5))
-    return dataclasses.replace(panel, marks=[question], caption="", legend=())
+    shown = MODES[request.scene.mode].picture(request, cache or Cache())
+    panels = [uncluttered(each, request) for each in shown.panels]
+    return taught(dataclasses.replace(shown, panels=panels), request.scene.view)

@@ -11,6 +11,7 @@ from priorscope.reverse import PenaltyRule
 from priorscope_app.scene.dataset import Study
 from priorscope_app.scene.family import Family, Pin
 from priorscope_app.scene.problems import Matrix, MatrixProblem, ScalarProblem
+from priorscope_app.scene.teaching import InkStroke
 
 ChoiceOfH = Literal["squared", "absolute", "convex"]
 SurfaceName = Literal["prior", "log_evidence", "phi", "objective"]
@@ -70,6 +71,10 @@ class View:
     """Some of those that the prior was fitted to."""
     keeps_measurement: bool = False
     """Whether choosing from the gallery leaves A, the noise and the probe as they are."""
+    sliders: tuple[str, ...] = ("noise",)
+    readouts: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """What is shown while presenting: sliders by their keys, and rows by their names under a table's key."""
+    ink: tuple[InkStroke, ...] = ()
     hidden: tuple[str, ...] = ()
     """Panels that are covered, so that a class can guess first."""
     withheld: tuple[Literal["rows", "rule", "samples"], ...] = ()
