@@ -81,7 +81,7 @@ def test_one_click_explains_a_panel_or_the_verdict(app):
 
 def test_the_marks_have_names(app):
     assert {"misfit", "penalty φ"} <= set(app.labels("objective"))
-    assert {"ψ(y)", "likelihood"} <= set(app.labels("prior"))
+    assert {"ψ(y)", "y", "likelihood"} <= set(app.labels("prior"))
     assert any(each.startswith("◆ posterior") for each in app.labels("prior"))
 
 

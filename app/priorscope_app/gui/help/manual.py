@@ -84,7 +84,7 @@ class Manual(QDialog):
             block = block.next()
 
     def _dress(self, address: QUrl) -> None:
-        """Qt's Markdown gives headings neither anchors nor room, and tables no padding."""
+        """Qt's Markdown gives headings neither anchors nor room, tables no padding, and code no wrapping."""
         document = self.reader.document()
         for table in (each for each in document.rootFrame().childFrames() if isinstance(each, QTextTable)):
             style = table.format()
@@ -92,6 +92,10 @@ class Manual(QDialog):
             style.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
             style.setBorderBrush(self.palette().mid())
             table.setFormat(style)
+        for block in (each for each in self._blocks() if each.blockFormat().nonBreakableLines()):
+            wrapping = block.blockFormat()
+            wrapping.setNonBreakableLines(False)
+            QTextCursor(block).setBlockFormat(wrapping)
         headings = {
             _anchor(each.text()): each for each in self._blocks() if each.blockFormat().headingLevel()
         }

@@ -43,7 +43,7 @@ def test_one_draw_shows_its_z_its_y_and_its_error(app, simulate):
     app.type("draws", 1)
     [true] = (each for each in app.marks("prior", Dots, "ink") if each.shape == "ring")
     y, estimate = app.probe("psi")
-    [likelihood] = (each for each in app.marks("prior", Curve) if each.label == "likelihood")
+    [likelihood] = (each for each in app.marks("prior", Curve) if each.dash == "dotted")
 
     assert likelihood.x[np.argmax(likelihood.y)] == pytest.approx(y)
     assert running(app, "MMSE") == pytest.approx((estimate - true.x) ** 2)

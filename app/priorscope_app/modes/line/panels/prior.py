@@ -58,7 +58,7 @@ def prior_panel(frame: LineFrame) -> Panel:
     if not frame.priors:
         marks += _mass_labels(frame, frame.prior, "estimate", x, y, height_of_mass)
     if frame.posterior:
-        marks += observation_marks(frame, x, y, marks)
+        marks += observation_marks(frame, x, y)
     peaks = [each.at for each in handles(frame.scene, "prior", frame.ranges) if each.is_drawn]
     if peaks:
         across, up = np.array(peaks).T
