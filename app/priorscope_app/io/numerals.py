@@ -28,12 +28,13 @@ _TO_FLOAT: dict[DecimalMark, dict[int, int | None]] = {
     ",": str.maketrans(",", ".", ". '"),
 }
 _SIGNS = "$€£¥₹₩₽%"
+_SIGN = re.compile(f"[{_SIGNS}]")
 _AMOUNT = re.compile(rf"([-+−(]?)\s*(?:(?:US|[ACR])?([{_SIGNS[:-1]}])\s*(.+?)|(.+?)\s*([{_SIGNS}]))(\)?)")
 
 
 def amount(cell: str) -> tuple[str, str]:
     """A price or a percentage as its number and its unit. Accountants put a loss in brackets."""
-    found = _AMOUNT.fullmatch(cell.strip()) if len(cell) < 40 else None
+    found = _AMOUNT.fullmatch(cell.strip()) if len(cell) < 40 and _SIGN.search(cell) else None
     if not found or (found[1] == "(") != bool(found[6]):
         return cell, ""
     return found[1].replace("(", "-") + (found[3] or found[4]), found[2] or found[5]

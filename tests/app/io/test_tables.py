@@ -1,5 +1,6 @@
 """Tables as people save them."""
 
+import gzip
 import json
 
 import numpy as np
@@ -47,6 +48,13 @@ def written(tmp_path):
         "Results of 2024,,\n,,\n" + CLEAN,
         "Results of 2024\n\n" + CLEAN.replace(",", " "),
         "# " + CLEAN.replace(",", " "),
+        "% Bench 4, run 2\n% " + CLEAN,
+        "// made by hand\n" + CLEAN.replace("\n", "\n# checked\n", 2),
+        "Trial,Spring\nInputs,,Output\n" + CLEAN,
+        CLEAN.replace("\n", "\nkg,m/s,(ratio)\n", 1),
+        "```csv\n" + CLEAN + "```\n",
+        "".join(f"| {line.replace(',', ' | ')} |\n" for line in CLEAN.replace("\n", "\n-,-,-\n", 1).split()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         CLEAN + "Source: our lab\n",
         ",größe,x,y\n0,1.5,2,-0.25\n1,2.25,1000,3\n2,-4,7,0.001\n",
         '"größe" "x" "y"\n"1" 1.5 2 -0.25\n"2" 2.25 1000 3\n"3" -4 7 0.001\n',
@@ -82,6 +90,15 @@ def test_a_workbook_reads_like_its_text(tmp_path):
         ("z\n1,5\n2,25\n", [[1.5], [2.25]]),
         ("1.5\n\n2\n", [[1.5], [2]]),
         ("a,b\n1,5\n2,25\n", [[1, 5], [2, 25]]),
+        ("# Source: us\n-3.5, 1\n2.5, 4\n", [[-3.5, 1], [2.5, 4]]),
+        ("0\n0.25\n0.5\n0.75\n", [[0], [0.25], [0.5], [0.75]]),
+        ("Heights of pupils\nheight\n1.5\n2\n", [[1.5], [2]]),
+        ("2,3,red,blue\n1.5,2,3,0\n2.5,3,4,1\n", [[1.5, 2, 3, 0], [2.5, 3, 4, 1]]),
+        ("land,1990,2000\na,1.5,2\nb,3,4\n", [[1.5, 2], [3, 4]]),
+        (",10,20,30\na,1.5,2,0\nb,3,4,0\n", [[1.5, 2, 0], [3, 4, 0]]),
+        ("cost;gain\n1.200,50 €;-5 %\n3 €;2,5 %\n", [[1200.5, -5], [3, 2.5]]),
+        ('cost,n\n"$1,200.50",1\n($3),2\n-$4,5\n', [[1200.5, 1], [-3, 2], [-4, 5]]),
+        ('x,note\n1,"two\nlines"\n5,b\n', [[1], [5]]),
         (",0,1\n0,1.5,2\n1,3,4\n", [[1.5, 2], [3, 4]]),
     ],
 )
@@ -99,6 +116,16 @@ def test_tables_with_one_column_or_no_names(written, content, values):
         ("x,y\n1,2\n3,4 kg\n5,6\n", "line 3 holds '4 kg'"),
         ("x,y\n1,2\n3,inf\n5,6\n", "line 3 holds 'inf'"),
         ("x,y\n1,2\n3,4,5\n6,7\n", "line 3 has 3 values"),
+        ("level\ntrace\n0.4\n0.7\n", "line 2 holds 'trace'"),
+        ("level\nabout 4\n0.4\n0.7\n", "line 2 holds 'about 4'"),
+        ("1.5,n.d.\n2,3\n4,5\n6,7\n", "line 1 holds 'n.d.'"),
+        ("who,x\na,absent\nb,2\nc,3\n", "line 2 holds 'absent'"),
+        ('x,who\n1,"a\n2,b\n3,c"\n4,d\n', "line 2 opens a quote"),
+        ("x,y\n1,10%\n2,0.2\n3,5%\n", "line 3 holds '0.2', but other lines are in %"),
+        ("x,y\n1,$1\n2,€2\n", "line 3 holds '€2'"),
+        ("x y z\n1 2 3\n4 5\n6 7 8\n", "a missing value needs NA"),
+        ("who,x,y\na,1,2\nb,2,5\nc,4,1\nSumme,7,8\n", "line 5 is a row of totals"),
+        (b"\xd0\xcf\x11\xe0", "an old .xls"),
         ("x,x\n1,2\n3,4\n", "2 columns are named"),
         ("name,x\na,1\nb,2\nTotal,3\n", "totals"),
         (b"\x00\x01\x02\xff" * 9, "not a table"),
@@ -110,6 +137,30 @@ def test_what_is_ambiguous_or_broken_gets_a_message(written, content, cause):
     with pytest.raises(ps.InputError, match=cause):
         table = read_table(written(content))
         table.complete_rows(table.numeric)
+
+
+@pytest.mark.parametrize("delimiter", ",; \t")
+@pytest.mark.parametrize(
+    "odd",
+    [
+        *("", "\n", "# c|1|2\n", "Source\n", "a|NA|2\n", "NA|NA|NA\n", "a|1\n", "a|1|2|3\n", "a|inf|2\n"),
+        *("a|<1|2\n", '"a\nb"|1|2\n', '"a|1|2\n', "Total|1|2\n", "a|1e60|2\n", "a|1.000|2\r\n"),
+    ],
+)
+def test_a_long_text_reads_the_same_quickly_as_carefully(written, monkeypatch, delimiter, odd):
+    def outcome(path, long_text):
+        monkeypatch.setattr("priorscope_app.io.tables.table._LONG_TEXT", long_text)
+        try:
+            table = read_table(path)
+        except ps.InputError as error:
+            return str(error)
+        return [(x.name, x.levels, x.flaw, x.values) for x in table.columns], table.lines, table.notes
+
+    rows = "".join(f"{'ab'[k % 2]}|{k / 7}|{k}\n" for k in range(110))
+    rows = rows.replace(".", ",") if delimiter == ";" else rows
+    for text in (f"who|x|n\n{rows}{odd}", f"Title\n\nwho|x|n\n{rows}{odd}{rows}"):
+        path = written(text.replace("|", delimiter))
+        np.testing.assert_equal(outcome(path, 0), outcome(path, np.inf))
 
 
 def test_regress_says_what_it_left_out(written, capsys):

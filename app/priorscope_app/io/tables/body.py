@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from priorscope import InputError
 from priorscope.arrays import Array, Indices
 from priorscope_app.io.numerals import DecimalMark
-from priorscope_app.io.tables.cells import BLANK, NUMBER, WORD, Row, kind
+from priorscope_app.io.tables.cells import BLANK, COMMENT_MARK, NUMBER, WORD, Row, kind
 from priorscope_app.io.tables.columns import Column
 from priorscope_app.io.tables.header import Layout
-from priorscope_app.io.tables.sheets import MOST_CELLS, check_size
+from priorscope_app.io.tables.sheets import check_size
 from priorscope_app.io.tables.text import Text
 from priorscope_app.scene.phrases import counted, listed
 
@@ -32,22 +32,32 @@ class Body(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def plain(text: Text, head: list[Row], layout: Layout, mark: DecimalMark) -> Body | None:
-    """What `careful` would give, but quickly. None if some line needs its care."""
-    line, width = head[layout.start].line, len(layout.names)
-    columns = text.plain_columns(line, width, layout.numeric, mark, MOST_CELLS // width + 1)
-    if columns is None:
+def plain(text: Text, line: int, layout: Layout, mark: DecimalMark) -> Body | None:
+    """What `careful` would give from this line on, but quickly. None if some line needs its care."""
+    width = len(layout.names)
+    frame = text.frame(line, layout.numeric, width, mark)
+    if (
+        frame is None
+        or frame.shape[1] != width
+        or any(frame[k].dtype.kind not in "if" for k in layout.numeric)
+    ):
         return None
-    check_size(len(columns[0]) * width)
-    is_filled = ~np.all([np.isnan(columns[k]) for k in layout.numeric], axis=0)
-    count = len(np.trim_zeros(is_filled, "b"))
-    has_footer = any(isinstance(each, list) and any(each[count:]) for each in columns)
-    # Only empty lines may follow the last number, and a line of NA is not empty.
+    check_size(frame.size)
+    # Empty lines at the end came as rows of gaps.
     tail = text.utf8[-200:]
-    ends = len(tail[len(tail.rstrip()) :].splitlines())
-    if has_footer or not is_filled[:count].all() or len(is_filled) - count != max(ends - 1, 0):
+    frame = frame[: len(frame) - max(len(tail[len(tail.rstrip()) :].splitlines()) - 1, 0)]
+    numbers = {k: frame[k].to_numpy(float) for k in layout.numeric}
+    words = {k: frame[k].fillna("").tolist() for k in range(width) if k not in numbers}
+    bare = np.arange(len(frame))  # the rows without a number, which may be remarks
+    for values in numbers.values():
+        bare = bare[np.isnan(values[bare])]
+    has_comments = any(map(COMMENT_MARK.match, set(words.get(0, ()))))
+    has_long_cells = any(re.search("[\r\n]", "".join(set(each))) for each in words.values())
+    has_short_rows = text.delimiter == " " and (frame[width - 1].isna() | (frame[width - 1] == "")).any()
+    if len(bare) or has_comments or has_long_cells or has_short_rows:
         return None
-    return Body([each[:count] for each in columns], np.arange(line, line + count))
+    columns: dict[int, Cells] = {**numbers, **words}
+    return Body([columns[k] for k in range(width)], np.arange(line, line + len(frame)))
 
 
 def careful(rows: Iterator[Row], layout: Layout, delimiter: str) -> Body:

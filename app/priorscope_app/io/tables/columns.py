@@ -1,6 +1,7 @@
 """What a column holds: numbers, categories, identifiers or free text."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,7 +13,7 @@ import numpy as np
 
 from priorscope.arrays import LARGEST, Array, Indices
 from priorscope_app.io import numerals
-from priorscope_app.io.tables.cells import SPOILED, kind
+from priorscope_app.io.tables.cells import SPOILED, WORD, kind
 
 MOST_LEVELS = 60
 _LOGICAL = [
@@ -85,7 +86,20 @@ class Column:
     def counts_rows(self) -> bool:
         """0, 1, 2 … or 1, 2, 3 …"""
         first = self.values[0]
-        return self.is_numeric and first in (0, 1) and len(self.values) > 2 and all(np.diff(self.values) == 1)
+        return (
+            self.is_numeric
+            and first in (0, 1)
+            and len(self.values) > 2
+            and bool((np.diff(self.values) == 1).all())
+        )
+
+    @property
+    def holds_codes(self) -> bool:
+        """Many whole numbers of six digits or more that seldom repeat, and are not round as prices are."""
+        values = self.values
+        if len(values) < 50 or (values % 1).any() or np.median(values) < 100_000:
+            return False
+        return bool(len(np.unique(values)) > 0.9 * len(values) and np.mean(values % 10 == 0) < 0.3)
 
     @property
     def is_identifier(self) -> bool:
@@ -103,7 +117,7 @@ class Column:
 def column_of(name: str, cells: Array | list[str], lines: Indices, notation: Notation) -> Column:
     if isinstance(cells, list):
         return _read(name, cells, lines, notation)
-    if np.fmax.reduce(np.abs(cells)) > LARGEST:
+    if max(np.fmax.reduce(cells), -np.fmin.reduce(cells)) > LARGEST:
         return _read(name, list(map(repr, cells.tolist())), lines, notation)
     return Column(name, cells)
 
@@ -142,7 +156,9 @@ def _numbers(name: str, cells: list[str], lines: Indices, notation: Notation) ->
             cause = "line {line} holds {cell!r}, but other lines are in " + unit
         values[cell] = value
         if cause and not flaw:
-            flaw = cause.format(line=lines[cells.index(cell)], cell=cell.strip()[:40])
+            flaw = cause.format(line=lines[row := cells.index(cell)], cell=cell.strip()[:40])
+            if row == 0 and kind(cell) == WORD:
+                flaw += f"; if that line is the header, use --header-line {lines[0]}"
     return Column(name, np.array([values[cell] for cell in cells]), unit=unit, flaw=flaw)
 
 
@@ -151,13 +167,13 @@ def _words(name: str, cells: Sequence[str], counts: Counter[str]) -> Column:
     spellings = {key: " ".join(cell.split()) for cell, key in reversed(keys.items())}
     order = sorted(spellings, key=lambda key: (key.casefold(), key))
     places = {key: place for place, key in enumerate(order)}
-    codes = {cell: places[key] for cell, key in keys.items()}
-    values = np.array([codes.get(cell, np.nan) for cell in cells], float)
+    codes = {cell: places[keys[cell]] if cell in keys else np.nan for cell in counts}
+    values = np.fromiter(map(codes.__getitem__, cells), float, len(cells))
     return Column(name, values, tuple(spellings[key] for key in order))
 
 
 def _level_key(cell: str) -> str:
     """Male is male, but in codes as short as the genotypes Aa and AA, case is all the difference."""
-    word = " ".join(cell.split())
+    word = unicodedata.normalize("NFC", " ".join(cell.split()))
     is_code = len(word) < 3 and not any(word.lower() in pair for pair in _LOGICAL)
     return word if is_code else word.casefold()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope import InputError
+from priorscope_app.io.numerals import value
 from priorscope_app.io.tables.cells import (
     BLANK,
     COMMENT_MARK,
@@ -94,9 +95,11 @@ class Head:
             notes = [] if is_header is None else [self._two_readings(first, is_header)]
             return first if is_header else None, notes
         best, *others = ranked
-        if {NUMBER, COUNTED} & set(self._in_numeric(best)) and not self._rows[best].is_marked:
+        if (self._width == 1 or self._rows[best].is_marked) and self._is_numbered_header(first):
+            return best, [self._two_readings(first, False)]  # what is above it may be a title
+        if self._in_numeric(best).count(WORD) < 2 and {NUMBER, COUNTED} & set(self._kinds[best]):
             return best, [self._two_readings(best, True)]
-        rivals = [k for k in others if self._rank(k)[:3] == self._rank(best)[:3]]
+        rivals = [k for k in others if abs(k - best) == 1 and self._rank(k)[:3] == self._rank(best)[:3]]
         line, other = self._rows[best].line, self._rows[(rivals or ranked)[0]].line
         note = f"Line {line} was read as the header. If it is line {other}, use --header-line {other}."
         return best, [note] * bool(rivals and not self._rows[best].is_marked)
@@ -178,7 +181,7 @@ class Head:
         kinds = [kind(names[k]) for k in self._numeric]
         words = kinds.count(WORD) + kinds.count(COUNTED)
         values = [names[k] for k in self._numeric if kind(names[k]) in (NUMBER, SPOILED)]
-        if words > len(values):
+        if words > len(values) or (self._numeric == [0] and self._is_corner(index)):
             return True
         # Columns may be named by years or by doses.
         steps = _rising(values)
@@ -189,15 +192,22 @@ class Head:
         names, row = self._names(index), self._rows[index]
         words = {names[k] for k in self._numeric if k < len(names) and kind(names[k]) == WORD}
         is_set_apart = index + 1 < len(self._rows) and self._rows[index + 1].line > row.line + 1
-        # A title seldom fills three cells, so there the lower row is a second one of the header.
-        is_lower_better = self._delimiter == " " or row.is_marked or len(self._numeric) == self._width < 3
+        # Of two rows of words the upper is the header, unless it could well be a title.
+        could_be_title = (
+            len(row.cells) > 1 or row.cells[0].endswith(":")
+            if self._delimiter == " "
+            else len(self._numeric) == self._width == 2
+        )
+        has_number = NUMBER in self._kinds[index]
         return (
             len(words),
             not row.is_marked,
             not self._is_units(index),
             all(names[k] for k in self._filled[1:] if k < len(names)),
             not is_set_apart,
-            index if is_lower_better else -index,
+            not has_number,
+            self._width == 1 and not could_be_title,
+            index if could_be_title or row.is_marked else -index,
         )
 
     def _is_numbered_header(self, index: int) -> bool | None:
@@ -208,6 +218,8 @@ class Head:
         if below and len(years) > 1 and years[0] in _YEARS and years[-1] in _YEARS:
             next_row = _rising([below[0][k] for k in self._numeric])
             return None if next_row and next_row[0] in _YEARS else True
+        if self._is_corner(index) and (0 not in self._numeric or _is_scale(cells[1:])):
+            return True
         has_index = len(cells) > 1 and not cells[0]
         if not below or cells[has_index:] != [str(k) for k in range(len(cells) - has_index)]:
             return None
@@ -216,7 +228,7 @@ class Head:
         if len(cells) == 3:
             return not all(is_whole(cell) for row in below for cell in row[:3])
         column = [row[0] for row in below]
-        return not any(map(is_whole, column)) and not _starts_grid(column)
+        return not any(map(is_whole, column)) and not _is_scale(["0", *column])
 
     def _names(self, index: int) -> list[str]:
         row = self._rows[index]
@@ -234,6 +246,12 @@ class Head:
         if len(names) == self._width - 1 and not row.is_marked and self._has_row_names():
             return ["", *names]  # R writes no cell above them
         return names
+
+    def _is_corner(self, index: int) -> bool:
+        """Whether its one empty cell is the first, over a column that has none, as over the names of rows."""
+        kinds, below = self._kinds[index][: self._width], [k for k in self._typical if k > index]
+        is_bare = len(kinds) > 2 and not self._rows[index].cells[0].strip() and BLANK not in kinds[1:]
+        return is_bare and bool(below) and all(self._kinds[k][0] != BLANK for k in below)
 
     def _has_row_names(self) -> bool:
         cells = [self._rows[k].cells[0] for k in self._typical]
@@ -272,10 +290,7 @@ def _rising(cells: list[str]) -> list[int]:
     return numbers if all(a < b for a, b in pairwise(numbers)) else []
 
 
-def _starts_grid(cells: list[str]) -> bool:
-    """Whether a 0 before these cells would be the first of even steps."""
-    try:
-        steps = np.diff([0, *(float(cell.replace(",", ".")) for cell in cells)])
-    except ValueError:
-        return False
-    return len(steps) > 1 and bool(np.allclose(steps, steps[0], rtol=0.02))
+def _is_scale(cells: list[str]) -> bool:
+    """Whether they are three or more numbers in about even steps."""
+    steps = np.diff([value(cell, "," if "," in cell else ".") or 0 for cell in cells])
+    return len(steps) > 1 and bool(steps[0]) and bool(np.allclose(steps, steps[0], rtol=0.25, atol=0))

@@ -1,5 +1,6 @@
 """The sheet of a file that is to be read: its text, a sheet of its workbook, or its arrays."""
 
+import gzip
 import io
 import warnings
 import zipfile
@@ -22,10 +23,9 @@ from priorscope_app.io.tables.text import Text
 from priorscope_app.scene.phrases import listed
 
 LARGEST_FILE = 256 * 2**20
-MOST_CELLS = 12_000_000
+_MOST_CELLS = 12_000_000
 _FOREIGN = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password; save it as .xlsx or CSV",
-    b"\x1f\x8b": "compressed; unpack it first",
     b"MATLAB 7.3": "in MATLAB's format 7.3; save it with -v7",
     b"\x89HDF": "in the HDF5 format; save the table as CSV",
     b"PAR1": "in the Parquet format; save the table as CSV",
@@ -70,6 +70,10 @@ class Sheet:
 
 def read_sheet(path: Path, name: str | None = None) -> Sheet:
     content = read_bounded(path, LARGEST_FILE)
+    if is_packed := content.startswith(b"\x1f\x8b"):
+        with _reading(".gz file"):
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(LARGEST_FILE + 1)
+        _check_unpacked(len(content), LARGEST_FILE)
     for signature, cause in _FOREIGN.items():
         if content.startswith(signature):
             raise InputError(f"the file is {cause}")
@@ -82,10 +86,12 @@ def read_sheet(path: Path, name: str | None = None) -> Sheet:
     if content.startswith(b"\x93NUMPY"):
         with _reading(".npy file of numbers"):
             return _variables({"": np.load(io.BytesIO(content), allow_pickle=False)}, None)
-    return _text(content)
+    return _text(content, path.absolute() if path.is_file() and not is_packed else None)
 
 
-def _text(content: bytes) -> Sheet:
+def _text(content: bytes, path: Path | None) -> Sheet:
+    if content.isascii() and b"\0" not in content:
+        return Sheet(Text(content, path))  # decoding a large file would take a third as long as parsing it
     from bs4 import UnicodeDammit
 
     # By its byte-order mark, or else the first of these that fits. Statistical detectors misread short files.
@@ -111,11 +117,15 @@ def _reading(what: str) -> Iterator[None]:
         raise InputError(f"not a readable {what}: {cause}") from None
 
 
+def _check_unpacked(size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"the file unpacks to more than the limit of {limit // 2**20} MB")
+
+
 def _archive(content: bytes, name: str | None) -> Sheet:
     with _reading(".xlsx workbook or .npz file"):
         members = zipfile.ZipFile(io.BytesIO(content)).infolist()
-        if sum(each.file_size for each in members) > 4 * LARGEST_FILE:
-            raise InputError("the file unpacks to more than the limit for a table")
+        _check_unpacked(sum(each.file_size for each in members), 4 * LARGEST_FILE)
         if all(each.filename.endswith(".npy") for each in members):
             return _variables(dict(np.load(io.BytesIO(content), allow_pickle=False)), name)
         if not any(each.filename.startswith("xl/") and "workbook.xml" in each.filename for each in members):
@@ -193,5 +203,5 @@ def _variables(stored: dict[str, Any], name: str | None) -> Sheet:
 
 
 def check_size(cells: float) -> None:
-    if cells > MOST_CELLS:
-        raise InputError(f"the table has more than the limit of {MOST_CELLS:,} cells")
+    if cells > _MOST_CELLS:
+        raise InputError(f"the table has more than the limit of {_MOST_CELLS:,} cells")

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -24,6 +25,8 @@ from priorscope_app.scene.phrases import counted, listed
 
 ROW_NAMES = "row names"
 _HEAD_ROWS = 100
+_HEAD_CELLS = 1000
+_LONG_TEXT = 300_000  # bytes; a shorter text is not worth loading pandas for
 _LONGEST_PREAMBLE = 5000
 
 
@@ -44,9 +47,13 @@ class Table:
 
     @cached_property
     def identifiers(self) -> list[str]:
-        """A first column that counts the rows needs no telling name, if two others remain."""
+        """A first column needs no telling name if it counts or codes the rows, and two others remain."""
         first = self.columns[0]
-        is_index = first.name in ("column 1", "X", "V1") and first.counts_rows and len(self.numeric) > 2
+        is_index = (
+            first.name in ("column 1", "X", "V1")
+            and len(self.numeric) > 2
+            and (first.counts_rows or first.holds_codes)
+        )
         return [each.name for each in self.columns if each.is_identifier or (is_index and each is first)]
 
     @property
@@ -127,13 +134,10 @@ def table_of(sheet: Sheet, header_line: int | None = None) -> Table:
     head = list(_head(rows, header_line or 0))
     layout = Head(head, content.delimiter).layout(header_line)
     notation = _notation(head[layout.start :], content.delimiter)
-    is_long = isinstance(content, Text) and len(head) >= max(_HEAD_ROWS, layout.start + 1)
-    found = (
-        body.plain(content, head, layout, notation.mark) if isinstance(content, Text) and is_long else None
-    )
-    cells, lines, remarks = found or body.careful(
-        chain(head[layout.start :], rows), layout, content.delimiter
-    )
+    data, found = head[layout.start :], None
+    if data and isinstance(content, Text) and len(content.utf8) > _LONG_TEXT:
+        found = body.plain(content, data[0].line, layout, notation.mark)
+    cells, lines, remarks = found or body.careful(chain(data, rows), layout, content.delimiter)
     named = zip(layout.names, cells, strict=True)
     return _table(named, lines, layout.header_line, notation, [*notes, *layout.notes, *remarks])
 
@@ -144,13 +148,15 @@ def _head(rows: Iterator[Row], header_line: int) -> Iterator[Row]:
     for row in islice(rows, _LONGEST_PREAMBLE):
         yield row
         count += row.line > header_line and not row.is_marked and any(map(numerals.looks_numeric, row.cells))
-        if count == _HEAD_ROWS:
+        if count == _HEAD_ROWS or (count >= 20 and count * len(row.cells) > _HEAD_CELLS):
             return
 
 
 def _notation(rows: list[Row], delimiter: str) -> Notation:
     """A workbook has no delimiter, and its numbers come with points."""
     cells = [cell for row in rows for cell in row.cells]
+    if delimiter == "," and not any("," in cell for cell in cells):
+        return Notation(".", True)
     if proven := numerals.decimal_mark(cells) if delimiter else ".":
         return Notation(proven, True)
     # Where no cell proves the mark, semicolons and commas speak for themselves. Other files may not guess.
@@ -179,4 +185,4 @@ def _table(
 
 
 def _folded(name: str) -> str:
-    return re.sub(r"^[#%] ?(?=.)", "", " ".join(name.split())).casefold()
+    return re.sub(r"^[#%] ?(?=.)", "", " ".join(unicodedata.normalize("NFC", name).split())).casefold()

@@ -2,30 +2,37 @@
 
 import csv
 import io
+import re
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any
-
-import numpy as np
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from priorscope import InputError
-from priorscope.arrays import LARGEST, Array
 from priorscope.progress import checkpoint
 from priorscope_app.io.numerals import DecimalMark, looks_numeric
 from priorscope_app.io.tables.cells import COMMENT_MARK, Row
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 _DELIMITERS = "\t;,| "
 _SAMPLE_LINES = 120
-_SAMPLE_LETTERS = 20_000
+_SAMPLE_LETTERS = 10_000
+_WRAPPING = re.compile(r"sep=.$|```|\x1a")  # as Excel, chat programs and DOS add it
 _USUAL_GAPS = ["", "NA", "NaN", "nan", "N/A", "?", "."]
 
 
 @dataclass(frozen=True)
 class Text:
     utf8: bytes
+    path: Path | None = None
+    """A file that holds just these bytes."""
 
     @cached_property
     def delimiter(self) -> str:
@@ -61,7 +68,7 @@ class Text:
             for cells in _split(lines(), self.delimiter):
                 if len(record) > 1 or (cells and "\n" in cells[-1]):
                     _check_quotes(record, len(cells), self.delimiter)
-                if any(map(str.strip, cells)):
+                if any(map(str.strip, cells)) and not _WRAPPING.match(record[0]):
                     yield Row(line, cells)
                 line += len(record)
                 record.clear()
@@ -69,43 +76,30 @@ class Text:
             cause = "opens a quote that is not closed" if '"' in record[0] else "is too long for a table"
             raise InputError(f"line {line} {cause}") from None
 
-    def plain_columns(
-        self, line: int, width: int, numeric: Sequence[int], mark: DecimalMark, most_rows: int
-    ) -> list[Array | list[str]] | None:
-        """From this line on, ten times as fast as by `rows`. None unless each line is one plain row."""
+    def frame(self, line: int, numeric: Sequence[int], width: int, mark: DecimalMark) -> "DataFrame | None":
+        """From this line on, ten times as fast as by `rows`. None if pandas cannot split the lines."""
         import pandas as pd
 
-        gaps: dict[Any, list[str]] = dict.fromkeys(numeric, _USUAL_GAPS)
+        # Given a path, pandas reads on several threads. But it would miscount the lines of a title.
+        path = self.path if line <= 2 else None
         source = io.BytesIO(self.utf8)
         source.seek(sum(len(each.encode()) for each in islice(self._lines(), line - 1)))
-        try:
-            frame = pd.read_csv(
-                source,
+        gaps: dict[Any, list[str]] = dict.fromkeys(numeric, _USUAL_GAPS)
+        with suppress(ValueError), warnings.catch_warnings(action="ignore"):
+            return pd.read_csv(
+                path or source,
+                skiprows=line - 1 if path else 0,
+                compression=None,
                 sep=r"\s+" if self.delimiter == " " else self.delimiter,
                 header=None,
-                dtype=dict.fromkeys(range(width), object) | dict.fromkeys(numeric, float),
+                dtype={k: object for k in range(width) if k not in gaps} or None,
                 decimal=mark,
                 na_values=gaps,
                 keep_default_na=False,
                 skip_blank_lines=False,
                 skipinitialspace=True,
-                nrows=most_rows,
             )
-        except ValueError:
-            return None
-        if frame.shape[1] != width:
-            return None
-        numbers = {k: frame[k].to_numpy() for k in numeric}
-        words = {k: frame[k].fillna("").tolist() for k in range(width) if k not in numbers}
-        last = frame[width - 1]
-        is_plain = (
-            not any(np.fmax.reduce(np.abs(each)) > LARGEST for each in numbers.values())
-            and not any("\n" in (joined := "".join(each)) or "\r" in joined for each in words.values())
-            and not any(map(COMMENT_MARK.match, set(words.get(0, ()))))
-            and not (self.delimiter == " " and (last.isna() | (last == "")).any())
-        )
-        columns: dict[int, Array | list[str]] = {**numbers, **words}
-        return [columns[k] for k in range(width)] if is_plain else None
+        return None
 
     def _lines(self) -> Iterator[str]:
         return io.TextIOWrapper(io.BytesIO(self.utf8), "utf-8", newline="")
@@ -115,9 +109,9 @@ class Text:
         comment: list[str] = []
         lines: list[str] = []
         for line in filter(str.strip, self._lines()):
-            if not COMMENT_MARK.match(line):
+            if not (COMMENT_MARK.match(line) or _WRAPPING.match(line)):
                 lines.append(line)
-            elif not lines:
+            elif not (lines or _WRAPPING.match(line)):
                 comment = [COMMENT_MARK.sub("", line, count=1)]
             if len(lines) > _SAMPLE_LINES or (len(lines) > 9 and len(lines) * len(line) > _SAMPLE_LETTERS):
                 break
@@ -149,4 +143,5 @@ def _score(sample: list[str], delimiter: str) -> tuple[bool, int]:
         return False, -(delimiter != " ")
     [(width, _)] = widths.most_common(1)
     first = next(k for k, amount in enumerate(numeric) if amount and len(rows[k]) == width)
-    return first > 0 and len(rows[first - 1]) == width > 1, sum(numeric)
+    leaves_others = delimiter == " " and any(cell.endswith((",", ";", "|")) for cell in rows[first])
+    return first > 0 and len(rows[first - 1]) == width > 1 and not leaves_others, sum(numeric)

@@ -93,6 +93,6 @@ def _left_out(table: Table, used: Sequence[str]) -> list[str]:
         elif is_split(column):
             reason = f"as a split of the rows; to test on one part, hold it out (--hold-out {column.name})"
         else:
-            reason = "as empty" if column.is_empty else "as free text"
+            reason = "as free text or dates" if len(column.levels) > 1 else "as empty or constant"
         reasons.setdefault(reason, []).append(column.name)
     return [f"Left out {listed(names)}, {reason}." for reason, names in reasons.items()]
