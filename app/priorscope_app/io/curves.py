@@ -88,7 +88,7 @@ def points(table: Table, names: Sequence[str], argument: str) -> tuple[Array, Ar
         if not asked:
             raise ps.InputError(
                 f"the table holds {counted(len(curves), 'curve')}: {listed(list(curves))}; "
-                "choose one with --column, or name two columns"
+                "choose one, or two columns (--column)"
             )
         curve = asked[0]
     if len(curve.columns) != 2:

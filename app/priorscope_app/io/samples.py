@@ -61,12 +61,10 @@ def _chosen(table: Table, names: Sequence[str], most: int, noise: str = "") -> t
     used = [table.column(name).name for name in names] or offered
     if not 0 < len(used) <= most:
         wanted = "1 or 2 columns" if most == 2 else "1 column"
-        hint = "; if one holds standard errors, name it with --noise-column" * (not noise)
-        raise ps.InputError(
-            f"the samples are in {wanted}; choose with --column among {listed(offered)}{hint}"
-        )
+        hint = "; if one holds standard errors, name it (--noise-column)" * (not noise)
+        raise ps.InputError(f"the samples are in {wanted}; choose among {listed(offered)} (--column){hint}")
     others = [each.name for each in table.columns if each.name not in (*used, noise) and not names]
-    note = f"Left out {listed(others)}, as row numbers, identifiers or text; --column names the samples."
+    note = f"Left out {listed(others)}, as row numbers, identifiers or text; any numbers can be chosen (--column)."
     return used, [note] * bool(others)
 
 

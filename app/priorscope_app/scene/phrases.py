@@ -1,5 +1,6 @@
 """Counts and lists in sentences."""
 
+import re
 from collections.abc import Sequence
 
 
@@ -9,3 +10,8 @@ def counted(count: int, noun: str) -> str:
 
 def listed(names: Sequence[str], most: int = 10) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def without_options(text: str) -> str:
+    """For the window: a message names the command line's options in brackets, as in (--sheet)."""
+    return re.sub(r" \(--[^()]*\)", "", text)

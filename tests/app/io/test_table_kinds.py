@@ -48,7 +48,11 @@ TUTOR = {"hours": 2, "tutor": 19.667}
 @pytest.mark.parametrize(
     ("words", "expected", "said"),
     [
-        ("pandas-noindex.csv --target 2", {"0": 1.425, "1": 2.432}, "If it is data, use --header-line 0"),
+        (
+            "pandas-noindex.csv --target 2",
+            {"0": 1.425, "1": 2.432},
+            "could also be data, with no header line (--header-line 0)",
+        ),
         ("index-regress.csv --target gain", {"dose": 1.991}, "Left out id, as row numbers"),
         ("category.csv --target score", TUTOR, "tutor (yes against no)"),
         ("logical.csv --target score", TUTOR, "tutor (TRUE against FALSE)"),
@@ -80,7 +84,7 @@ def test_an_identifier_can_be_put_back(run):
 @pytest.mark.parametrize(
     ("words", "count", "mean", "said"),
     [
-        ("pandas-one.csv", 6, 4.95, "read as the header. If it is data"),
+        ("pandas-one.csv", 6, 4.95, "read as the header. It could also be data"),
         ("pandas-one.csv --header-line 0", 7, 29.7 / 7, ""),
         ("index-samples.csv", 6, 4.95, "Left out rownames"),
         ("samples.npy", 20, 0.1345, ""),
@@ -94,7 +98,7 @@ def test_samples_give_one_bell_at_their_mean(run, words, count, mean, said):
 
 
 def test_a_leading_zero_stays_data_among_whole_numbers(run):
-    assert "read as data. If it is the header" in run("fit counts.csv", "0\n3\n1\n4\n")[2]
+    assert "read as data. It could also be the header" in run("fit counts.csv", "0\n3\n1\n4\n")[2]
     assert scene().problem.prior.mean == pytest.approx(2)
 
 

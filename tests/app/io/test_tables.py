@@ -144,7 +144,7 @@ def test_what_is_ambiguous_or_broken_gets_a_message(written, content, cause):
     "odd",
     [
         *("", "\n", "# c|1|2\n", "Source\n", "a|NA|2\n", "NA|NA|NA\n", "a|1\n", "a|1|2|3\n", "a|inf|2\n"),
-        *("a|<1|2\n", '"a\nb"|1|2\n', '"a|1|2\n', "Total|1|2\n", "a|1e60|2\n", "a|1.000|2\r\n"),
+        *("a|<1|2\n", '"a\nb"|1|2\n', '"a|1|2\n', "Total|1|2\n", "a|1e+60|2\n", "a|1.000|2\r\n"),
     ],
 )
 def test_a_long_text_reads_the_same_quickly_as_carefully(written, monkeypatch, delimiter, odd):

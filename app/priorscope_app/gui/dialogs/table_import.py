@@ -28,7 +28,7 @@ from priorscope_app.io.tables.cells import Row
 from priorscope_app.io.tables.sheets import Arrays, Sheet, read_sheet
 from priorscope_app.io.tables.table import Table, table_of
 from priorscope_app.modes.regression.importing import usual_features
-from priorscope_app.scene.phrases import counted
+from priorscope_app.scene.phrases import counted, without_options
 from priorscope_app.scene.scene import Scene
 
 REGRESSION, CLEAN, NOISY = "A regression", "A prior, from clean samples", "A prior, from noisy samples"
@@ -108,7 +108,16 @@ class TableDialog(FormDialog):
             raise InputError("the table is still being read")
         if self.page is None:
             raise InputError(self._reading.trouble)
-        return self.page.work()
+        work = self.page.work()
+
+        def imported() -> Imported:
+            scene, notes = work()
+            return Imported(scene, [without_options(note) for note in notes])
+
+        return imported
+
+    def explain(self, cause: str) -> None:
+        super().explain(without_options(cause))
 
     def _reread(self) -> None:
         if self._rereading:
@@ -148,7 +157,7 @@ class TableDialog(FormDialog):
         except InputError as error:
             self.explain(str(error))
         else:
-            self.message.setText(" ".join([f"{counted(count, 'row')} will be used.", *notes]))
+            self.explain(" ".join([f"{counted(count, 'row')} will be used.", *notes]))
 
 
 def _align(*forms: QFormLayout) -> None:

@@ -7,17 +7,19 @@ from priorscope_app.io.tables.cells import Row
 from priorscope_app.io.tables.table import Table
 
 _MOST_COLUMNS = 60
-_WIDEST = 220
+_NARROWEST, _WIDEST = 72, 220
 
 
 class TablePreview(QTableWidget):
-    """Rows carry their line numbers. The header is bold, and what is not data is grey."""
+    """Rows carry their line numbers. The header is bold, and what is not data is in italics."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Preview")
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setTabKeyNavigation(False)
+        self.setWordWrap(False)
+        self.horizontalHeader().setMinimumSectionSize(_NARROWEST)
         self.setMinimumHeight(170)
         self.horizontalHeader().setMaximumSectionSize(_WIDEST)
 
@@ -30,25 +32,27 @@ class TablePreview(QTableWidget):
         self.setRowCount(len(rows))
         self.setColumnCount(len(places))
         self.setVerticalHeaderLabels([str(row.line) for row in rows])
-        self.setHorizontalHeaderLabels([each.name for each in table.columns] if table else [""] * len(places))
-        asides = {}
+        self.setHorizontalHeaderLabels([each.name for each in table.columns] if table else [])
+        self.horizontalHeader().setVisible(table is not None and not table.header_line)
+        remarks = {}
         for index, row in enumerate(rows):
-            if table and row.line not in table.lines[: len(rows)]:
-                asides[index] = row
-                continue
-            for column, place in enumerate(places):
-                self._put(index, column, row.cells[place].strip() if place < len(row.cells) else "", True)
-        self.resizeColumnsToContents()
-        for index, row in asides.items():
-            is_header = table is not None and row.line == table.header_line
-            item = self._put(index, 0, "    ".join(filter(None, map(str.strip, row.cells))), is_header)
-            font = item.font()
-            font.setBold(is_header)
-            item.setFont(font)
+            if table and row.line == table.header_line:
+                self._put(index, [each.name for each in table.columns[: len(places)]], is_bold=True)
+            elif table and row.line not in table.lines[: len(rows)]:
+                remarks[index] = "  ".join(filter(None, map(str.strip, row.cells)))
+            else:
+                self._put(index, [row.cells[k].strip() if k < len(row.cells) else "" for k in places])
+        self.resizeColumnsToContents()  # before the remarks, which run across the columns
+        for index, remark in remarks.items():
+            self._put(index, [remark], is_italic=True)
             if len(places) > 1:
                 self.setSpan(index, 0, 1, len(places))
 
-    def _put(self, row: int, column: int, text: str, is_used: bool) -> QTableWidgetItem:
-        self.setItem(row, column, item := QTableWidgetItem(text))
-        item.setFlags(Qt.ItemFlag.ItemIsEnabled if is_used else Qt.ItemFlag.NoItemFlags)
-        return item
+    def _put(self, row: int, cells: list[str], is_bold: bool = False, is_italic: bool = False) -> None:
+        font = self.font()
+        font.setBold(is_bold)
+        font.setItalic(is_italic)
+        for column, cell in enumerate(cells):
+            self.setItem(row, column, item := QTableWidgetItem(cell))
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            item.setFont(font)

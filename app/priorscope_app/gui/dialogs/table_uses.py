@@ -24,7 +24,7 @@ from priorscope_app.io import curves, samples
 from priorscope_app.io.importing import Imported
 from priorscope_app.io.numerals import typed_number
 from priorscope_app.io.tables.table import Table
-from priorscope_app.modes.regression.coding import parts
+from priorscope_app.modes.regression.coding import is_split, parts
 from priorscope_app.modes.regression.edits import study_of
 from priorscope_app.modes.regression.importing import regression_from, usual_features
 from priorscope_app.scene.scene import Scene
@@ -77,7 +77,8 @@ class RegressionUse(Use):
             QListWidgetItem(name, self.features).setCheckState(state)
         self.features.itemChanged.connect(self.changed)
         self.form.addRow("Features", self.features)
-        self._splitters = {label: each.name for each in table.columns[:200] for label in parts(each)}
+        splits_first = sorted(table.columns, key=is_split, reverse=True)
+        self._splitters = {label: each.name for each in splits_first[:200] for label in parts(each)}
         self.hold_out = self._choice("Hold out", list(self._splitters), None, "No rows")
         self.form.setRowVisible(self.hold_out, bool(self._splitters))
 

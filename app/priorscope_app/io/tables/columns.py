@@ -118,7 +118,7 @@ def column_of(name: str, cells: Array | list[str], lines: Indices, notation: Not
     if isinstance(cells, list):
         return _read(name, cells, lines, notation)
     if max(np.fmax.reduce(cells), -np.fmin.reduce(cells)) > LARGEST:
-        return _read(name, list(map(repr, cells.tolist())), lines, notation)
+        return _read(name, list(map(repr, cells.tolist())), lines, Notation(".", True))
     return Column(name, cells)
 
 
@@ -158,7 +158,7 @@ def _numbers(name: str, cells: list[str], lines: Indices, notation: Notation) ->
         if cause and not flaw:
             flaw = cause.format(line=lines[row := cells.index(cell)], cell=cell.strip()[:40])
             if row == 0 and kind(cell) == WORD:
-                flaw += f"; if that line is the header, use --header-line {lines[0]}"
+                flaw += f"; if that line is the header, name it (--header-line {lines[0]})"
     return Column(name, np.array([values[cell] for cell in cells]), unit=unit, flaw=flaw)
 
 

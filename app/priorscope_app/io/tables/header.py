@@ -101,15 +101,15 @@ class Head:
             return best, [self._two_readings(best, True)]
         rivals = [k for k in others if abs(k - best) == 1 and self._rank(k)[:3] == self._rank(best)[:3]]
         line, other = self._rows[best].line, self._rows[(rivals or ranked)[0]].line
-        note = f"Line {line} was read as the header. If it is line {other}, use --header-line {other}."
+        note = f"Line {line} was read as the header. It could also be line {other} (--header-line {other})."
         return best, [note] * bool(rivals and not self._rows[best].is_marked)
 
     def _two_readings(self, index: int, is_header: bool) -> str:
         line, cells = self._rows[index]
         subject = f"Line {line} ({listed([cell.strip() for cell in cells], 4)}) was read as"
         if is_header:
-            return f"{subject} the header. If it is data, use --header-line 0."
-        return f"{subject} data. If it is the header, use --header-line {line}."
+            return f"{subject} the header. It could also be data, with no header line (--header-line 0)."
+        return f"{subject} data. It could also be the header line (--header-line {line})."
 
     def _about_titles(self, start: int) -> list[str]:
         """The line just above a table without a header may have been meant as one."""
@@ -181,7 +181,7 @@ class Head:
         kinds = [kind(names[k]) for k in self._numeric]
         words = kinds.count(WORD) + kinds.count(COUNTED)
         values = [names[k] for k in self._numeric if kind(names[k]) in (NUMBER, SPOILED)]
-        if words > len(values) or (self._numeric == [0] and self._is_corner(index)):
+        if words > len(values) or (self._is_corner(index) and self._has_row_names() and NUMBER not in kinds):
             return True
         # Columns may be named by years or by doses.
         steps = _rising(values)
@@ -218,7 +218,7 @@ class Head:
         if below and len(years) > 1 and years[0] in _YEARS and years[-1] in _YEARS:
             next_row = _rising([below[0][k] for k in self._numeric])
             return None if next_row and next_row[0] in _YEARS else True
-        if self._is_corner(index) and (0 not in self._numeric or _is_scale(cells[1:])):
+        if self._is_corner(index) and (self._has_row_names() or _is_scale(cells[1:])):
             return True
         has_index = len(cells) > 1 and not cells[0]
         if not below or cells[has_index:] != [str(k) for k in range(len(cells) - has_index)]:

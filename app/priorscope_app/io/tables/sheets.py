@@ -145,7 +145,7 @@ def _workbook(content: bytes, name: str | None) -> Sheet:
         return min(rows, 4), title == book.active.title
 
     chosen = _named(name, list(sheets)) if name else max(sheets, key=promise)
-    note = f"Read the sheet {chosen}, of {listed(list(sheets))}; --sheet names another."
+    note = f"Read the sheet {chosen}, of {listed(list(sheets))}; another can be named (--sheet)."
     return Sheet(sheets[chosen], chosen, list(sheets), [note] * (len(sheets) > 1 and not name))
 
 
@@ -197,7 +197,7 @@ def _variables(stored: dict[str, Any], name: str | None) -> Sheet:
         for key in used
         for place, values in enumerate(np.atleast_2d(usable[key].T), 1)
     ]
-    note = f"Read {listed(used)}, of {listed(list(usable))}; --sheet names another."
+    note = f"Read {listed(used)}, of {listed(list(usable))}; another can be named (--sheet)."
     notes = [note] * (len(used) < len(usable) and not name)
     return Sheet(Arrays(columns), used[0] if name else "", list(usable), notes)
 

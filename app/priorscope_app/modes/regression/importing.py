@@ -10,7 +10,7 @@ from priorscope_app.io.importing import Imported
 from priorscope_app.io.tables.table import Table
 from priorscope_app.modes.regression.coding import held_out, indicators, is_split
 from priorscope_app.scene.dataset import Dataset, Design, Study
-from priorscope_app.scene.phrases import counted, listed
+from priorscope_app.scene.phrases import counted, listed, without_options
 from priorscope_app.scene.problems import Matrix, as_matrix
 from priorscope_app.scene.scene import regression_scene
 
@@ -59,9 +59,9 @@ def regression_from(
         raise ps.InputError(f"{label} holds out every complete row")
 
     columns: dict[str, dict[str, Array]] = {}
-    codings = []
+    codings, chosen = [], set(used)
     for column in table.columns:
-        if column.levels and column.name in used:
+        if column.levels and column.name in chosen:
             columns[column.name], coding = indicators(column, fitted)
             codings.append(coding)
         elif column.name == target:
@@ -80,7 +80,9 @@ def regression_from(
     design = Design(data, target, names, held_out=label)
     if untested := int(np.sum(is_held & complete)) - len(design.test_rows):
         notes.append(f"The error leaves out {untested:,} of them, whose category no fitted row has.")
-    return Imported(regression_scene(Study(design, notes=tuple(notes))), [*notes, *missing])
+    return Imported(
+        regression_scene(Study(design, notes=tuple(map(without_options, notes)))), [*notes, *missing]
+    )
 
 
 def _left_out(table: Table, used: Sequence[str]) -> list[str]:
@@ -89,7 +91,7 @@ def _left_out(table: Table, used: Sequence[str]) -> list[str]:
     reasons: dict[str, list[str]] = {}
     for column in (each for each in table.columns if each.name not in passed):
         if column.name in table.identifiers:
-            reason = "as row numbers or identifiers; name them as features to use them"
+            reason = "as row numbers or identifiers; they can be chosen as features (--features)"
         elif is_split(column):
             reason = f"as a split of the rows; to test on one part, hold it out (--hold-out {column.name})"
         else:
