@@ -192,6 +192,7 @@ def _view(window: Parts) -> list[Command]:
         Command("fit", "&Fit all panels", partial(grid.fit, None), "F", "frame-corners"),
         Command("fit_panel", "Fit this panel", lambda: grid.fit(grid.current), "Shift+F"),
         Command("maximise", "&Maximise or restore this panel", lambda: grid.maximise(grid.current), "X"),
+        Command("surface", "Map or &surface", lambda: grid.switch(grid.current), "D"),
         Command(
             "zoom_in", "Zoom &in", partial(_on_panel, window, PanelView.zoom, (1 / _ZOOM, 1 / _ZOOM)), "Z"
         ),

@@ -12,7 +12,7 @@ from priorscope_app.io.gallery import bundled
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene import navigation
 
-_OF_ONE_PANEL = ("explain_panel", "fit_panel", "maximise", "copy", "export_panel")
+_OF_ONE_PANEL = ("explain_panel", "surface", "fit_panel", "maximise", "copy", "export_panel")
 _ARRANGING = ("panel_earlier", "panel_later", "remove_panel", "reset_panels")
 
 

@@ -33,7 +33,7 @@ def scene_for(prior: ps.Prior, noise: float, samples: Array | None = None) -> Sc
         return Scene(ScalarProblem(prior, noise), View(samples=shown))
     return Scene(
         MatrixProblem(prior, as_matrix(noise**2 * np.eye(2)), as_matrix(np.eye(2))),
-        View(samples=shown, h="convex", as_samples=True),
+        View(samples=shown, h="convex", as_samples=True, surfaces=("phi",)),
     )
 
 

@@ -10,12 +10,14 @@ from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.gesture import Stage
 
 
-def cursor(stage: Stage, look: Look, on_plot: bool, on_handle: bool) -> QCursor:
+def cursor(stage: Stage, look: Look, on_plot: bool, on_handle: bool, turns: bool) -> QCursor:
     tool = stage.toolbox.tool
     if stage.toolbox.highlight:
         return _halo(look)
     if on_handle or not on_plot:
         return QCursor(Qt.CursorShape.OpenHandCursor if on_handle else Qt.CursorShape.ArrowCursor)
+    if turns:
+        return QCursor(Qt.CursorShape.SizeAllCursor)
     if stage.panel != "prior":
         return QCursor(Qt.CursorShape.PointingHandCursor)
     if tool not in MODES[stage.scene.mode].brushes:

@@ -9,12 +9,18 @@ from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.legend import LegendStrip
+from priorscope_app.gui.plots.painter import box_of
 from priorscope_app.gui.plots.panel_view import PanelView, Workbench
 from priorscope_app.gui.plots.text import text_width
 from priorscope_app.gui.widgets import configured, outline
-from priorscope_app.marks.layout import grid_shape, plot_box
-from priorscope_app.marks.marks import Picture
-from priorscope_app.scene import navigation
+from priorscope_app.marks.layout import grid_shape, heading_box, plot_box
+from priorscope_app.marks.marks import Panel, Picture
+from priorscope_app.scene import navigation, surfaces
+from priorscope_app.scene.scene import SURFACES
+
+
+def _has_surface(panel: Panel) -> bool:
+    return panel.key in SURFACES and panel.bar is not None
 
 
 @guarded
@@ -81,11 +87,18 @@ class PanelGrid(QWidget):
         session = self._bench.session
         panel = view.panel if view else None
         axes = (panel.x.name, panel.y.name, "mass") if panel else tuple(session.scene.view.ranges)
+        if panel and panel.surface:
+            axes += tuple(name for name in session.scene.view.ranges if name.startswith(f"{panel.key}_"))
         session.edit("Fit", lambda scene: navigation.fitted(scene, axes), refit=True)
 
     def maximise(self, view: PanelView | None) -> None:
         if view and (panel := view.panel):
             self._bench.session.edit("Maximise", lambda scene: navigation.maximised(scene, panel.key))
+
+    def switch(self, view: PanelView | None) -> None:
+        """Between map and surface. From a panel that has no surface, it is φ's."""
+        key = view.panel.key if view and view.panel and _has_surface(view.panel) else "phi"
+        self._bench.session.edit("Map or surface", partial(surfaces.switched, panel=key))
 
     def swap(self, view: PanelView | None, key: str) -> None:
         if view and (panel := view.panel):
@@ -170,6 +183,7 @@ class PanelGrid(QWidget):
         row.setSpacing(0)
         row.addStretch()
         for name, glyph, act in (
+            ("Show a map or a surface (D)", "cube", lambda: self.switch(self._current)),
             ("Explain this panel", "question", lambda: self.explanation_requested.emit()),
             ("Fit this panel", "frame-corners", lambda: self.fit(self._current)),
             ("Swap, add, move or remove panels", "squares-four", self.ask_for_menu),
@@ -193,10 +207,10 @@ class PanelGrid(QWidget):
     def _place_corner(self) -> None:
         """Over the whole of the caption, so that no half of a word is left showing."""
         view, corner = self._current, self._corner
-        if view and view.lettering and corner.isVisible():
+        if view and view.panel and view.lettering and corner.isVisible():
+            corner.findChildren(QToolButton)[0].setVisible(_has_surface(view.panel))
+            right = heading_box(view.panel, box_of(view.area, self._look)).right * self._look.em
             caption = view.lettering.caption
             covered = round(text_width(caption.text, self._look, caption.size)) + 6 if caption else 0
             corner.resize(corner.sizeHint().expandedTo(QSize(covered, 0)))
-            corner.move(
-                round(view.area.right()) - corner.width() + 4, round(view.area.top()) - corner.height() - 2
-            )
+            corner.move(round(right) - corner.width() + 4, round(view.area.top()) - corner.height() - 2)

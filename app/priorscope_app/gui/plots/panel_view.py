@@ -1,6 +1,8 @@
 """A plot that answers the pointer: tools, the probe, handles, zoom and pan."""
 
-from collections.abc import Callable
+import dataclasses
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
@@ -14,11 +16,12 @@ from priorscope_app.gui.plots.cursors import cursor
 from priorscope_app.gui.plots.plot import Plot
 from priorscope_app.gui.session import Session
 from priorscope_app.modes.registry import MODES
-from priorscope_app.scene import navigation
-from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Toolbox, nearest
+from priorscope_app.scene import navigation, surfaces
+from priorscope_app.scene.gesture import GRAB_PIXELS, Gesture, Handle, Pointer, Stage, Toolbox, nearest
 
 _ZOOM_A_NOTCH = 1.2
 _WHEEL_PAUSE_MS = 350
+_CLICK_PIXELS = 4
 
 
 class Workbench(NamedTuple):
@@ -32,6 +35,12 @@ class _Drag(NamedTuple):
     pointer_at: Callable[[QPointF], Pointer]
     button: Qt.MouseButton
     number: int
+    click: QPointF | None = None
+    """Where a turn began, until the pointer has clearly left that place."""
+
+
+def _shares(area: QRectF, at: QPointF) -> Pointer:
+    return Pointer((at.x() - area.left()) / area.width(), (area.bottom() - at.y()) / area.height())
 
 
 @guarded
@@ -71,13 +80,19 @@ class PanelView(Plot):
     def zoom(
         self, factors: tuple[float, float], about: QPointF | None = None, gesture: int | None = None
     ) -> None:
-        if stage := self.stage():
+        if self.panel and (surface := self.panel.surface):
+            axis, factor = surface.height, factors[0] if factors[1] == 1 else factors[1]
+            scaled = partial(surfaces.with_height_scaled, axis=axis.name, shown=axis.span, factor=factor)
+            self._bench.session.edit("Zoom", scaled, gesture=gesture)
+        elif stage := self.stage():
             at = self._mapping(stage)(about or self.area.center())
             self._bench.session.edit("Zoom", lambda _: navigation.zoomed(stage, at, factors), gesture=gesture)
 
     def nudge(self, across: float, up: float) -> None:
-        """Pan by shares of the plot."""
-        if stage := self.stage():
+        """Pan, or turn a surface, by shares of the plot."""
+        if self.projection:
+            self._bench.session.edit("Turn", partial(surfaces.turned, across=across / 2, up=up / 2))
+        elif stage := self.stage():
             pointer_at, centre = self._mapping(stage), self.area.center()
             to = centre + QPointF(-across * self.area.width(), up * self.area.height())
             self._bench.session.edit(
@@ -88,15 +103,32 @@ class PanelView(Plot):
         """Fixed for the whole of a drag, whatever happens to the ranges meanwhile."""
         assert self.panel
         area = QRectF(self.area)
+        if projection := self.projection:
+            return lambda at: Pointer(*projection.point_at(*_shares(area, at)))
         x, y = (axis._replace(span=stage.ranges[axis.name]) for axis in (self.panel.x, self.panel.y))
-        return lambda at: Pointer(
-            x.at((at.x() - area.left()) / area.width()), y.at((area.bottom() - at.y()) / area.height())
-        )
+        return lambda at: Pointer(x.at(_shares(area, at).x), y.at(_shares(area, at).y))
 
-    def _handle_at(self, stage: Stage, at: Pointer) -> Handle | None:
+    def _handle_at(self, stage: Stage, position: QPointF) -> Handle | None:
         if stage.panel == "prior" and stage.toolbox.tool in ("erase", "smooth"):
             return None
-        return nearest(MODES[stage.scene.mode].handles(stage.scene, stage.panel, stage.ranges), stage, at)
+        handles = MODES[stage.scene.mode].handles(stage.scene, stage.panel, stage.ranges)
+        if not self.projection:
+            return nearest(handles, stage, self._mapping(stage)(position))
+        # On a surface the nearest is found on the screen, since the ground there is foreshortened.
+        shown = {
+            each._replace(at=Pointer(*self.to_pixel(*each.at).toTuple())): each
+            for each in (*self._probe_handles(stage), *handles)
+        }
+        found = nearest(list(shown), dataclasses.replace(stage, pixel=(1, 1)), Pointer(*position.toTuple()))
+        return found and shown[found]
+
+    def _probe_handles(self, stage: Stage) -> Iterator[Handle]:
+        """A drag on a map moves the probe. On a surface it turns, so there the probe is a handle."""
+        assert self.panel
+        if stage.panel != "prior" and (probe := self.panel.probe):
+            at = Pointer(*probe)
+            if gesture := MODES[stage.scene.mode].begin(stage, at):
+                yield Handle(at, lambda _: gesture)
 
     def _is_on_plot(self, at: QPointF) -> bool:
         reach = self.look.em * 0.7
@@ -107,17 +139,21 @@ class PanelView(Plot):
         stage, session = self.stage(), self._bench.session
         if stage is None or (self._drag and self._drag.button != event.button()):
             return
-        pointer_at = self._mapping(stage)
-        at, button = pointer_at(event.position()), event.button()
-        handle = self._handle_at(stage, at)
+        pointer_at, button = self._mapping(stage), event.button()
+        handle = self._handle_at(stage, event.position())
         if button == Qt.MouseButton.RightButton:
             if handle and (removed := handle.removed):
                 session.edit("Delete", lambda _: removed(stage))
             else:
                 self.menu_requested.emit(event.globalPosition().toPoint())
             return
+        if self.projection and not handle:
+            pointer_at = partial(_shares, QRectF(self.area))
+            turning = surfaces.turning(stage.scene, pointer_at(event.position()))
+            self._drag = _Drag(turning, pointer_at, button, session.begin_gesture(), event.position())
+            return
         try:
-            gesture = self._gesture_for(event, stage, at, handle)
+            gesture = self._gesture_for(event, stage, pointer_at(event.position()), handle)
         except InputError as error:
             session.noticed.emit("Nothing was changed", str(error))
             return
@@ -155,18 +191,27 @@ class PanelView(Plot):
     def show_cursor(self, at: QPointF) -> None:
         if stage := self.stage():
             on_plot = self._is_on_plot(at)
-            on_handle = on_plot and self._handle_at(stage, self._mapping(stage)(at)) is not None
-            self.viewport().setCursor(cursor(stage, self.look, on_plot, on_handle))
+            on_handle = on_plot and self._handle_at(stage, at) is not None
+            self.viewport().setCursor(cursor(stage, self.look, on_plot, on_handle, bool(self.projection)))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._is_carried:
             self._is_carried = False
             self.carried.emit(event.globalPosition().toPoint(), True)
         if self._drag and event.button() == self._drag.button:
-            notice, number, self._drag = self._drag.gesture.notice, self._drag.number, None
-            self._bench.session.end_gesture(number)
-            if notice:
-                self._bench.session.noticed.emit(*notice)
+            drag, self._drag = self._drag, None
+            self._bench.session.end_gesture(drag.number)
+            if drag.gesture.notice:
+                self._bench.session.noticed.emit(*drag.gesture.notice)
+            if drag.click is not None:
+                self._place_probe(drag.click)
+
+    def _place_probe(self, position: QPointF) -> None:
+        """Where a click has hit the surface."""
+        if (stage := self.stage()) and (probe := next(self._probe_handles(stage), None)):
+            at, gesture = self._mapping(stage)(position), probe.grab(stage)
+            if (self.to_pixel(*at) - position).manhattanLength() <= GRAB_PIXELS:
+                self._bench.session.edit(gesture.label, lambda _: gesture.move(at))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.position().y() < self.area.top():
@@ -202,5 +247,8 @@ class PanelView(Plot):
 
     def _follow(self, position: QPointF) -> None:
         if drag := self._drag:
+            if drag.click is not None and (position - drag.click).manhattanLength() < _CLICK_PIXELS:
+                return
+            self._drag = drag._replace(click=None)
             to = drag.pointer_at(position)
             self._bench.session.edit(drag.gesture.label, lambda _: drag.gesture.move(to), gesture=drag.number)

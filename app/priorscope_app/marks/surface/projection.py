@@ -1,7 +1,7 @@
 """From a map with a `surface` to the flat marks that show it."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -31,7 +31,8 @@ class Projection:
 
     def __init__(self, panel: Panel, box: Box, pixels: float) -> None:
         assert panel.surface
-        self._panel, self._surface, self._box = panel, panel.surface, box
+        self._surface, self._box = panel.surface, box
+        own_marks, key = _apart_from_key(panel.marks)
         self._camera = Camera.fitted(panel.surface.viewpoint, room_within(box, panel.surface.viewpoint))
         self._terrain = terrain_of(
             tuple(panel.marks), (panel.x, panel.y, panel.surface.height), panel.surface.floor
@@ -46,8 +47,8 @@ class Projection:
             *self._lines(),
             *self._walls(in_front=True),
             *self._section(),
-            *self._own_marks(),
-            *self._key(),
+            *self._laid_on(own_marks),
+            *self._key(key),
             *(each for each in lettering if not each.angle),
         ]
         x, y = Axis("", (0, box.width), scale="bare"), Axis("", (0, box.height), scale="bare")
@@ -146,12 +147,11 @@ class Projection:
         yield self._part(line, seen, "ink", 0.95)
         yield self._part(chord, ~np.isnan(chord[2]), "ink", 0.8, "short dashes")
 
-    def _own_marks(self) -> Iterator[Mark]:
+    def _laid_on(self, marks: list[Mark]) -> Iterator[Mark]:
         """The map's curves, dots and labels, laid on the surface."""
-        panel = self._panel
-        dots = [mark for mark in panel.marks if isinstance(mark, Dots)]
+        dots = [mark for mark in marks if isinstance(mark, Dots)]
         heaviest = max((each.values.max() for each in dots if each.values is not None), default=1)
-        for mark in panel.marks:
+        for mark in marks:
             match mark:
                 case Curve() if mark.role != "contour":
                     line = self._terrain.draped(*stepped(*self._terrain.shares(mark.x, mark.y)))
@@ -162,8 +162,8 @@ class Projection:
                     x, y = self._camera.project(*self._standing(np.array([mark.x]), np.array([mark.y])))
                     yield dataclasses.replace(mark, x=x.item(), y=y.item())
 
-    def _key(self) -> Iterator[Mark]:
-        for row, (dots, label) in enumerate(self._surface.key):
+    def _key(self, rows: list[tuple[Dots, Label]]) -> Iterator[Mark]:
+        for row, (dots, label) in enumerate(rows):
             y = self._box.height - 0.9 - 1.25 * row
             yield dataclasses.replace(dots, x=np.array([1.0]), y=np.array([y]))
             yield dataclasses.replace(label, x=1.8, y=y, anchor=(0, 0.5))
@@ -183,6 +183,19 @@ class Projection:
         else:
             is_hidden = len(h) == 1 and not self._scan.sees(points).item()
             yield dataclasses.replace(dots, x=x, y=y, size=dots.size * (_HIDDEN_DOT if is_hidden else 1))
+
+
+def _apart_from_key(marks: Sequence[Mark]) -> tuple[list[Mark], list[tuple[Dots, Label]]]:
+    """A map's key must not be laid on the surface. A row of it is the first of some dots, and their label."""
+    rest: list[Mark] = []
+    key = []
+    for mark in marks:
+        if isinstance(mark, Label) and rest and isinstance(dots := rest[-1], Dots) and dots.role == mark.role:
+            key.append((dots, mark))
+            rest[-1] = dataclasses.replace(dots, x=dots.x[1:], y=dots.y[1:])
+        else:
+            rest.append(mark)
+    return rest, key
 
 
 def _cut_to_box(line: Array) -> Array:

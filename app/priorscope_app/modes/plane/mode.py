@@ -23,7 +23,7 @@ PLANE = Mode(
     recipe=recipe,
     primer=PRIMER,
     thumbnail=thumbnail,
-    commands=EDITING | {"pen": "Brush", "spike": "Atom", "play": ""},
+    commands=EDITING | {"pen": "Brush", "spike": "Atom", "play": "", "surface": ""},
     brushes=("pen", "smooth", "erase"),
     check=check,
     # Only σ* needs more, and no panel shows it.

@@ -51,6 +51,7 @@ def carried(scene: Scene) -> Scene:
         overlays=("least_squares",),
         keeps_measurement=True,
         h="convex",
+        surfaces=("phi",),
         as_samples=True,
     )
     return Scene(MatrixProblem(prior, as_matrix(noise), as_matrix(A)), view)

@@ -1,12 +1,12 @@
 """Maps as surfaces, and the boxes that they are shown in."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from priorscope.arrays import Array, Interval, Mask
-from priorscope_app.marks.marks import Axis, Dots, Label, Mark, Panel, Region, Shade, Surface
+from priorscope_app.marks.marks import Axis, Dots, Panel, Region, Shade, Surface
 from priorscope_app.marks.surface.projection import TALLEST_STEM
 from priorscope_app.marks.surface.terrain import Field, Stencil
 from priorscope_app.modes.mode import PanelKind
@@ -20,6 +20,8 @@ _HEADROOM = 1.25
 _LOWEST_CEILING = 2.0
 _FLOOR_MARGIN = 1.04
 _ROOM_FOR_STEMS = 2.5
+_ABOUT = "D switches between a map and a surface, which you can turn."
+_OF_THE_CHORD = " A convex φ never rises above the dashed chord, wherever you put its ends."
 
 
 def or_surface(kind: PanelKind[PlaneFrame]) -> PanelKind[PlaneFrame]:
@@ -29,11 +31,13 @@ def or_surface(kind: PanelKind[PlaneFrame]) -> PanelKind[PlaneFrame]:
         panel = kind(frame)
         return _raised(panel, frame) if kind.name in frame.scene.view.surfaces and panel.bar else panel
 
-    return dataclasses.replace(kind, draw=draw)
+    return dataclasses.replace(
+        kind, draw=draw, about=f"{kind.about}\n\n{_ABOUT}{_OF_THE_CHORD * (kind.name == 'phi')}"
+    )
 
 
 def _raised(panel: Panel, frame: PlaneFrame) -> Panel:
-    view, (marks, key), section = frame.scene.view, _apart_from_key(panel.marks), None
+    view, marks, section = frame.scene.view, list(panel.marks), None
     floor, height = (panel.x.span, panel.y.span), Axis("", (0, 1), scale="bare")
     if panel.key == "prior" and frame.scene.problem.prior and not panel.shade:
         panel = dataclasses.replace(panel, marks=(marks := [Shade(*np.zeros((2, 2, 2))), *marks]))
@@ -46,21 +50,8 @@ def _raised(panel: Panel, frame: PlaneFrame) -> Panel:
             marks += [] if "section" in view.panels else handle_marks(frame, "phi")
     use = "Paint on its map." if panel.key == "prior" else "Drag the probe, or click to place it."
     hint = f"Drag to turn the surface, and scroll to change its height. {use} D shows the map."
-    surface = Surface(floor, height, view.viewpoint, section, tuple(key))
+    surface = Surface(floor, height, view.viewpoint, section)
     return dataclasses.replace(panel, marks=marks, surface=surface, hint=hint)
-
-
-def _apart_from_key(marks: Sequence[Mark]) -> tuple[list[Mark], list[tuple[Dots, Label]]]:
-    """A map's key must not be laid on the surface. A row of it is the first of some dots, and their label."""
-    rest: list[Mark] = []
-    key = []
-    for mark in marks:
-        if isinstance(mark, Label) and rest and isinstance(dots := rest[-1], Dots) and dots.role == mark.role:
-            key.append((dots, mark))
-            rest[-1] = dataclasses.replace(dots, x=dots.x[1:], y=dots.y[1:])
-        else:
-            rest.append(mark)
-    return rest, key
 
 
 def _settled(frame: PlaneFrame, name: str, ideal: Interval) -> Interval:
