@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.path import Path
 
 from priorscope.arrays import Array, Mask
+from priorscope_app.io.spreadsheets import inert
 from priorscope_app.marks.geometry import rings
 from priorscope_app.marks.marks import Axis, Curve, Dots, Panel, Region, is_maths
 
@@ -27,13 +28,8 @@ def table(panels: Sequence[Panel]) -> str:
     writer.writerow(_COLUMNS)
     for panel in panels:
         for row in (*_map(panel), *_curves(panel)):
-            writer.writerow([panel.key, *(_inert(cell) if isinstance(cell, str) else cell for cell in row)])
+            writer.writerow([panel.key, *(inert(cell) if isinstance(cell, str) else cell for cell in row)])
     return text.getvalue()
-
-
-def _inert(name: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
 
 
 def _plain(label: str) -> str:

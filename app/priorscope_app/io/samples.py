@@ -56,16 +56,17 @@ def noise_column(table: Table) -> str | None:
 
 
 def _chosen(table: Table, names: Sequence[str], most: int, noise: str = "") -> tuple[list[str], list[str]]:
-    """The columns of samples, and a note on what was passed over."""
+    """The columns of samples, and notes on what was passed over."""
     offered = [name for name in sample_columns(table) if name != noise]
     used = [table.column(name).name for name in names] or offered
     if not 0 < len(used) <= most:
         wanted = "1 or 2 columns" if most == 2 else "1 column"
         hint = "; if one holds standard errors, name it (--noise-column)" * (not noise)
         raise ps.InputError(f"the samples are in {wanted}; choose among {listed(offered)} (--column){hint}")
-    others = [each.name for each in table.columns if each.name not in (*used, noise) and not names]
-    note = f"Left out {listed(others)}, as row numbers, identifiers or text; any numbers can be chosen (--column)."
-    return used, [note] * bool(others)
+    others = [name for name in table.numeric if name not in (*used, noise) and not names]
+    note = f"Left out {listed(others)}, as row numbers or identifiers; they can be chosen (--column)."
+    words = [each.name for each in table.columns if each.levels and not names]
+    return used, [note] * bool(others) + [f"Left out {listed(words)}, as text."] * bool(words)
 
 
 def clean_samples(table: Table, names: Sequence[str] = (), exact: bool = False) -> tuple[Array, list[str]]:
