@@ -20,7 +20,6 @@ _NODES = (1 + np.array([-1, -((3 / 7) ** 0.5), 0, (3 / 7) ** 0.5, 1])) / 2
 _LOBATTO = np.array([9, 49, 64, 49, 9]) / 180
 _SIMPSON = np.array([1, 0, 4, 0, 1]) / 6
 _MOST_ROUNDS = 60
-_MOST_BOXES = 6000
 _LIGHT_REACH = 60.0  # in spans of the prior plus the noise
 _FAINTEST = 1e-120  # a density at which no rule is asked, since a plain formula may overflow there
 _RUNG = 4.0
@@ -33,10 +32,18 @@ class _Plan(NamedTuple):
     step: float
     most_edges: int
     """Of the first boxes, over the bulk."""
+    most_boxes: int
+    """That one integrand may add."""
     heavy_reach: float
+    """In spans, as far as the kernels resolve the noise."""
 
 
-_PLANS = {1: _Plan(1e-8, 1e-4, 0.25, 400, 1e9), 2: _Plan(2e-4, 2e-3, 3.0, 24, 1e5)}
+# By the number of coordinates of u and of z. One measurement of two heavy tails costs a millisecond a node.
+_PLANS = {
+    (1, 1): _Plan(1e-8, 1e-8, 0.25, 400, 6000, 1e9),
+    (1, 2): _Plan(1e-5, 2e-4, 1.0, 48, 150, 1e4),
+    (2, 2): _Plan(2e-4, 2e-3, 3.0, 24, 6000, 1e4),
+}
 
 
 class Nodes(NamedTuple):
@@ -80,14 +87,13 @@ class Cubature:
 
     def __init__(self, kernel: Kernel, gain: Array, outline: Outline) -> None:
         self._kernel, self._gain, self._rank = kernel, gain, len(gain)
-        self._plan, seen = _PLANS[self._rank], outline.mapped(gain)
+        self._plan, seen = _PLANS[self._rank, gain.shape[1]], outline.mapped(gain)
         self._axes = _axes_along(seen.heavy_rays)
         marks = np.linalg.solve(self._axes, seen.landmarks.T)
         self._centre, self._span = np.median(marks, axis=1), 1 + np.ptp(marks, axis=1).max()
         self._is_heavy = bool(len(seen.heavy_rays))
-        self._rungs = self._span * _RUNG ** np.arange(
-            np.log(self._plan.heavy_reach if self._is_heavy else _LIGHT_REACH) / np.log(_RUNG) + 1
-        )
+        reach = self._plan.heavy_reach if self._is_heavy else _LIGHT_REACH
+        self._rungs = self._span * _RUNG ** np.arange(np.log(reach) / np.log(_RUNG) + 1)
         self._shares = np.array(list(product(_NODES, repeat=self._rank))).T
         self._weights = reduce(np.kron, [_LOBATTO] * self._rank)
         self._doubts = np.array(
@@ -151,7 +157,7 @@ class Cubature:
 
     def _refined(self, boxes: _Boxes, integrand: Integrand, roughly: bool = False) -> tuple[_Boxes, Array]:
         tolerance = self._plan.rough_tolerance if roughly else self._plan.tolerance
-        values, most = self._values(boxes, integrand), len(boxes.low) + _MOST_BOXES
+        values, most = self._values(boxes, integrand), len(boxes.low) + self._plan.most_boxes
         for _ in range(_MOST_ROUNDS):
             parts = values * boxes.table[:, -1]
             doubts = np.abs(parts / self._weights @ self._doubts.T)

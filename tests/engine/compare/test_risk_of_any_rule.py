@@ -126,6 +126,8 @@ def test_heavy_tails_give_infinite_errors_only_where_they_are():
     risks = ps.Estimator(pair, 0.5, A=[[1, 0.5]]).risks()
     assert risks["least_squares"] == risks["ridge"] == np.inf
     assert risks["mmse"] < risks["soft"] < np.inf
+    both = ps.Product(factors=[ps.StudentT(df=1, scale=1)] * 2)
+    assert ps.Estimator(both, 0.5, A=[[1, 0.5]]).plane_comparison.score("mmse").risk == np.inf
 
 
 @pytest.mark.parametrize("name", ["atoms", "sparse", "blobs"])

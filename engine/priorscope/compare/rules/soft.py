@@ -21,11 +21,11 @@ def _in_plane(case: PlaneCase, weight: float) -> Array:
     """The best of the stationary points, one for each pattern of signs."""
     gain, u = case.gain, np.atleast_2d(case.u).T
     best, lowest = np.zeros((2, u.shape[1])), np.full(u.shape[1], np.inf)
-    for signs in map(np.array, product((0, -1, 1), repeat=2)):
+    for signs in map(np.array, product((-1, 1, 0), repeat=2)):
         seen = gain * np.abs(signs)
         z = np.linalg.pinv(seen.T @ seen) @ (seen.T @ u - weight * signs[:, None])
         cost = np.square(u - gain @ z).sum(axis=0) / 2 + weight * np.abs(z).sum(axis=0)
-        # Rounding must not choose among equals, as when A weighs both coordinates alike.
+        # Of equals, as when A weighs both coordinates alike, the first is the smallest.
         is_lower = cost < lowest * (1 - 1e-12)
         best, lowest = np.where(is_lower, z, best), np.where(is_lower, cost, lowest)
     return best.T.reshape(case.psi.shape)
