@@ -2,11 +2,12 @@
 
 import dataclasses
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
+from priorscope import InputError
 from priorscope.arrays import Interval
 from priorscope_app.marks.marks import Panel, Picture
 from priorscope_app.modes.primer import Primer
@@ -82,6 +83,18 @@ class Recipe(NamedTuple):
     remark: str = ""
 
 
+NO_SHARED_AXES = (
+    "a family needs a 1-D prior: maps and fits have no shared axes on which its members could lie. "
+    "Sweep the slider instead"
+)
+
+
+def _without_families(scene: Scene, _: str, values: Sequence[float], __: Sequence[str]) -> Scene:
+    if len(values):
+        raise InputError(NO_SHARED_AXES)
+    return scene
+
+
 @dataclass(frozen=True, kw_only=True)
 class Mode:
     first_scene: str
@@ -106,6 +119,8 @@ class Mode:
     """Raises if the panels cannot show the scene."""
     without_data: Callable[[Scene], Scene] = lambda scene: scene
     """Takes out what is the user's own in the problem, and notes it in `view.withheld`."""
+    varied: Callable[[Scene, str, Sequence[float], Sequence[str]], Scene] = _without_families
+    """Sets the family, from a slider's key, its values and their names."""
     table_use: Literal["samples", "regression"] = "samples"
     """What an imported table is first taken for."""
     sweep_effort: Effort = Effort.LIVE

@@ -3,11 +3,9 @@
 import dataclasses
 from collections.abc import Sequence
 
-from priorscope import InputError
 from priorscope.priors import refuse_unknown
 from priorscope_app.marks.labelling import uncluttered
 from priorscope_app.marks.marks import Picture
-from priorscope_app.modes.line import family
 from priorscope_app.modes.line.mode import LINE
 from priorscope_app.modes.plane.mode import PLANE
 from priorscope_app.modes.regression.mode import REGRESSION
@@ -35,11 +33,7 @@ def sliders(scene: Scene) -> dict[str, Slider]:
 
 def varied(scene: Scene, key: str, values: Sequence[float], names: Sequence[str] = ()) -> Scene:
     """With a curve for each value of that slider, or with no values without a family."""
-    if isinstance(scene.problem, ScalarProblem):
-        return family.varied(scene, key, values, names)
-    if len(values):
-        raise InputError(family.NO_SHARED_AXES)
-    return scene
+    return MODES[scene.mode].varied(scene, key, values, names)
 
 
 def picture(request: Request, cache: Cache | None = None) -> Picture:

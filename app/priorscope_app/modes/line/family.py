@@ -20,6 +20,7 @@ from priorscope_app.modes.line.edits import (
     yardstick_of,
 )
 from priorscope_app.modes.line.question import question_controls
+from priorscope_app.modes.mode import NO_SHARED_AXES
 from priorscope_app.scene.comparing import RULE_NAMES, overlay_controls
 from priorscope_app.scene.controls import Control, Slider
 from priorscope_app.scene.family import MOST_CURVES, Family, Pin, check_room
@@ -27,10 +28,6 @@ from priorscope_app.scene.phrases import counted
 from priorscope_app.scene.problems import ScalarProblem
 from priorscope_app.scene.scene import Problem, Scene, View
 
-NO_SHARED_AXES = (
-    "a family needs a 1-D prior: maps and fits have no shared axes on which its members could lie. "
-    "Sweep the slider instead"
-)
 LIVE_KEY = "live.name"
 
 

@@ -2,6 +2,7 @@
 
 from priorscope_app.modes.line.controls import controls
 from priorscope_app.modes.line.edits import remedy
+from priorscope_app.modes.line.family import varied
 from priorscope_app.modes.line.gestures import begin, handles
 from priorscope_app.modes.line.panels.catalogue import PANELS
 from priorscope_app.modes.line.panels.prior import thumbnail
@@ -24,6 +25,7 @@ LINE = Mode(
     thumbnail=thumbnail,
     primer=PRIMER,
     remedy=remedy,
+    varied=varied,
     commands=EDITING | {"pen": "Pen", "spike": "Spike", "pin": "", "log_concave": "", "simulate": ""},
     brushes=("smooth", "erase"),
     # A sweep has no pause in which overlays could catch up, and here they are affordable.

@@ -6,7 +6,7 @@ from priorscope.arrays import Array, Interval
 from priorscope_app.marks.geometry import segments
 from priorscope_app.marks.labelling import direct_labels, shortened
 from priorscope_app.marks.layout import text_width
-from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Listed, Mark, Maths, Panel
+from priorscope_app.marks.marks import Axis, Curve, Dots, Entry, Label, Listed, Mark, Maths, Panel
 from priorscope_app.modes.common_marks import guide
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.regression.edits import is_editable, pair_of
@@ -55,7 +55,7 @@ def data_panel(frame: RegressionFrame) -> Panel:
         _axis(frame, "feature", X, shortened(frame.design.features[0]), 0.25),
         _axis(frame, "target", y, target, 0.25),
     )
-    marks: list[Mark] = []
+    lines: list[Curve] = []
     if frame.solved:
         model, fit, x = frame.model, frame.fit, np.linspace(*across.span, 60)
         ridge, plain = (each.intercept + each.coefficients[0] * x for each in (fit.bayes, fit.ols))
@@ -63,12 +63,13 @@ def data_panel(frame: RegressionFrame) -> Panel:
             fit.std[0] * (x - model.means[0]), model.has_intercept * fit.noise_std / np.sqrt(model.rows)
         )
         band = joined([np.column_stack([x, ridge + sign * _CREDIBLE * spread]) for sign in (-1, 1)])
-        marks += [
-            Curve(*band, "estimate", 0.35, "dotted", "95% band", "95% band"),
-            Curve(x, plain, "soft", 0.7, "dashed", "least squares", "least squares"),
-            Curve(x, ridge, "estimate", name="ridge", label="ridge"),
+        # The two fits often lie too close for labels.
+        lines = [
+            Curve(*band, "estimate", 0.35, "dotted", "95% band"),
+            Curve(x, plain, "soft", 0.7, "dashed", "least squares"),
+            Curve(x, ridge, "estimate", name="ridge"),
         ]
-        marks += direct_labels(marks, across, up, frame.request)
+    marks: list[Mark] = [*lines]
     marks.append(Dots(X[:, 0], y, "ink", size=size))
     caption = "click to add a point" if is_editable(frame.study) else "data"
     return drawing(
@@ -78,6 +79,7 @@ def data_panel(frame: RegressionFrame) -> Panel:
         up,
         marks,
         "The fitted line, with its 95% credible band.",
+        legend=tuple(Entry(each.name, each.role, each.weight, each.dash) for each in reversed(lines)),
     )
 
 
