@@ -4,15 +4,15 @@ import argparse
 import io
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from priorscope import InputError
 from priorscope_app import commands
-from priorscope_app.export.options import PRESETS
 from priorscope_app.io.numerals import typed_number
 from priorscope_app.marks.theme import THEMES
+from priorscope_app.scene.figure import MM_PER_UNIT, PARTS, PRESETS, LegendPlace, TexForm, Typeface
 from priorscope_app.scene.scene import SURFACES
 
 _SCENE_HELP = "a scene file, an exported figure, or the name of a bundled scene"
@@ -20,6 +20,11 @@ _MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        # argparse takes -1e-3 and -0,5 for options.
+        self._negative_number_matcher = re.compile(r"-[.,]?\d")
+
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}\n")
 
@@ -82,15 +87,46 @@ def _export(command: argparse.ArgumentParser) -> None:
     add("--surface", choices=SURFACES, metavar="NAME", help="2-D panels to show as surfaces", **_MANY)
     add("--map", choices=SURFACES, metavar="NAME", help="those to show as maps", **_MANY)
     add("--viewpoint", type=_number, nargs=2, metavar=("TURN", "TILT"), help="of surfaces, in degrees")
+    add("--overlay", dest="overlays", metavar="RULE", help="such as soft, ridge or map", **_MANY)
     add("--preset", choices=list(PRESETS), help="other options override it")
+    _page(command.add_argument_group("the page").add_argument)
+    _marks_and_axes(command.add_argument_group("marks and axes").add_argument)
+    _words(command.add_argument_group("words; maths goes between dollar signs").add_argument)
+    _by_format(command.add_argument_group("for some formats").add_argument)
+
+
+def _page(add: Callable[..., object]) -> None:
     add("--columns", type=_count)
-    add("--width", dest="width_mm", type=_length, metavar="LENGTH", help="such as 85mm or 3.3in")
+    add("--width", dest="width_mm", type=_length, metavar="LENGTH", help="such as 85mm, 3.3in or TeX's 246pt")
     add("--height", dest="height_mm", type=_length, metavar="LENGTH")
-    add("--dpi", type=_number)
     add("--font-size", type=_number, metavar="PT")
+    add("--typeface", choices=get_args(Typeface))
     add("--theme", choices=THEMES)
-    add("--transparent", action="store_true", default=None)
+    add("--transparent", action=argparse.BooleanOptionalAction)
+
+
+def _marks_and_axes(add: Callable[..., object]) -> None:
+    add("--show", metavar="MARK", help=", ".join(PARTS).replace("_", "-"), **_MANY)
+    add("--hide", metavar="MARK", **_MANY)
+    add("--legend", choices=get_args(LegendPlace), type=lambda place: place.replace("-", " "))
+    add("--range", dest="ranges", **_by_name("AXIS", "FROM", "TO", read=_number), help="such as z 0 4")
+    add("--log", metavar="AXIS", **_MANY)
+    add("--colour", "--color", dest="colours", **_by_name("CURVE", "COLOUR"), help="or estimate, or failure")
+    add("--line-width", type=_number, metavar="PT")
+    add("--curve-width", dest="line_widths", **_by_name("CURVE", "PT", read=_number))
+
+
+def _words(add: Callable[..., object]) -> None:
     add("--title")
+    add("--panel-title", dest="titles", **_by_name("PANEL", "TEXT"))
+    add("--xlabel", dest="xlabels", **_by_name("PANEL", "TEXT"))
+    add("--ylabel", dest="ylabels", **_by_name("PANEL", "TEXT"))
+    add("--symbol", dest="symbols", **_by_name("{z,y}", "TEX"), help=r"such as z x, or z '\theta'")
+
+
+def _by_format(add: Callable[..., object]) -> None:
+    add("--dpi", type=_number)
+    add("--tex", choices=get_args(TexForm), help=r"a picture is for \input, and takes the paper's fonts")
     add(
         "--with-data",
         action="store_true",
@@ -100,6 +136,21 @@ def _export(command: argparse.ArgumentParser) -> None:
     add("--sweep", metavar="SLIDER", help="what a GIF sweeps, such as noise or prior.scale")
     add("--between", dest="sweep_between", type=_number, nargs=2, metavar=("FROM", "TO"))
     add("--frames", type=_count)
+
+
+def _by_name(*words: str, read: Callable[[str], object] = str) -> dict[str, Any]:
+    """An option that takes a name and then its values, and may be repeated for other names."""
+
+    class Entry(argparse.Action):
+        def __call__(self, parser: object, namespace: object, values: Any, *_: object, **__: object) -> None:
+            try:
+                name, *rest = values[0], *map(read, values[1:])
+            except argparse.ArgumentTypeError as error:
+                raise argparse.ArgumentError(self, str(error)) from None
+            entry = {name: rest if len(rest) > 1 else rest[0]}
+            setattr(namespace, self.dest, (getattr(namespace, self.dest) or {}) | entry)
+
+    return {"action": Entry, "nargs": len(words), "metavar": words}
 
 
 def _number(text: str) -> float:
@@ -117,10 +168,10 @@ def _count(text: str) -> int:
 
 def _length(text: str) -> float:
     """In millimetres, which a bare number is taken to be."""
-    found = re.fullmatch(r"([^a-z]+)(mm|cm|in|pt)?", text.lower().strip())
+    found = re.fullmatch(f"([^a-z]+)({'|'.join(MM_PER_UNIT)})?", text.lower().strip())
     if not found:
         raise argparse.ArgumentTypeError(f"{text!r} is no length such as 85mm or 3.3in")
-    return _number(found[1]) * {"mm": 1, "cm": 10, "in": 25.4, "pt": 25.4 / 72}[found[2] or "mm"]
+    return _number(found[1]) * MM_PER_UNIT[found[2] or "mm"]
 
 
 def _report(command: argparse.ArgumentParser) -> None:

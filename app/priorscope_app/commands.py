@@ -1,6 +1,5 @@
 """What each command of the command line does."""
 
-import dataclasses
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
@@ -11,7 +10,7 @@ from priorscope import Formula, InputError
 from priorscope.scene_file import read_document
 from priorscope_app.export import files
 from priorscope_app.export import report as reports
-from priorscope_app.export.options import PRESETS, Options
+from priorscope_app.export.choices import FIGURE_CHOICES, revised
 from priorscope_app.io import curves, images, importing, samples
 from priorscope_app.io.atomic import reason
 from priorscope_app.io.files import locate, missing_parts, open_scene, save_scene
@@ -78,18 +77,14 @@ def export(options: Namespace) -> None:
         with _about(options.output):
             write_handout(lesson, options.output)
         return
-    given = {each.name: getattr(options, each.name) for each in dataclasses.fields(Options)}
-    given = {
-        name: tuple(value) if isinstance(value, list) else value
-        for name, value in given.items()
-        if value is not None
-    }
-    scene, chosen = (
-        _raised(_with_family(_scene(options.scene), options), options),
-        dataclasses.replace(PRESETS.get(options.preset, Options()), **given),
-    )
+    scene = _raised(_with_family(_scene(options.scene), options), options)
     with _about(options.output):
-        files.export(scene, options.output, chosen)
+        choices = {
+            key: value for key, value in vars(options).items() if key in FIGURE_CHOICES and value != []
+        }
+        files.export(
+            revised(scene, options.preset, overlays=options.overlays or None, **choices), options.output
+        )
 
 
 def _with_family(scene: Scene, options: Namespace) -> Scene:

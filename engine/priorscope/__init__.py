@@ -35,6 +35,7 @@ from priorscope.priors.uniform import Uniform as Uniform
 from priorscope.reverse.question import prior_for_penalty as prior_for_penalty
 from priorscope.reverse.question import prior_for_rule as prior_for_rule
 from priorscope.scene_file import load as load
+from priorscope.scene_file import save as save
 from priorscope.verdict import Verdict as Verdict
 
 if not typing.TYPE_CHECKING:  # a checker reads the public names from the aliases above

@@ -1,4 +1,4 @@
-"""Reading scene files: JSON that holds data only."""
+"""Scene files: JSON that holds data only."""
 
 import base64
 import binascii
@@ -10,6 +10,7 @@ import zlib
 from pathlib import Path
 from typing import Any
 
+from priorscope.atomic import write_atomically
 from priorscope.errors import InputError
 from priorscope.estimator import Estimator
 from priorscope.priors.catalogue import prior_from_dict, refuse_unknown
@@ -17,7 +18,8 @@ from priorscope.priors.catalogue import prior_from_dict, refuse_unknown
 VERSION = 1
 LARGEST_FILE = 160 * 2**20
 MOST_VALUES = 4_000_000
-FIGURE_STARTS = (b"\x89PNG", b"%PDF", b"<")
+TEX_START = b"% Drawn by Priorscope"
+FIGURE_STARTS = (b"\x89PNG", b"%PDF", b"<", TEX_START)
 _STAMP = "priorscope-scene:"
 _KEYS = ("version", "prior", "A", "noise_std", "noise_cov", "regression", "view")
 
@@ -41,6 +43,40 @@ def load(path: str | os.PathLike[str]) -> Estimator:
         raise InputError("the scene has no prior: its canvas is blank")
     prior = prior_from_dict(scene["prior"])
     return Estimator(prior, scene.get("noise_std"), A=scene.get("A"), noise_cov=scene.get("noise_cov"))
+
+
+def save(path: str | os.PathLike[str], estimator: Estimator) -> None:
+    """Writes `estimator` to `path` as a scene, which the window and `load` open.
+
+    It replaces no file but another scene. A prior that is code, such as most of SciPy's, is refused.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "scene.json")
+    ...     ps.save(path, ps.Estimator(ps.Gaussian(std=2), noise_std=1))
+    ...     print(ps.load(path).psi(5).round(6))
+    4.0
+    """
+    if not isinstance(estimator, Estimator):
+        raise InputError(f"save takes a path and then an Estimator, not {type(estimator).__name__}")
+    target, seen = Path(path), estimator.observation
+    if seen.is_scalar:
+        measurement = {"A": seen.A.item(), "noise_std": seen.noise_cov.item() ** 0.5}
+    else:
+        measurement = {"A": seen.A.tolist(), "noise_cov": seen.noise_cov.tolist()}
+    scene = {"version": VERSION, "prior": estimator.prior.to_dict(), **measurement}
+    if prior_from_dict(scene["prior"]) != estimator.prior:
+        raise InputError(f"a scene file cannot hold a {type(estimator.prior).__name__}")
+    if target.is_file() and target.stat().st_size and not _holds_a_scene_alone(target):
+        raise InputError(f"{target.name} holds something other than a scene; choose another name")
+    write_atomically(target, json.dumps(scene).encode() + b"\n")
+
+
+def _holds_a_scene_alone(path: Path) -> bool:
+    try:
+        return bool(read_scene(path)) and not read_bounded(path, LARGEST_FILE).startswith(FIGURE_STARTS)
+    except InputError:
+        return False
 
 
 def read_scene(path: Path) -> dict[str, Any]:
@@ -99,7 +135,8 @@ def carries_scene(path: Path) -> bool:
 
 
 def _unstamped(figure: bytes) -> bytes:
-    found = re.search(_STAMP.encode() + rb"([A-Za-z0-9+/=]+);", figure)
+    # In TeX it runs over several lines of comment, whose marks the decoder skips.
+    found = re.search(_STAMP.encode() + rb"([A-Za-z0-9+/=%\r\n]+);", figure)
     if found is None:
         raise InputError(
             "this figure carries no scene: it was not exported by Priorscope, or was rewritten since"

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from priorscope import InputError
 from priorscope.progress import checkpoint
-from priorscope_app.export.options import Options, Page
+from priorscope_app.export.page import Page
 from priorscope_app.export.sharing import stamp_of
 from priorscope_app.io.atomic import write_atomically
+from priorscope_app.scene.figure import FigureSettings
 from priorscope_app.scene.scene import Scene
 
 FORMATS = {
@@ -19,16 +20,17 @@ FORMATS = {
 }
 
 
-def export(scene: Scene, path: Path, options: Options) -> None:
+def export(scene: Scene, path: Path, settings: FigureSettings | None = None) -> None:
+    """With the scene's own settings, unless others are given."""
     kind = path.suffix.lower().removeprefix(".")
     if kind not in FORMATS:
         raise InputError(f"the name must end in one of {', '.join('.' + each for each in FORMATS)}")
-    content = _content(scene, Page(scene, options), kind)
+    content = _content(Page(scene, settings), kind)
     checkpoint()
     write_atomically(path, content)
 
 
-def _content(scene: Scene, page: Page, kind: str) -> bytes:
+def _content(page: Page, kind: str) -> bytes:
     # These load matplotlib's figures, which the window need not wait for.
     from priorscope_app.export import animation, curves_csv, matplotlib_figure, pgfplots
 
@@ -36,7 +38,7 @@ def _content(scene: Scene, page: Page, kind: str) -> bytes:
         case "gif":
             return animation.sweep(page)
         case "csv":
-            return curves_csv.table(page.panels()).encode("utf-8-sig")
+            return curves_csv.table(page.checked_picture().panels).encode("utf-8-sig")
         case "tex":
-            return pgfplots.document(page, page.panels()).encode()
-    return matplotlib_figure.render(page, page.panels(), kind, stamp_of(scene, page.options.with_data))
+            return pgfplots.document(page, page.panels(), stamp_of(page.scene)).encode()
+    return matplotlib_figure.render(page, page.panels(), kind, stamp_of(page.scene))

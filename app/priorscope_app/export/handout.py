@@ -8,15 +8,16 @@ from matplotlib.figure import Figure
 
 from priorscope import InputError
 from priorscope.progress import checkpoint, tracked, watched_without_progress
-from priorscope_app.export.matplotlib_figure import build_figure, settings, write
-from priorscope_app.export.options import Options, Page
-from priorscope_app.export.typeset import Word, flowed, measure, words
+from priorscope_app.export.matplotlib_figure import build_figure, write
+from priorscope_app.export.page import Page
+from priorscope_app.export.typeset import Word, flowed, measure, own_style, words
 from priorscope_app.io.atomic import write_atomically
 from priorscope_app.io.lesson import Lesson, LessonStep
 from priorscope_app.marks.lettering import Text
 from priorscope_app.marks.marks import is_maths
+from priorscope_app.scene.figure import FigureSettings
 
-_A4_LANDSCAPE = Options(width_mm=297, height_mm=210, font_size=10, dpi=200)
+_A4_LANDSCAPE = FigureSettings(width_mm=297, height_mm=210, font_size=10, dpi=200)
 # In units of the text's height.
 _MARGIN = 3.6
 _LINE = 1.65
@@ -32,9 +33,9 @@ def write_handout(lesson: Lesson, path: Path) -> None:
         for index, step in enumerate(tracked(lesson.steps)):
             with watched_without_progress():
                 figure = _page(step, f"{lesson.title}  ·  {index + 1} of {len(lesson.steps)}")
-            with settings():
+            with own_style():
                 pages.savefig(figure, dpi=_A4_LANDSCAPE.dpi)
-        with settings():
+        with own_style():
             pages.close()
     checkpoint()
     write_atomically(path, content.getvalue())
@@ -58,8 +59,8 @@ def _page(step: LessonStep, footer: str) -> Figure:
         ),
         Text(footer, _MARGIN, page.height / em - _MARGIN / 2, 0.9, "muted").fitted(room, measure),
     ]
-    figure = build_figure(page, page.picture().panels)
-    with settings():
+    figure = build_figure(page, page.panels(may_be_blank=True))
+    with own_style():
         for text in texts:
             write(figure, page, text)
     return figure

@@ -1,86 +1,101 @@
 """Panels as a matplotlib Figure. It uses no pyplot, and needs no display."""
 
 import io
-import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import os
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import matplotlib
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.patheffects import Normal
+from matplotlib.text import Text as MatplotlibText
+from matplotlib.ticker import NullLocator
 from PIL import Image
 
 from priorscope import InputError
 from priorscope.progress import checkpoint
-from priorscope_app.export.matplotlib_marks import MarkDrawer, draw_shades
-from priorscope_app.export.options import Page
-from priorscope_app.export.typeset import MATHS_FONT, TEXT_FONT, font_of, matplotlib_lock, measure, printable
+from priorscope_app.export.matplotlib_axes import PanelAxes, PanelNumerals, PanelTicks
+from priorscope_app.export.matplotlib_marks import MarkDrawer, draw_shades, line_artist, patch_artist
+from priorscope_app.export.page import Page
+from priorscope_app.export.typeset import font_of, mathtext, own_style
+from priorscope_app.marks.drawing import Patch
 from priorscope_app.marks.layout import AXIS_WIDTH, SMALL_SIZE, TICK_GAP, TICK_LENGTH, Box
-from priorscope_app.marks.lettering import BACKING_OPACITY, Text, labels, lettering, page_title
-from priorscope_app.marks.marks import Panel, is_maths
-from priorscope_app.marks.theme import Theme, load_theme
+from priorscope_app.marks.lettering import BACKING_OPACITY, Lettering, Text, labels
+from priorscope_app.marks.marks import Curve, Panel, Place
 
 _MOST_PIXELS = 250_000_000
-_SHADE_DPI = 200
+_SHADE_DPI = 300
+_NOTEBOOK_DPI = 144
 _ALIGNMENTS = {0: "left", 0.5: "center", 1: "right"}
-_SETTINGS: Any = {
-    "pdf.fonttype": 42,
-    "mathtext.fontset": MATHS_FONT,
-    "font.family": TEXT_FONT,
-    "hatch.linewidth": 0.6,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "priorscope",
-    "text.usetex": False,
-    "figure.constrained_layout.use": False,
-    "figure.autolayout": False,
-    "savefig.bbox": "standard",
-    "axes.grid": False,
-}
+_STAMP_KEYS = {"png": "Description", "svg": "Description", "pdf": "Subject"}
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+# In units of the text's height.
+_X_LABEL_PAD = 0.35
+_DESCENT = 0.25
 
 
-@contextmanager
-def settings() -> Iterator[None]:
-    """A letter that the font lacks is drawn as a box, which says enough."""
-    with matplotlib_lock, matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        yield
+class SceneFigure(Figure):
+    """It saves as an export does, with TrueType fonts and its scene inside, and shows itself anywhere."""
+
+    stamp = ""
+    print_dpi = 300.0
+
+    def savefig(self, fname: Any, **options: Any) -> None:
+        name = os.fsdecode(fname) if isinstance(fname, str | os.PathLike) else ""
+        kind = (options.get("format") or Path(name).suffix[1:] or "png").lower()
+        if kind in _STAMP_KEYS and self.stamp:
+            options["metadata"] = {_STAMP_KEYS[kind]: self.stamp} | (options.get("metadata") or {})
+        # A PdfPages embeds its fonts when it closes, by the settings that hold then.
+        fonts = {"pdf.fonttype": matplotlib.rcParams["pdf.fonttype"]} if isinstance(fname, PdfPages) else {}
+        options.setdefault("dpi", self.print_dpi)
+        with own_style(overrides=fonts):
+            super().savefig(fname, **options)
+
+    def show(self, warn: bool = True) -> None:
+        from matplotlib import pyplot
+
+        pyplot.figure(self)
+        pyplot.show()
+
+    def _repr_png_(self) -> bytes:
+        content = io.BytesIO()
+        self.savefig(content, format="png", dpi=_NOTEBOOK_DPI)
+        return content.getvalue()
 
 
-def build_figure(page: Page, panels: Sequence[Panel]) -> Figure:
-    theme = load_theme(page.options.theme)
-    with settings():
-        figure = Figure((page.width / 72, page.height / 72), facecolor=theme["paper"])
+def build_figure(page: Page, panels: Sequence[Panel], stamp: str = "") -> SceneFigure:
+    with own_style(page.settings.typeface):
+        figure = SceneFigure((page.width / 72, page.height / 72), facecolor=page.theme["paper"])
+        figure.stamp, figure.print_dpi = stamp, page.settings.dpi
         FigureCanvasAgg(figure)
-        if page.options.title:
-            write(figure, page, page_title(page.options.title, page.width / page.em, measure))
         for index, panel in enumerate(panels):
             checkpoint()
-            _add_panel(figure, page, panel, theme, page.box(index, panel))
+            _add_panel(figure, page, panel, page.box(index, panel))
+        for sample in page.samples(panels):
+            figure.add_artist(_sample_artist(sample, page))
+        for text in page.texts:
+            write(figure, page, text)
     return figure
 
 
 def render(page: Page, panels: Sequence[Panel], kind: str, stamp: str = "") -> bytes:
-    options = page.options
-    if kind == "png" and page.width * page.height * (options.dpi / 72) ** 2 > _MOST_PIXELS:
+    settings = page.settings
+    if kind == "png" and page.width * page.height * (settings.dpi / 72) ** 2 > _MOST_PIXELS:
         raise InputError(f"the image would have more than {_MOST_PIXELS:,} pixels; lower the dpi or the size")
-    metadata = {
-        "png": {"Description": stamp},
-        "svg": {"Description": stamp, "Date": None},
-        "pdf": {"Subject": stamp, "CreationDate": None},
-    }
     # In vector files the dpi reaches only the shaded maps, which are smooth.
-    dpi = options.dpi if kind == "png" else min(options.dpi, _SHADE_DPI)
+    dpi = settings.dpi if kind == "png" else min(settings.dpi, _SHADE_DPI)
     content, figure = io.BytesIO(), build_figure(page, panels)
-    if kind == "svg":
-        # Editors ignore embedded fonts, and maths set in another font falls apart. Outlines do not.
-        for text in (each for each in figure.texts if each.get_parse_math()):
-            text.set_path_effects([Normal()])
-    with settings():
-        figure.savefig(
-            content, format=kind, dpi=dpi, transparent=options.transparent, metadata=metadata[kind]
+    metadata = {_STAMP_KEYS[kind]: stamp, **_UNDATED.get(kind, {})}
+    with own_style(settings.typeface, {"svg.fonttype": "none"}):
+        if kind == "svg":
+            _outline_maths(figure)
+        Figure.savefig(
+            figure, content, format=kind, dpi=dpi, transparent=settings.transparent, metadata=metadata
         )
     if kind != "svg":
         return content.getvalue()
@@ -89,26 +104,51 @@ def render(page: Page, panels: Sequence[Panel], kind: str, stamp: str = "") -> b
     return with_fonts(content.getvalue().decode()).encode()
 
 
-def rasterised(page: Page, panels: Sequence[Panel]) -> Image.Image:
+def rasterised(page: Page, panels: Sequence[Panel], dpi: float) -> Image.Image:
     figure = build_figure(page, panels)
-    figure.set_dpi(page.options.dpi)
-    with settings():
+    figure.set_dpi(dpi)
+    with own_style(page.settings.typeface):
         pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
     return Image.frombuffer("RGBA", size, pixels)
 
 
 def write(figure: Figure, page: Page, text: Text) -> None:
-    figure.text(text.x * page.em / page.width, 1 - text.y * page.em / page.height, **_lettered(text, page))
+    figure.text(*_shares(page, text.x, text.y), _string(text, page), **_lettered(text, page))
+
+
+def _shares(page: Page, x: Place, y: Place) -> tuple[Place, Place]:
+    return x * page.em / page.width, 1 - y * page.em / page.height
+
+
+def _sample_artist(sample: Curve | Patch, page: Page) -> Artist:
+    x, y = _shares(page, sample.x, sample.y)
+    if isinstance(sample, Patch):
+        return patch_artist(sample.paint, x, y, page.theme, page.em)
+    line = line_artist(sample, x, y, page.theme, page.em)
+    line.set_solid_capstyle("butt")
+    return line
+
+
+def _outline_maths(figure: Figure) -> None:
+    """Editors ignore an SVG's embedded fonts, and maths set in another font falls apart. Outlines do not."""
+    figure.draw_without_rendering()
+    for text in figure.findobj(MatplotlibText):
+        if "$" in text.get_text().replace(r"\$", ""):
+            text.set_path_effects([Normal()])
+
+
+def _string(text: Text, page: Page) -> str:
+    return mathtext(text.text, font_of(text.text, 1, page.settings.typeface).get_family()[0])
+
+
+def _inked(text: Text, page: Page) -> dict[str, Any]:
+    font = font_of(text.text, text.size * page.em, page.settings.typeface)
+    return {"color": page.theme[text.role], "fontproperties": font}
 
 
 def _lettered(text: Text, page: Page) -> dict[str, Any]:
-    theme = load_theme(page.options.theme)
-    backing = {"facecolor": theme["paper"], "alpha": BACKING_OPACITY, "linewidth": 0, "pad": 1}
-    return {
-        "s": printable(text.text),
-        "color": theme[text.role],
-        "fontproperties": font_of(text.text, text.size * page.em),
-        "parse_math": is_maths(text.text),
+    backing = {"facecolor": page.theme["paper"], "alpha": BACKING_OPACITY, "linewidth": 0, "pad": 1}
+    return _inked(text, page) | {
         "horizontalalignment": _ALIGNMENTS[text.anchor],
         "rotation": text.angle,
         "rotation_mode": "anchor",
@@ -116,33 +156,58 @@ def _lettered(text: Text, page: Page) -> dict[str, Any]:
     }
 
 
-def _add_panel(figure: Figure, page: Page, panel: Panel, theme: Theme, box: Box) -> None:
+def _add_panel(figure: Figure, page: Page, panel: Panel, box: Box) -> None:
     panel = page.flat(panel, box)
-    em, around = page.em, lettering(panel, box, measure)
-    axes = _add_axes(figure, page, box, label=panel.key, xlim=panel.x.span, ylim=panel.y.span)
-    for axis, ticks in zip((axes.xaxis, axes.yaxis), around.ticks, strict=True):
-        axis.set_ticks(ticks.values, ticks.labels, parse_math=False)
+    around = page.lettering(panel, box)
+    axes = _add_axes(figure, page, box, label=panel.key, axes_class=PanelAxes)
+    _rule(axes, page, panel, box)
+    _letter(axes, page, panel, box, around)
+    MarkDrawer(axes, panel, page.theme, page.em).draw()
+    # In the data's coordinates, so that a label follows its curve when a user sets other limits.
+    for label in labels(panel, box):
+        x, y = panel.x.at((label.x - box.left) / box.width), panel.y.at((box.bottom - label.y) / box.height)
+        style = _lettered(label, page)
+        axes.text(panel.x.read(x), panel.y.read(y), _string(label, page), clip_on=True, zorder=4, **style)
+    for text in around.bar_labels:
+        write(figure, page, text)
+    if around.bar:
+        bar = _add_axes(figure, page, around.bar.box, label=f"{panel.key} bar", xticks=[], yticks=[])
+        bar.spines[:].set(color=page.theme["guide"], linewidth=AXIS_WIDTH * page.em)
+        draw_shades(bar, around.bar.shares()[:, None], (0, 1, 0, 1), page.theme)
+
+
+def _rule(axes: Axes, page: Page, panel: Panel, box: Box) -> None:
+    """Scales, limits and ticks. The data's coordinates are what the ticks read."""
+    em, colour = page.em, page.theme[page.axis_role]
+    for index, (letter, axis, theirs) in enumerate((("x", panel.x, axes.xaxis), ("y", panel.y, axes.yaxis))):
+        axes.set(**{f"{letter}scale": "log" if axis.scale == "log" else "linear"})
+        axes.set(**{f"{letter}lim": tuple(map(axis.read, axis.span))})
+        theirs.set_major_locator(ticks := PanelTicks(panel, box, index))
+        theirs.set_major_formatter(PanelNumerals(ticks))
+        theirs.set_minor_locator(NullLocator())
     axes.spines[["top", "right"]].set_visible(False)
-    axes.spines[["left", "bottom"]].set(color=theme["muted"], linewidth=AXIS_WIDTH * em)
+    axes.spines[["left", "bottom"]].set(color=colour, linewidth=AXIS_WIDTH * em)
     axes.set_frame_on(not panel.surface)
     axes.tick_params(
-        colors=theme["muted"],
+        colors=colour,
         labelsize=SMALL_SIZE * em,
+        labelfontfamily=font_of("", 1, page.settings.typeface).get_family()[0],
         length=TICK_LENGTH * em,
         width=AXIS_WIDTH * em,
         pad=TICK_GAP * em,
     )
-    MarkDrawer(axes, panel, theme, em).draw()
-    # In the data's coordinates, so that a label follows its curve when a user sets other limits.
-    for label in labels(panel, box):
-        x, y = panel.x.at((label.x - box.left) / box.width), panel.y.at((box.bottom - label.y) / box.height)
-        axes.text(x, y, clip_on=True, zorder=4, **_lettered(label, page))
-    for text in around.texts:
-        write(figure, page, text)
-    if around.bar:
-        bar = _add_axes(figure, page, around.bar.box, label=f"{panel.key} bar", xticks=[], yticks=[])
-        bar.spines[:].set(color=theme["guide"], linewidth=AXIS_WIDTH * em)
-        draw_shades(bar, around.bar.shares()[:, None], (0, 1, 0, 1), theme)
+
+
+def _letter(axes: Axes, page: Page, panel: Panel, box: Box, around: Lettering) -> None:
+    for text, side in ((around.title, "left"), (around.caption, "right")):
+        if text:
+            place = {"x": (text.x - box.left) / box.width, "y": 1, "pad": (box.top - text.y) * page.em}
+            axes.set_title(_string(text, page), loc=side, **place, **_inked(text, page))  # type: ignore[arg-type]
+    x, y = around.x_label._replace(text=panel.x.label), around.y_label._replace(text=panel.y.label)
+    numerals = max((page.measure(each, SMALL_SIZE) for each in around.ticks[1].labels), default=0)
+    gap = box.left - y.x - TICK_LENGTH - TICK_GAP - numerals - _DESCENT * y.size
+    axes.set_xlabel(_string(x, page), labelpad=_X_LABEL_PAD * page.em, **_inked(x, page))
+    axes.set_ylabel(_string(y, page), labelpad=max(gap, 0.1) * page.em, **_inked(y, page))
 
 
 def _add_axes(figure: Figure, page: Page, box: Box, **properties: Any) -> Axes:

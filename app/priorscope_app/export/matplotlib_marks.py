@@ -2,11 +2,13 @@
 
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from priorscope.arrays import Array
-from priorscope_app.marks.drawing import Markers, Patch, Raster, drawn, markers
+from priorscope_app.export.typeset import mathtext, with_maths
+from priorscope_app.marks.drawing import Markers, Paint, Patch, Raster, drawn, markers
 from priorscope_app.marks.geometry import clipped, rings
 from priorscope_app.marks.marks import DASHES, PRINTED_LINE_WIDTH, Curve, Panel, Relief
 from priorscope_app.marks.surface.tones import pixels_of
@@ -18,6 +20,37 @@ _MARKERS = {"dot": "o", "ring": "o", "up": "^", "left": "<", "right": ">", "squa
 def draw_shades(axes: Axes, shares: Array, extent: tuple[float, float, float, float], theme: Theme) -> None:
     pixels = theme.shades[(shares * 255.5).astype(int)]
     axes.imshow(pixels, extent=extent, origin="lower", aspect="auto", interpolation="bilinear", zorder=0)
+
+
+def line_artist(curve: Curve, x: Array, y: Array, theme: Theme, em: float) -> Line2D:
+    line = Line2D(
+        x, y, linewidth=PRINTED_LINE_WIDTH * em * theme.line_weight * curve.weight, color=theme[curve.role]
+    )
+    line.set(
+        label=_legend_label(curve),
+        dashes=DASHES[curve.dash] or (None, None),
+        solid_capstyle="round",
+        zorder=1,
+    )
+    return line
+
+
+def patch_artist(paint: Paint, x: Array, y: Array, theme: Theme, em: float) -> PathPatch:
+    return PathPatch(
+        Path.make_compound_path(*(Path(ring, closed=True) for ring in rings(x, y))),
+        facecolor=to_rgba(theme[paint.fill], paint.opacity),
+        edgecolor=to_rgba(theme[paint.edge], paint.hatch_opacity) if paint.edge else "none",
+        linewidth=PRINTED_LINE_WIDTH * em * theme.line_weight * paint.edge_weight,
+        hatch=paint.hatch * round(min(max(44 / em, 3), 8)),
+        zorder=1,
+    )
+
+
+def _legend_label(curve: Curve) -> str:
+    """For a legend that the user asks of matplotlib, which skips a label with an underscore in front."""
+    if not curve.name or curve.role == "halo":
+        return "_unnamed"
+    return "not convex" if curve.role == "failure" else mathtext(with_maths(curve.name))
 
 
 class MarkDrawer:
@@ -40,30 +73,16 @@ class MarkDrawer:
         for dots in markers(self._panel):
             self._markers(dots)
 
+    def _read(self, x: Array, y: Array) -> tuple[Array, Array]:
+        return self._panel.x.read(x), self._panel.y.read(y)
+
     def _curve(self, curve: Curve) -> None:
         x, y = clipped(curve.x, curve.y, self._panel.x.span, self._panel.y.span)
         if len(x):
-            self._axes.plot(
-                x,
-                y,
-                color=self._theme[curve.role],
-                linewidth=self._line * curve.weight,
-                dashes=DASHES[curve.dash] or (None, None),
-                solid_capstyle="round",
-                zorder=1,
-            )
+            self._axes.add_line(line_artist(curve, *self._read(x, y), self._theme, self._em))
 
     def _patch(self, patch: Patch) -> None:
-        paint = patch.paint
-        artist = PathPatch(
-            Path.make_compound_path(*(Path(ring, closed=True) for ring in rings(patch.x, patch.y))),
-            facecolor=to_rgba(self._theme[paint.fill], paint.opacity),
-            edgecolor=to_rgba(self._theme[paint.edge], paint.hatch_opacity) if paint.edge else "none",
-            linewidth=self._line * paint.edge_weight,
-            hatch=paint.hatch * round(min(max(44 / self._em, 3), 8)),
-            zorder=1,
-        )
-        self._axes.add_artist(artist)
+        self._axes.add_artist(patch_artist(patch.paint, *self._read(patch.x, patch.y), self._theme, self._em))
 
     def _raster(self, raster: Raster) -> None:
         x, y = self._panel.x, self._panel.y
@@ -82,8 +101,7 @@ class MarkDrawer:
 
     def _markers(self, dots: Markers) -> None:
         self._axes.plot(
-            dots.x,
-            dots.y,
+            *self._read(dots.x, dots.y),
             linestyle="none",
             marker=_MARKERS[dots.shape],
             markersize=1.9 * dots.radius * self._em,

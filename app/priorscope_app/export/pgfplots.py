@@ -1,33 +1,37 @@
-"""Panels as a pgfplots document that needs no other file."""
+"""Panels as pgfplots, in a whole document or as a picture for a paper. Neither needs another file."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope_app.export.options import Page
+from priorscope.scene_file import TEX_START
+from priorscope_app.export.page import TEX_POINT, Page
 from priorscope_app.export.tex_images import inline_image
 from priorscope_app.export.tex_text import tex
-from priorscope_app.export.typeset import measure
 from priorscope_app.marks.drawing import Markers, Paint, Patch, Raster, drawn, markers
 from priorscope_app.marks.geometry import clipped, rings, thinned
 from priorscope_app.marks.layout import AXIS_WIDTH, SMALL_SIZE, TICK_GAP, TICK_LENGTH, Box
-from priorscope_app.marks.lettering import BACKING_OPACITY, Bar, Text, labels, lettering, page_title
+from priorscope_app.marks.lettering import BACKING_OPACITY, Bar, Text, labels
 from priorscope_app.marks.marks import DASHES, PRINTED_LINE_WIDTH, Axis, Curve, Panel, Relief, is_maths
 from priorscope_app.marks.numerals import Ticks
 from priorscope_app.marks.surface.tones import pixels_of
-from priorscope_app.marks.theme import load_theme
 from priorscope_app.sampling.grids import resampled
 
-_PREAMBLE = r"""\documentclass{article}
+_PREAMBLE = r"""\RequirePackage{fix-cm}
+\documentclass{article}
 \usepackage[margin=0pt, papersize={%.2fpt, %.2fpt}]{geometry}
-\usepackage{pgfplots}
+\usepackage{amsmath, amssymb, pgfplots}
 \pgfplotsset{compat=1.16}
-\usetikzlibrary{patterns, plotmarks}
+\usetikzlibrary{patterns}%s
 \pagestyle{empty}
+\topskip=0pt
 \begin{document}
 \noindent"""
+_NEEDS = r"% The paper's preamble needs \usepackage{pgfplots} and \usetikzlibrary{patterns}."
+_SANS = r"\renewcommand{\familydefault}{\sfdefault}"
 _SHADE_SIDE = 49
 # TeX's maths face is wider than the one that the layout measures.
 _MATHS_SCALE = 0.85
@@ -37,26 +41,37 @@ _ANCHORS = {0: "base west", 0.5: "base", 1: "base east"}
 _HATCHES = {"/": "north east lines", "\\": "north west lines"}
 
 
-def document(page: Page, panels: Sequence[Panel]) -> str:
-    theme = load_theme(page.options.theme)
+def document(page: Page, panels: Sequence[Panel], stamp: str = "") -> str:
+    """Lengths are in TeX's points. The scene follows as a comment, in lines that TeX has room for."""
+    lines = _picture(page, panels)
+    if page.settings.tex == "document":
+        size = (page.width / TEX_POINT + 0.01, page.height / TEX_POINT + 0.01)
+        lines = [_PREAMBLE % (*size, _SANS * (page.settings.typeface == "sans")), *lines, r"\end{document}"]
+    else:
+        lines = [_NEEDS, *lines]
+    scene = (f"%{line}" for line in textwrap.wrap(stamp, 100, break_on_hyphens=False))
+    return "\n".join([TEX_START.decode(), *lines, *scene, ""])
+
+
+def _picture(page: Page, panels: Sequence[Panel]) -> list[str]:
+    theme = page.theme
     colours = theme.colours | {f"shade{k}": each for k, each in enumerate(theme.ramp)}
     ramp = " ".join(f"color=(ps shade{k})" for k in range(len(theme.ramp)))
-    background = "use as bounding box" + ("" if page.options.transparent else ", fill=ps paper")
+    background = "use as bounding box" + ("" if page.settings.transparent else ", fill=ps paper")
     lines = [
-        _PREAMBLE % (page.width + 0.5, page.height + 0.5),
         r"\begin{tikzpicture}",
         *(
             rf"\definecolor{{{_colour(role)}}}{{HTML}}{{{code[1:].upper()}}}"
             for role, code in colours.items()
         ),
-        rf"\pgfplotsset{{colormap={{ps}}{{{ramp}}}}}",
-        rf"\path[{background}] (0pt, 0pt) rectangle ({page.width:.2f}pt, {-page.height:.2f}pt);",
+        rf"\pgfplotsset{{compat=1.16, colormap={{ps}}{{{ramp}}}}}",
+        rf"\path[{background}] (0pt, 0pt) rectangle {_place(page.width, page.height, 1 / TEX_POINT)};",
     ]
-    if page.options.title:
-        lines.append(_node(page_title(page.options.title, page.width / page.em, measure), page.em))
     for index, panel in enumerate(panels):
         lines += _Plot(page, panel, page.box(index, panel)).lines()
-    return "\n".join([*lines, r"\end{tikzpicture}", r"\end{document}", ""])
+    lines += [_sample(each, page) for each in page.samples(panels)]
+    lines += [_node(text, page) for text in page.texts]
+    return [*lines, r"\end{tikzpicture}%"]
 
 
 def _colour(role: str) -> str:
@@ -71,8 +86,9 @@ def _place(x: float, y: float, em: float) -> str:
     return f"({x * em:.2f}pt, {-y * em:.2f}pt)"
 
 
-def _node(text: Text, em: float) -> str:
-    font = _font(text.size * em * (_MATHS_SCALE if is_maths(text.text) else 1))
+def _node(text: Text, page: Page) -> str:
+    em, is_enlarged = page.em / TEX_POINT, is_maths(text.text) and page.settings.typeface == "screen"
+    font = _font(text.size * em * (_MATHS_SCALE if is_enlarged else 1))
     style = f"anchor={_ANCHORS[text.anchor]}, text={_colour(text.role)}, font={font}"
     style += f", rotate={text.angle:g}" * bool(text.angle)
     backing = f"inner sep=1pt, fill=ps paper, fill opacity={BACKING_OPACITY}, text opacity=1"
@@ -80,14 +96,48 @@ def _node(text: Text, em: float) -> str:
     return rf"\node[{style}] at {_place(text.x, text.y, em)} {{{tex(text.text)}}};"
 
 
+def _width(weight: float, page: Page) -> float:
+    return PRINTED_LINE_WIDTH * page.em / TEX_POINT * page.theme.line_weight * weight
+
+
+def _stroke(curve: Curve, page: Page) -> str:
+    width = _width(curve.weight, page)
+    dashes = " ".join(
+        f"{('on', 'off')[k % 2]} {each * width:.2f}pt" for k, each in enumerate(DASHES[curve.dash])
+    )
+    return (
+        f"{_colour(curve.role)}, line width={width:.2f}pt, line join=round"
+        + f", dash pattern={dashes}" * bool(dashes)
+    )
+
+
+def _edge(paint: Paint, page: Page) -> str:
+    width = _width(paint.edge_weight, page)
+    return f"draw={_colour(paint.edge)}, line width={width:.2f}pt" if paint.edge else "draw=none"
+
+
+def _fill(paint: Paint, page: Page) -> str:
+    style = f"even odd rule, fill={_colour(paint.fill)}, fill opacity={paint.opacity}"
+    if paint.hatch:
+        hatch = f"pattern={_HATCHES[paint.hatch]}, pattern color={_colour(paint.edge)}"
+        style = f"preaction={{{style}}}, even odd rule, {hatch}, fill opacity={paint.hatch_opacity}"
+    return f"{style}, {_edge(paint, page)}"
+
+
+def _sample(sample: Curve | Patch, page: Page) -> str:
+    path = " -- ".join(_place(x, y, page.em / TEX_POINT) for x, y in zip(sample.x, sample.y, strict=True))
+    if isinstance(sample, Curve):
+        return rf"\draw[{_stroke(sample, page)}] {path};"
+    return rf"\path[{_fill(sample.paint, page)}] {path} -- cycle;"
+
+
 class _Plot:
     def __init__(self, page: Page, panel: Panel, box: Box) -> None:
-        self._em, self._panel, self._box = page.em, page.flat(panel, box), box
-        self._theme = load_theme(page.options.theme)
-        self._line = PRINTED_LINE_WIDTH * page.em * self._theme.line_weight
+        self._page, self._panel, self._box = page, page.flat(panel, box), box
+        self._theme, self._em = page.theme, page.em / TEX_POINT
 
     def lines(self) -> Iterator[str]:
-        panel, around = self._panel, lettering(self._panel, self._box, measure)
+        panel, around = self._panel, self._page.lettering(self._panel, self._box)
         yield f"% {panel.key}"
         yield r"\begin{axis}[" + ",\n  ".join(self._options(around.ticks)) + "]"
         for each in drawn(panel):
@@ -104,17 +154,17 @@ class _Plot:
         yield r"\end{axis}"
         if around.bar:
             yield from self._bar(around.bar)
-        yield from (_node(text, self._em) for text in (*around.texts, *labels(panel, self._box)))
+        yield from (_node(text, self._page) for text in (*around.texts, *labels(panel, self._box)))
 
     def _options(self, ticks: tuple[Ticks, Ticks]) -> Iterator[str]:
-        em, box = self._em, self._box
-        rule = f"ps muted, line width={AXIS_WIDTH * em:.2f}pt"
+        em, box, colour = self._em, self._box, _colour(self._page.axis_role)
+        rule = f"{colour}, line width={AXIS_WIDTH * em:.2f}pt"
         yield f"at={{{_place(box.left, box.top, em)}}}, anchor=north west, scale only axis"
         yield f"width={box.width * em:.2f}pt, height={box.height * em:.2f}pt, axis lines*=left, axis on top"
         yield f"tick align=outside, major tick length={TICK_LENGTH * em:.2f}pt, scaled ticks=false"
         yield f"axis line style={{{rule}}}, tick style={{{rule}}}"
         yield "clip mode=individual, unbounded coords=jump" + ", hide axis" * bool(self._panel.surface)
-        yield f"tick label style={{ps muted, inner sep={TICK_GAP * em:.2f}pt, font={_font(SMALL_SIZE * em)}}}"
+        yield f"tick label style={{{colour}, inner sep={TICK_GAP * em:.2f}pt, font={_font(SMALL_SIZE * em)}}}"
         for letter, axis, (values, names, _) in zip("xy", (self._panel.x, self._panel.y), ticks, strict=True):
             low, high = _safe(axis, np.array(axis.span))
             places = ", ".join(f"{each:.7g}" for each in _safe(axis, np.array(values)))
@@ -132,35 +182,20 @@ class _Plot:
         x, y = thinned(across.share(x).clip(-1, 2), up.share(y).clip(-1, 2), 2e-4)
         return across.span[0] + x * across.size, up.span[0] + y * up.size
 
-    def _edge(self, paint: Paint) -> str:
-        width = self._line * paint.edge_weight
-        return f"draw={_colour(paint.edge)}, line width={width:.2f}pt" if paint.edge else "draw=none"
-
     def _curve(self, curve: Curve) -> Iterator[str]:
         x, y = clipped(curve.x, curve.y, self._panel.x.span, self._panel.y.span)
-        width = self._line * curve.weight
-        dashes = " ".join(
-            f"{('on', 'off')[k % 2]} {each * width:.2f}pt" for k, each in enumerate(DASHES[curve.dash])
-        )
-        style = f"{_colour(curve.role)}, line width={width:.2f}pt, line join=round, " + (
-            f"dash pattern={dashes}" if dashes else "line cap=round"
-        )
+        style = _stroke(curve, self._page) + ", line cap=round" * (curve.dash == "solid")
         if np.isfinite(x).any():
             yield rf"\addplot[{style}, no marks] coordinates {{{self._points(*self._lean(x, y))}}};"
 
     def _patch(self, patch: Patch) -> Iterator[str]:
-        paint = patch.paint
         outlines = (self._points(*self._lean(*ring.T), " -- ") for ring in rings(patch.x, patch.y))
-        style = f"even odd rule, fill={_colour(paint.fill)}, fill opacity={paint.opacity}"
-        if paint.hatch:
-            hatch = f"pattern={_HATCHES[paint.hatch]}, pattern color={_colour(paint.edge)}"
-            style = f"preaction={{{style}}}, even odd rule, {hatch}, fill opacity={paint.hatch_opacity}"
         yield r"\begin{scope}\clip (rel axis cs:0,0) rectangle (rel axis cs:1,1);"
-        yield rf"\path[{style}, {self._edge(paint)}] {' '.join(f'{each} -- cycle' for each in outlines)};"
+        yield rf"\path[{_fill(patch.paint, self._page)}] {' '.join(f'{each} -- cycle' for each in outlines)};"
         yield r"\end{scope}"
 
     def _markers(self, dots: Markers) -> str:
-        paint = f"fill={_colour(dots.paint.fill)}, {self._edge(dots.paint)}"
+        paint = f"fill={_colour(dots.paint.fill)}, {_edge(dots.paint, self._page)}"
         # Plot marks are always stroked.
         paint += "" if dots.paint.edge else ", draw opacity=0"
         shape, turn = _MARKS.get(dots.shape, "triangle*"), _TURNS.get(dots.shape, 0)

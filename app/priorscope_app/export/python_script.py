@@ -1,13 +1,20 @@
-"""A scene as a short script that rebuilds its estimator."""
+"""A scene as a short script that rebuilds its estimator, and draws what the window shows."""
 
 import dataclasses
 import textwrap
+from collections.abc import Iterator
 
 import numpy as np
 
 from priorscope import Prior
+from priorscope.scene_file import VERSION
+from priorscope_app.export.page import Page
+from priorscope_app.io.records import to_json
 from priorscope_app.modes.registry import MODES
+from priorscope_app.scene.figure import FigureSettings
 from priorscope_app.scene.scene import Scene
+
+_NOT_PASSED = ("panels", "maximised", "ranges", "h", "figure")
 
 
 def script(scene: Scene) -> str:
@@ -15,7 +22,28 @@ def script(scene: Scene) -> str:
     given = ", ".join(f"{name}={_written(value)}" for name, value in arguments.items())
     statements = [f"prior = {_written(prior)}", f"est = ps.Estimator(prior, {given})", f"y = {_written(y)}"]
     body = [f"# {remark}"] * bool(remark) + [*map(_wrapped, statements), "print(est.psi(y))"]
-    return "\n".join(["import priorscope as ps", "", *body, ""])
+    imports, ending = ["import priorscope as ps", "import priorscope_app"], 'if __name__ == "__main__":'
+    return "\n".join([*imports, "", *body, "", *_drawing(scene), ending, "    figure.show()", ""])
+
+
+def _drawing(scene: Scene) -> Iterator[str]:
+    """Of `est`, which the user may go on to change. A regression's panels need its rows instead."""
+    view, A = scene.view, scene.problem.estimator().observation.A
+    if scene.problem.prior is None:
+        yield _wrapped(f"scene = {_written(to_json({'version': VERSION, **scene.problem.entries()}))}")
+    ranges = {
+        name: [float(f"{axis.read(end):.12g}") for end in axis.span]
+        for name, (_, axis) in Page(scene, FigureSettings()).axes.items()
+        if name in view.ranges
+    }
+    options = {"panels": view.shown, "ranges": ranges}
+    options |= {key: value for key, value in to_json(view).items() if key not in _NOT_PASSED}
+    if np.linalg.matrix_rank(A) < A.shape[1]:
+        options["h"] = view.h
+    yield "figure = priorscope_app.figure("
+    yield "    scene," if scene.problem.prior is None else "    est,"
+    yield from (f"    {_wrapped(f'{key}={_written(value)},')}" for key, value in options.items() if value)
+    yield ")"
 
 
 def _written(value: object) -> str:
@@ -27,6 +55,10 @@ def _written(value: object) -> str:
         )
         arguments = ", ".join(f"{name}={_written(getattr(value, name))}" for name in given)
         return f"ps.{type(value).__name__}({arguments})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_written(key)}: {_written(each)}" for key, each in value.items()) + "}"
+    if isinstance(value, float) and not np.isfinite(value):
+        return f"float('{value}')"
     if isinstance(value, tuple | list | np.ndarray):
         return f"[{', '.join(map(_written, value.tolist() if isinstance(value, np.ndarray) else value))}]"
     # Spaces inside text are escaped, so that lines can be broken at any other.

@@ -8,8 +8,9 @@ from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.scene import Scene
 
 
-def stamp_of(scene: Scene, with_data: bool) -> str:
-    return stamped(json.dumps(scene_to_json(scene if with_data else _without_data(scene))).encode())
+def stamp_of(scene: Scene) -> str:
+    shared = scene if scene.view.figure.with_data else _without_data(scene)
+    return stamped(json.dumps(scene_to_json(shared)).encode())
 
 
 def _without_data(scene: Scene) -> Scene:

@@ -2,15 +2,18 @@
 
 import re
 import warnings
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import lru_cache, partial
 from itertools import accumulate
 from threading import RLock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+from unicodedata import normalize
 
 from priorscope_app.marks.captions import pieces
 from priorscope_app.marks.formulas import respelled
 from priorscope_app.marks.marks import Maths, is_maths
+from priorscope_app.scene.figure import Typeface
 
 if TYPE_CHECKING:
     from matplotlib.font_manager import FontProperties
@@ -19,17 +22,52 @@ if TYPE_CHECKING:
 MATHS_FONT = "stix"
 _SERIF_FONT = "STIXGeneral"
 TEXT_FONT = "DejaVu Sans"
+_MATHS_FONTS = {_SERIF_FONT: MATHS_FONT, TEXT_FONT: "dejavusans"}
+_STYLE = {"pdf.fonttype": 42, "ps.fonttype": 42, "hatch.linewidth": 0.6, "svg.hashsalt": "priorscope"}
+_SCRIPTS = {"^": "[⁻⁰¹²³⁴-⁹]+", "_": "[₀-₉]+"}
 _DEEPEST_MATHS = 3
 
 matplotlib_lock = RLock()
 """matplotlib's maths parser and settings are shared by all threads."""
 
 
-def font_of(text: str, points: float) -> "FontProperties":
+@contextmanager
+def own_style(typeface: Typeface = "screen", overrides: Mapping[str, Any] | None = None) -> Iterator[None]:
+    """matplotlib's own defaults, whatever the user's matplotlibrc says, and ours over them."""
+    from matplotlib import style
+
+    family = _family("", typeface)
+    fonts = {"font.family": family, "mathtext.fontset": _MATHS_FONTS[family]}
+    ours: Any = ["default", _STYLE | fonts | dict(overrides or {})]
+    with matplotlib_lock, style.context(ours), warnings.catch_warnings():
+        # A letter that the font lacks is drawn as a box, which says enough.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+def font_of(text: str, points: float, typeface: Typeface = "screen") -> "FontProperties":
     from matplotlib.font_manager import FontProperties
 
-    family = _SERIF_FONT if is_maths(text) else TEXT_FONT
-    return FontProperties(family=[family], size=points, math_fontfamily=MATHS_FONT)
+    family = _family(text, typeface)
+    plain: dict[str, Any] = dict.fromkeys(("style", "variant", "weight", "stretch"), "normal")
+    return FontProperties(family=[family], size=points, math_fontfamily=_MATHS_FONTS[family], **plain)
+
+
+def _family(text: str, typeface: Typeface) -> str:
+    return _SERIF_FONT if typeface == "serif" or (typeface == "screen" and is_maths(text)) else TEXT_FONT
+
+
+def mathtext(text: str, family: str = TEXT_FONT) -> str:
+    """As matplotlib must be given it: a dollar that opens no maths is escaped."""
+    written = printable(text if is_maths(text) else text.replace("$", r"\$"))
+    if family == _SERIF_FONT:  # which has no raised or lowered digits
+        for sign, digits in _SCRIPTS.items():
+            written = re.sub(rf"(?<!\\){digits}", partial(_scripted, sign), written)
+    return written
+
+
+def _scripted(sign: str, digits: re.Match[str]) -> str:
+    return f"${sign}{{{normalize('NFKC', digits[0]).replace('−', '-')}}}$"
 
 
 def outline(text: Maths) -> "Path":
@@ -40,13 +78,18 @@ def outline(text: Maths) -> "Path":
         return TextPath((0, 0), text, prop=font_of(text, 1))
 
 
-def measure(text: str, size: float) -> float:
+def measure(text: str, size: float, typeface: Typeface = "screen") -> float:
     """The text's width, in the units of `size`. A letter that the font lacks counts as a box."""
+    return size * _width(text, typeface)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _width(text: str, typeface: Typeface) -> float:
     from matplotlib.textpath import text_to_path
 
-    with matplotlib_lock, warnings.catch_warnings(action="ignore"):
-        font = font_of(text, 1)
-        return size * text_to_path.get_text_width_height_descent(printable(text), font, is_maths(text))[0]
+    with own_style(typeface):
+        font = font_of(text, 1, typeface)
+        return text_to_path.get_text_width_height_descent(printable(text), font, is_maths(text))[0]
 
 
 def printable(text: str) -> str:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from priorscope_app.gui.look import Look
+from priorscope_app.gui.shortcut_keys import ShortcutKeys
 
 
 class Command(NamedTuple):
@@ -28,6 +29,7 @@ class Actions(dict[str, QAction]):
     def __init__(self, window: QMainWindow, table: Mapping[str, Sequence[Command]]) -> None:
         super().__init__()
         self.table, self._window = table, window
+        ShortcutKeys(window)
         self.menus: dict[str, QMenu] = {}
         self._groups: dict[str, QActionGroup] = {}
         for path, commands in table.items():

@@ -1,5 +1,6 @@
 """Getting things out of the window: figures, pictures of it, and code."""
 
+import dataclasses
 import time
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from priorscope import InputError
 from priorscope_app.export.python_script import script
-from priorscope_app.gui.dialogs.export import ExportDialog
+from priorscope_app.gui.dialogs.export import ExportDialog, Exported
 from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.frames import Frames
 from priorscope_app.gui.plots.grid import PanelGrid
@@ -26,9 +27,13 @@ class Exports:
 
     def ask(self, panels: tuple[str, ...] = ()) -> None:
         scene, folder = self._frames.scene_as_shown(), self._documents.folder
-        ExportDialog(
-            self._window, scene, panels, folder, lambda path: self._tell("Exported", str(path))
-        ).open()
+        ExportDialog(self._window, scene, panels, folder, self._remember).open()
+
+    def _remember(self, exported: Exported) -> None:
+        """The user's data go out only when they ask anew."""
+        settings = dataclasses.replace(exported.settings, with_data=False)
+        self._session.edit("Figure settings", lambda scene: scene.with_view(figure=settings))
+        self._tell("Exported", str(exported.path))
 
     def ask_for_panel(self) -> None:
         view = self._grid.current
@@ -41,11 +46,11 @@ class Exports:
 
     def copy_as_python(self) -> None:
         try:
-            QGuiApplication.clipboard().setText(script(self._session.scene))
+            QGuiApplication.clipboard().setText(script(self._frames.scene_as_shown()))
         except InputError as error:
             self._tell("Nothing was copied", f"because {error}.")
         else:
-            self._tell("Copied", "A script that rebuilds the estimator is on the clipboard.")
+            self._tell("Copied", "A script that rebuilds the estimator and this figure is on the clipboard.")
 
     def save_screenshot(self) -> None:
         """Without a dialog, so that a lecture goes on."""

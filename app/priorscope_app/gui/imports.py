@@ -43,7 +43,7 @@ class Imports:
         self._window, self._session, self._documents, self._lessons = window, session, documents, lessons
 
     def choose_scene(self) -> None:
-        self._choose("Open", "Scenes, lessons and figures (*.json *.png *.svg *.pdf);;All files (*)")
+        self._choose("Open", "Scenes, lessons and figures (*.json *.png *.svg *.pdf *.tex);;All files (*)")
 
     def choose_data(self) -> None:
         self._choose("Import", _FILTERS)

@@ -10,7 +10,7 @@ from priorscope import InputError
 from priorscope.arrays import numbers
 from priorscope.charts import Observation
 from priorscope.priors import prior_from_dict, refuse_unknown
-from priorscope.scene_file import FIGURE_STARTS, VERSION, carries_scene, read_scene
+from priorscope.scene_file import FIGURE_STARTS, TEX_START, VERSION, carries_scene, read_scene
 from priorscope_app.io.atomic import write_atomically
 from priorscope_app.io.records import from_json, to_json
 from priorscope_app.scene.comparing import PLANE_RULE_NAMES, RULE_NAMES, WEIGHTED
@@ -45,7 +45,7 @@ def is_document(path: Path) -> bool:
     if start.startswith(b"\x89PNG"):
         return carries_scene(path)
     return path.suffix.lower() == ".json" or start.lstrip(_BLANKS).startswith(
-        (b"{", b"%PDF", b"<?xml", b"<svg")
+        (b"{", b"%PDF", b"<?xml", b"<svg", TEX_START)
     )
 
 
@@ -69,8 +69,7 @@ def save_scene(scene: Scene, path: Path) -> None:
     write_atomically(path, dumps(scene_to_json(scene)).encode())
 
 
-def scene_from_json(data: dict[str, Any]) -> Scene:
-    view = from_json(View, data.get("view", {}), "view")
+def check_view(view: View) -> None:
     for name, span in view.ranges.items():
         if not is_showable(name, span):
             raise InputError(f"view.ranges.{name} must be [low, high], with low clearly less than high")
@@ -90,6 +89,10 @@ def scene_from_json(data: dict[str, Any]) -> Scene:
         raise InputError("view.weights must not be negative")
     if view.question:
         view.question.checked()
+
+
+def scene_from_json(data: dict[str, Any]) -> Scene:
+    check_view(view := from_json(View, data.get("view", {}), "view"))
     if "regression" in data:
         scene = regression_scene(from_json(Study, data["regression"], "regression"))
         panels = scene.view.panels if view.panels == DERIVATION else view.panels

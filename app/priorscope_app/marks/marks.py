@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple, TypeVar
+from functools import partial
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -173,6 +174,13 @@ class Relief:
 Mark = Curve | Area | Bands | Dots | Label | Shade | Region | Face | Relief
 
 
+_SAME: tuple[Any, Any] = (np.positive, np.positive)
+_READINGS: dict[Scale, tuple[Any, Any]] = {
+    "log": (partial(np.power, 10.0), np.log10),
+    "log1p": (np.expm1, np.log1p),
+}
+
+
 class Axis(NamedTuple):
     name: str
     span: Interval
@@ -187,6 +195,15 @@ class Axis(NamedTuple):
 
     def share(self, value: Place) -> Place:
         return (value - self.span[0]) / self.size
+
+    def read(self, drawn: Place) -> Place:
+        """What a tick at this coordinate says."""
+        reading: Place = _READINGS.get(self.scale, _SAME)[0](drawn)
+        return reading * self.unit
+
+    def drawn(self, reading: Place) -> Place:
+        place: Place = _READINGS.get(self.scale, _SAME)[1](reading / self.unit)
+        return place
 
     @property
     def size(self) -> float:

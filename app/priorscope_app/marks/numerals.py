@@ -78,6 +78,8 @@ def log_ticks(span: Interval, most: int) -> Ticks:
         return plain._replace(values=tuple(np.log10(plain.values).tolist()))
     powers = range(math.floor(low), math.ceil(high) + 1)
     multiples = (1, 2, 5) if 3 * (high - low) < most else (1, 3) if 2 * (high - low) <= most else (1,)
+    if low < -3.5 and high - low >= 2:  # 3×10⁻⁴ is too wide to stand beside a plot
+        multiples = (1,)
     stride = math.ceil((high - low) / max(most, 2))
     found = [
         (m, p) for p in powers for m in multiples if low <= p + math.log10(m) <= high and p % stride == 0

@@ -37,7 +37,7 @@ class Frame:
 
     def __init__(self, request: Request, cache: Cache) -> None:
         self.request, self.scene, self.cache = request, request.scene, cache
-        self.ranges = Ranges(self.scene.view.ranges, request.previous, request.holding)
+        self.ranges = Ranges(self.scene.view.ranges, request.previous, request.holding, request.logarithmic)
         self.trouble = ""
         """Why there is no estimate to show."""
         self.is_complete = True

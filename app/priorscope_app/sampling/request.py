@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from priorscope.arrays import Interval
+from priorscope.arrays import Array, Interval, floats
 from priorscope_app.scene.scene import Scene
 
 _COLOUR_SLACK = 0.12  # so that a colour bar is not lettered afresh in every frame
@@ -31,6 +31,9 @@ class Request:
     holding: bool = False
     """A drag is under way, so the ranges on screen are kept in any case."""
     ink: float = 1.0
+    with_probe: bool = True
+    logarithmic: frozenset[str] = frozenset()
+    """The axes that a figure will redraw as logarithmic, so that curves need points near their low ends."""
 
     @property
     def at_rest(self) -> bool:
@@ -41,10 +44,14 @@ class Ranges(dict[str, Interval]):
     """The range of each axis: the user's, else the one on screen, else a fitted one."""
 
     def __init__(
-        self, fixed: Mapping[str, Interval], previous: Mapping[str, Interval], holding: bool
+        self,
+        fixed: Mapping[str, Interval],
+        previous: Mapping[str, Interval],
+        holding: bool,
+        logarithmic: frozenset[str] = frozenset(),
     ) -> None:
         super().__init__(fixed)
-        self._previous, self._holding = previous, holding
+        self._previous, self._holding, self.logarithmic = previous, holding, logarithmic
 
     def settle(self, axis: str, ideal: Callable[[], Interval]) -> Interval:
         if axis not in self:
@@ -61,6 +68,19 @@ class Ranges(dict[str, Interval]):
         previous = self._previous.get(axis)
         is_close = previous and np.abs(np.subtract(previous, ideal)).max() < _COLOUR_SLACK * np.ptp(ideal)
         return self.setdefault(axis, previous if previous and is_close else ideal)
+
+    def share(self, axis: str, values: Array) -> Array:
+        """How far along the axis they will be drawn, from 0 to 1."""
+        low, high = self[axis]
+        if axis in self.logarithmic and low > 0:
+            return floats(np.log(np.maximum(values / low, 1e-300)) / np.log(high / low))
+        return (values - low) / (high - low)
+
+
+def spread(span: Interval, count: int) -> Array:
+    """Evenly over a range. One that covers decades gets as many again for a logarithmic axis."""
+    even = np.linspace(*span, count)
+    return np.union1d(even, np.geomspace(*span, count)) if span[1] > 10 * span[0] > 0 else even
 
 
 def _still_fits(shown: Interval, ideal: Interval) -> bool:

@@ -10,6 +10,7 @@ from priorscope.arrays import Interval
 from priorscope.reverse import PenaltyRule
 from priorscope_app.scene.dataset import Study
 from priorscope_app.scene.family import Family, Pin
+from priorscope_app.scene.figure import FigureSettings
 from priorscope_app.scene.problems import Matrix, MatrixProblem, ScalarProblem
 from priorscope_app.scene.teaching import InkStroke
 
@@ -79,6 +80,8 @@ class View:
     """Panels that are covered, so that a class can guess first."""
     withheld: tuple[Literal["rows", "rule", "samples"], ...] = ()
     """What was left out of the figure from which this scene came."""
+    figure: FigureSettings = field(default_factory=FigureSettings)
+    """How it was last exported."""
     # In a regression only.
     pair: tuple[str, str] | None = None
     # In 1-D only.
@@ -132,9 +135,16 @@ class Scene:
         return self.with_view(withheld=tuple(sorted({*self.view.withheld, part})))
 
     def work(self) -> Self:
-        """The scene without what merely looking around changes."""
+        """The scene without what merely looking around changes, or what an exported figure keeps."""
         return self.with_view(
-            maximised=None, ranges={}, probe=None, viewpoint=Viewpoint(), hidden=(), draws=1, seed=0
+            maximised=None,
+            ranges={},
+            probe=None,
+            viewpoint=Viewpoint(),
+            hidden=(),
+            draws=1,
+            seed=0,
+            figure=FigureSettings(),
         )
 
 

@@ -17,12 +17,13 @@ from priorscope.progress import Cancelled, watched_by
 from priorscope_app.cli import main
 from priorscope_app.export.files import export
 from priorscope_app.export.matplotlib_figure import build_figure
-from priorscope_app.export.options import Options, Page
+from priorscope_app.export.page import Page
 from priorscope_app.export.python_script import script
 from priorscope_app.io.files import open_scene
 from priorscope_app.io.gallery import bundled, gallery
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.dataset import Dataset, Design, Study
+from priorscope_app.scene.figure import FigureSettings
 from priorscope_app.scene.scene import Pin, regression_scene
 
 NASTY = r"=$\bad{x}$ <b>&%_#^~ é σ 中"
@@ -35,24 +36,24 @@ PRIVATE = regression_scene(
 )
 
 
-@pytest.mark.parametrize("suffix", ["png", "svg", "pdf"])
+@pytest.mark.parametrize("suffix", ["png", "svg", "pdf", "tex"])
 def test_a_figure_carries_its_scene(tmp_path, suffix):
     path = tmp_path / f"figure.{suffix}"
-    export(BUSY, path, Options(("phi",), dpi=50))
+    export(BUSY, path, FigureSettings(("phi",), dpi=50))
 
-    assert open_scene(path) == BUSY
+    assert open_scene(path) == BUSY.with_view(panels=("phi",), figure=FigureSettings(dpi=50))
     assert ps.load(path).prior == BUSY.problem.prior
     assert str(tmp_path).encode() not in path.read_bytes()
 
 
 def test_a_figure_keeps_the_users_data_only_when_asked(app, tmp_path, capsys):
     path = tmp_path / "figure.png"
-    export(LAPLACE.with_view(samples=((1.2345,),)), path, Options(("phi",), dpi=50))
+    export(LAPLACE.with_view(samples=((1.2345,),)), path, FigureSettings(("phi",), dpi=50))
     assert open_scene(path).view.samples == ()
-    export(PRIVATE, path, Options(("path",), dpi=50, with_data=True))
-    assert open_scene(path) == PRIVATE
+    export(PRIVATE, path, FigureSettings(("path",), dpi=50, with_data=True))
+    assert open_scene(path).problem == PRIVATE.problem
 
-    export(PRIVATE, path, Options(("path",), dpi=50))
+    export(PRIVATE, path, FigureSettings(("path",), dpi=50))
     drop(app, path)
     assert app.scene.problem.design.data.values.size == 0
     assert "without the table's rows" in app.verdict
@@ -63,7 +64,7 @@ def test_a_figure_keeps_the_users_data_only_when_asked(app, tmp_path, capsys):
 
 def test_svg_and_pdf_are_vector_with_embedded_fonts_and_literal_text(tmp_path):
     for suffix in ("svg", "pdf"):
-        export(BUSY, tmp_path / f"figure.{suffix}", Options(("psi", "phi"), title=NASTY))
+        export(BUSY, tmp_path / f"figure.{suffix}", FigureSettings(("psi", "phi"), title=NASTY))
     svg, pdf = (tmp_path / "figure.svg").read_text(encoding="utf-8"), (tmp_path / "figure.pdf").read_bytes()
 
     assert NASTY in [each.text for each in ElementTree.fromstring(svg).iter()]
@@ -86,7 +87,7 @@ def test_svg_and_pdf_are_vector_with_embedded_fonts_and_literal_text(tmp_path):
 )
 @pytest.mark.parametrize("columns", [None, 3])
 def test_no_label_is_clipped_or_overlaps_at_85_mm(scene, columns):
-    page = Page(scene, Options(columns=columns, width_mm=85, title="A title"))
+    page = Page(scene, FigureSettings(columns=columns, width_mm=85, title="A title"))
     figure = build_figure(page, page.panels())
     figure.set_dpi(600)
     figure.canvas.draw()
@@ -110,7 +111,7 @@ def test_a_png_has_the_size_that_was_asked_for(tmp_path):
 
 
 def test_the_csv_holds_the_curves_and_their_failures(tmp_path):
-    export(BUSY, tmp_path / "curves.csv", Options(("psi",)))
+    export(BUSY, tmp_path / "curves.csv", FigureSettings(("psi",)))
     rows = list(csv.DictReader((tmp_path / "curves.csv").read_text(encoding="utf-8-sig").splitlines()))
     y, psi, flags = np.array(
         [[row["x"], row["y"], row["nonconvex"]] for row in rows if row["curve"] == "psi"], float
@@ -126,7 +127,7 @@ def test_the_csv_holds_the_curves_and_their_failures(tmp_path):
 
 def test_the_csv_of_a_map_marks_walls_and_failures(tmp_path):
     scene = bundled("constellation")
-    export(scene, tmp_path / "map.csv", Options(("phi",)))
+    export(scene, tmp_path / "map.csv", FigureSettings(("phi",)))
     rows = np.loadtxt(tmp_path / "map.csv", delimiter=",", skiprows=1, usecols=(2, 3, 4, 5))[::37]
     exact = scene.problem.estimator().phi(rows[:, :2])
     assert (np.isinf(rows[:, 2]) == np.isinf(exact)).all()
@@ -141,7 +142,7 @@ def test_the_csv_of_a_map_marks_walls_and_failures(tmp_path):
 def test_the_tex_compiles(tmp_path, scene, panels):
     if not subprocess.run(["kpsewhich", "pgfplots.sty"], capture_output=True).stdout:
         pytest.skip("needs pgfplots")
-    export(scene, tmp_path / "figure.tex", Options(panels, title=NASTY + r"\input{x}"))
+    export(scene, tmp_path / "figure.tex", FigureSettings(panels, title=NASTY + r"\input{x}"))
     done = subprocess.run(
         ["pdflatex", "-halt-on-error", "figure.tex"],
         cwd=tmp_path,
@@ -152,7 +153,7 @@ def test_the_tex_compiles(tmp_path, scene, panels):
 
 
 def test_a_gif_sweeps_there_and_back_and_cancelling_keeps_the_old_file(tmp_path):
-    path, options = tmp_path / "sweep.gif", Options(("phi",), dpi=40, sweep="prior.scale", frames=4)
+    path, options = tmp_path / "sweep.gif", FigureSettings(("phi",), dpi=40, sweep="prior.scale", frames=4)
     export(LAPLACE, path, options)
     before = path.read_bytes()
     with Image.open(path) as image:
@@ -171,7 +172,7 @@ def test_the_dialog_previews_and_remembers(app, tmp_path):
     app.keys("Ctrl+E")
     dialog = app.dialog()
     dialog.fields.preset.setCurrentText("One column")
-    dialog.fields.unit.setCurrentText("inches")
+    dialog.fields.paper.unit.setCurrentText("inches")
     wait_until(lambda: dialog.message.text().startswith("85 ×"))
     assert not dialog.preview.pixmap().isNull()
     app.will_pick_file(tmp_path / "figure")
@@ -179,7 +180,7 @@ def test_the_dialog_previews_and_remembers(app, tmp_path):
 
     assert open_scene(tmp_path / "figure.pdf").view.ranges["phi"] == app.panel("phi").y.span
     app.keys("Ctrl+E")
-    assert app.dialog().fields.numbers["width_mm"].value() == 3.35
+    assert app.dialog().fields.paper.numbers["width_mm"].value() == 3.35
 
 
 def test_one_key_copies_a_panel_and_one_saves_a_screenshot(app, tmp_path, monkeypatch):

@@ -1,31 +1,45 @@
-"""The export dialog: options beside a live preview. It remembers the last choice."""
+"""The export dialog: a figure's settings beside a live preview."""
 
 import dataclasses
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QSettings, Qt, QTimer
-from PySide6.QtGui import QPixmap
+from PySide6.QtGui import QImage, QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QWidget
 
 from priorscope import InputError
 from priorscope.progress import Cancelled
 from priorscope_app.export.files import FORMATS, export
-from priorscope_app.export.options import POINTS_PER_MM, Options, Page
-from priorscope_app.gui.dialogs.export_options import OptionsForm
+from priorscope_app.export.page import POINTS_PER_MM, TEX_POINT, Page
+from priorscope_app.gui.dialogs.export_tabs.fields import ExportFields
 from priorscope_app.gui.dialogs.form import FormDialog
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.questions import ask_where
 from priorscope_app.gui.tasks import Task
 from priorscope_app.io.records import from_json, to_json
+from priorscope_app.marks.marks import Panel
 from priorscope_app.modes.registry import MODES
 from priorscope_app.sampling.frame import Cache
+from priorscope_app.scene.figure import FigureSettings, look_of
 from priorscope_app.scene.scene import Scene
 
 _PREVIEW_DELAY_MS = 120
+
+
+class Exported(NamedTuple):
+    path: Path
+    settings: FigureSettings
+
+
+class _Preview(NamedTuple):
+    page: Page
+    panels: Sequence[Panel]
+    image: QImage
 
 
 @guarded
@@ -36,14 +50,14 @@ class ExportDialog(FormDialog):
         scene: Scene,
         panels: tuple[str, ...],
         folder: Path,
-        done: Callable[[Path], object],
+        done: Callable[[Exported], object],
     ) -> None:
         super().__init__(parent, "Export", done, "Export…")
-        self._scene, self._settings, self._cache = scene, QSettings(), Cache()
-        self._folder = Path(str(self._settings.value("export/folder", folder)))
-        kind, unit = (str(self._settings.value(f"export/{key}", "")) for key in ("format", "unit"))
-        self.fields = OptionsForm(scene, self._remembered(panels), kind, unit)
-        self.fields.setFixedWidth(320)
+        self._scene, self._stored, self._cache = scene, QSettings(), Cache()
+        self._folder = Path(str(self._stored.value("export/folder", folder)))
+        kind, unit = (str(self._stored.value(f"export/{key}", "")) for key in ("format", "unit"))
+        self.fields = ExportFields(scene, self._remembered(panels), kind, unit)
+        self.fields.setFixedWidth(370)
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setAccessibleName("Preview")
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -55,7 +69,12 @@ class ExportDialog(FormDialog):
         self._delay = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
         self._delay.timeout.connect(self._render)
         self.fields.changed.connect(self._delay.start)
-        self.resize(min(1150, parent.width()), min(680, parent.height()))
+        self.resize(min(1200, parent.width()), min(680, parent.height()))
+
+    @property
+    def is_previewed(self) -> bool:
+        """Whether the preview, or the reason that there is none, is of the fields as they stand."""
+        return not (self._delay.isActive() or self._rendering)
 
     def resizeEvent(self, _: object) -> None:
         self._delay.start()
@@ -64,84 +83,73 @@ class ExportDialog(FormDialog):
         self._delay.stop()
         super().done(result)
 
-    def _remembered(self, panels: tuple[str, ...]) -> Options:
-        options = Options()
-        with suppress(ValueError):
-            options = from_json(
-                Options, json.loads(str(self._settings.value("export/options", "{}"))), "settings"
-            )
-        # The last choice of panels holds for as long as the window shows the same ones.
-        is_same = self._settings.value("export/shown") == " ".join(self._scene.view.shown)
-        kept = (
-            options.panels if is_same and set(options.panels) <= set(MODES[self._scene.mode].panels) else ()
-        )
-        return dataclasses.replace(options, panels=panels or kept or self._scene.view.shown)
-
-    def _options(self) -> Options:
-        options = self.fields.options()
-        if not options.panels:
-            raise InputError("choose at least one panel")
-        return options
+    def _remembered(self, panels: tuple[str, ...]) -> FigureSettings:
+        """The scene's own settings. One that has none takes the look of the last export."""
+        view, settings = self._scene.view, self._scene.view.figure
+        if settings == FigureSettings():
+            with suppress(ValueError):
+                stored = json.loads(str(self._stored.value("export/look", "{}")))
+                settings = from_json(FigureSettings, stored, "settings")
+        kept = tuple(each for each in settings.panels if each in MODES[self._scene.mode].panels)
+        return dataclasses.replace(settings, panels=panels or (not view.maximised and kept) or view.shown)
 
     def _render(self) -> None:
         if self._rendering:
             self._delay.start()
             return
         try:
-            page = Page(self._scene, self._options(), self._cache)
+            settings = self.fields.settings()
         except InputError as error:
             self._show_failure(str(error))
             return
-        ratio = self.devicePixelRatioF()
-        dpi = 72 * ratio * min(self.preview.width() / page.width, self.preview.height() / page.height)
-        self._rendering = Task(
-            self,
-            "",
-            partial(_preview, page, dpi),
-            partial(self._show_preview, page, ratio),
-            self._show_failure,
-        )
+        self.fields.name_preset(settings)
+        room = self.preview.size() * self.devicePixelRatioF()
+        work = partial(_preview, self._scene, settings, self._cache, room.width(), room.height())
+        self._rendering = Task(self, "", work, self._show_preview, self._show_failure)
 
-    def _show_preview(self, page: Page, ratio: float, png: bytes) -> None:
-        self._rendering = None
-        picture = QPixmap()
-        picture.loadFromData(png)
-        picture.setDevicePixelRatio(ratio)
-        self.preview.setPixmap(picture)
+    def _show_preview(self, preview: _Preview) -> None:
+        self._rendering, page = None, preview.page
+        preview.image.setDevicePixelRatio(self.devicePixelRatioF())
+        self.preview.setPixmap(QPixmap.fromImage(preview.image))
+        self.preview.setEnabled(True)
+        self.fields.show_figure(page, preview.panels)
         self.message.setText(
             f"{page.width / POINTS_PER_MM:.0f} × {page.height / POINTS_PER_MM:.0f} mm, "
-            f"with {page.em:.1f} pt type"
+            f"with {page.em / TEX_POINT:.1f} pt type"
         )
 
     def _show_failure(self, cause: str) -> None:
+        """The last picture stays, greyed, so that it does not flash while a number is typed."""
         self._rendering = None
-        self.preview.clear()
+        self.preview.setEnabled(False)
         self.explain(cause)
 
-    def work(self) -> Callable[[], Path]:
-        options, kind, scene = self._options(), self.fields.kind.currentData(), self._scene
-        name = options.panels[0] if len(options.panels) == 1 else "figure"
+    def work(self) -> Callable[[], Exported]:
+        settings, kind, scene = self.fields.settings(), self.fields.kind.currentData(), self._scene
+        name = settings.panels[0] if len(settings.panels) == 1 else "figure"
         path = ask_where(
             self, "Export", self._folder / f"{name}.{kind}", f"{FORMATS[kind]} (*.{kind})", "figure"
         )
         if path is None:
             raise Cancelled
-        remembered = json.dumps(to_json(dataclasses.replace(options, with_data=False)))
-        choices = {"options": remembered, "format": kind, "unit": self.fields.unit.currentData()}
-        for key, value in (
-            choices | {"folder": str(path.parent), "shown": " ".join(scene.view.shown)}
-        ).items():
-            self._settings.setValue(f"export/{key}", value)
+        look = json.dumps(to_json(FigureSettings(**look_of(settings), tex=settings.tex)))
+        unit = self.fields.paper.unit.currentData()
+        for key, value in {"look": look, "format": kind, "unit": unit, "folder": str(path.parent)}.items():
+            self._stored.setValue(f"export/{key}", value)
 
-        def write() -> Path:
-            export(scene, path, options)
-            return path
+        def write() -> Exported:
+            export(scene, path, settings)
+            return Exported(path, settings)
 
         return write
 
 
-def _preview(page: Page, dpi: float) -> bytes:
-    from priorscope_app.export.matplotlib_figure import render
+def _preview(scene: Scene, settings: FigureSettings, cache: Cache, width: int, height: int) -> _Preview:
+    from priorscope_app.export.matplotlib_figure import rasterised
 
-    page.options = dataclasses.replace(page.options, dpi=min(max(dpi, 20), 1200))
-    return render(page, page.panels(), "png")
+    page = Page(scene, dataclasses.replace(settings, dpi=200), cache)
+    panels = page.panels()
+    pixels = rasterised(page, panels, max(72 * min(width / page.width, height / page.height), 20))
+    return _Preview(
+        page, panels, QImage(pixels.tobytes(), *pixels.size, QImage.Format.Format_RGBA8888).copy()
+    )

@@ -8,7 +8,7 @@ import numpy as np
 from priorscope import Drawn, Formula
 from priorscope.arrays import Array, Interval, interior_points
 from priorscope.priors import Profile
-from priorscope_app.sampling.request import rounded_out
+from priorscope_app.sampling.request import rounded_out, spread
 
 # The least share of the panel's height that the prior keeps, when room is made for the posterior.
 _PRIOR_SHARE = 0.15
@@ -37,7 +37,7 @@ def ideal_z_range(profile: Profile | None, noise: float) -> Interval:
 
 def sample_prior(profile: Profile, view: Interval, pixels: float) -> SampledMeasure:
     """Both sides of every landmark are sampled, so that jumps are upright and narrow peaks show."""
-    points = [np.linspace(*view, int(pixels / 2))]
+    points = [spread(view, int(pixels / 2))]
     nudge = max(1e-7 * (view[1] - view[0]), 4 * np.spacing(max(map(abs, view))))
     for _, part in profile.densities:
         marks = part.landmarks()

@@ -49,7 +49,7 @@ def _curve_panel(frame: LineFrame, key: str) -> Panel:
         legend = tuple(overlay_entries(frame, key))
         if is_family:
             legend = (*member_entries(frame), *legend, *failure_key(frame, key))
-        marks += _probe(frame, frame.curves, key, x, y)
+        marks += _probe(frame, frame.curves, key, x, y) if frame.request.with_probe else ()
         marks += list(direct_labels(marks, x, y, frame.request))
     return drawing(Maths(quantity.heading), quantity.caption, x, y, marks, quantity.hint, legend=legend)
 

@@ -24,7 +24,8 @@ def noise_map_panel(frame: LineFrame) -> Panel:
             marks = [Region(*found.region, "failure")] if len(found.region[0]) else []
             marks += [*_critical_marks(critical, x, y), *_failures_off_the_map(frame, found, x, y)]
         here = np.log10([frame.noise, frame.noise])
-        marks += [Curve(ends, here, "ink", 0.35), Dots(np.array([frame.curves.probe["y"]]), here[:1], "ink")]
+        marks.append(Curve(ends, here, "ink", 0.35))
+        marks += [Dots(np.array([frame.curves.probe["y"]]), here[:1], "ink")] * frame.request.with_probe
     return drawing(
         Maths(r"$\mathrm{Failure}$"),
         "against noise",

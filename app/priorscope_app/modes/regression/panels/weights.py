@@ -25,7 +25,7 @@ def _against_weight(frame: RegressionFrame, name: str, values: Array, here: floa
     return [
         guide(at, np.array(y.span)),
         Curve(frame.log_weights, values, "estimate", name=name),
-        Dots(at[:1], np.array([here]), "ink"),
+        *[Dots(at[:1], np.array([here]), "ink")] * frame.request.with_probe,
     ]
 
 
@@ -53,7 +53,8 @@ def path_panel(frame: RegressionFrame) -> Panel:
         marks.append(Curve(logs, path[:, k], *pen, name))
         legend.append(Entry(shortened(name), *pen))
     legend += [Entry("others", "guide", 0.35)] * (len(order) > len(named))
-    marks.append(Dots(np.full(len(named), at[0]), frame.fit.bayes.coefficients[named], "ink", size=0.65))
+    if frame.request.with_probe:
+        marks.append(Dots(np.full(len(named), at[0]), frame.fit.bayes.coefficients[named], "ink", size=0.65))
     for index, share in enumerate((0.02, 0.3, 0.5, 0.7, 0.92)):
         text = f"{np.interp(x.at(share), logs, freedom):.1f}"
         marks.append(
