@@ -36,6 +36,8 @@ from priorscope.reverse.question import prior_for_penalty as prior_for_penalty
 from priorscope.reverse.question import prior_for_rule as prior_for_rule
 from priorscope.scene_file import load as load
 from priorscope.scene_file import save as save
+from priorscope.sensing.state_evolution import recovery_threshold as recovery_threshold
+from priorscope.sensing.state_evolution import sensing_errors as sensing_errors
 from priorscope.verdict import Verdict as Verdict
 
 if not typing.TYPE_CHECKING:  # a checker reads the public names from the aliases above

@@ -1,0 +1,76 @@
+"""R(τ), the least error of each rule in plain denoising at noise τ, as a curve over τ.
+
+Each value is an integral, but R/τ² is smooth in log τ, so a few dozen of them and a spline give it all.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from priorscope.arrays import Array, floats
+from priorscope.errors import InputError
+from priorscope.estimator import Estimator
+from priorscope.priors.base import Prior
+from priorscope.priors.profile import Profile
+
+RULES = ("bayes", "convex", "soft", "ridge")
+# In octaves about the prior's size. Below the range R/τ² has reached its limit, and above it R has.
+_OCTAVES = np.array([-20, -16, -12, -10, -8, *range(-7, 4), 5, 8], float)
+# A step is halved where the spline through the others may miss log R by this, down to an eighth of an octave.
+_TOLERANCE = 0.002
+_HALVINGS = 3
+# Atoms take R/τ² to zero faster than any spline follows, and so small an error is none.
+_NIL = 1e-7
+
+
+class RiskCurves:
+    def __init__(self, prior: Prior) -> None:
+        if prior.dimension != 1:
+            raise InputError(f"each unknown needs a 1-D prior, and this one has dimension {prior.dimension}")
+        self.prior, (mean, variance) = prior, Profile.of(prior).moments
+        if not np.isfinite(variance):
+            raise InputError("the prior has no variance, so the measurements' error has no limit")
+        if not variance:
+            raise InputError("the prior is one atom, so there is nothing to recover")
+        self.second_moment = mean**2 + variance
+        octaves = np.union1d(_OCTAVES, np.arange(8, 8 + np.log2(self.second_moment / variance) / 2, 2))
+        self.nodes: Array = np.sqrt(variance) * 2**octaves
+        self._logs = self._evaluated(self.nodes)
+        for _ in range(_HALVINGS):
+            more = self._rough_middles()
+            order = np.argsort(nodes := np.append(self.nodes, more))
+            self.nodes, self._logs = nodes[order], np.vstack([self._logs, self._evaluated(more)])[order]
+
+    @staticmethod
+    @lru_cache(maxsize=8)
+    def of(prior: Prior) -> "RiskCurves":
+        """They hold for every noise and ratio."""
+        return RiskCurves(prior)
+
+    def exact(self, rule: str, noise: float) -> float:
+        return _risk(Estimator(self.prior, noise), rule)
+
+    def __call__(self, noise: Array) -> dict[str, Array]:
+        from scipy.interpolate import CubicSpline
+
+        held = np.clip(noise, *self.nodes[[0, -1]])
+        shares = np.maximum(np.exp(CubicSpline(np.log(self.nodes), self._logs)(np.log(held))) - _NIL, 0)
+        return dict(zip(RULES, np.minimum(shares, 1).T * np.minimum(noise, held) ** 2, strict=True))
+
+    def _evaluated(self, noises: Array) -> Array:
+        risks = [[_risk(each, rule) for rule in RULES] for each in (Estimator(self.prior, t) for t in noises)]
+        return floats(np.log(np.reshape(risks, (-1, len(RULES))) / noises[:, None] ** 2 + _NIL))
+
+    def _rough_middles(self) -> Array:
+        """Where two interpolants of different kinds disagree."""
+        from scipy.interpolate import CubicSpline, PchipInterpolator
+
+        logs = np.log(self.nodes)
+        middles = (logs[:-1] + logs[1:]) / 2
+        cubic, monotone = (kind(logs, self._logs)(middles) for kind in (CubicSpline, PchipInterpolator))
+        weight = np.minimum(np.exp(np.maximum(cubic, monotone)) / (1e3 * _NIL), 1)
+        return floats(np.exp(middles[(np.abs(cubic - monotone) * weight).max(axis=1) > _TOLERANCE]))
+
+
+def _risk(estimator: Estimator, rule: str) -> float:
+    return estimator.comparison.mmse if rule == "bayes" else estimator.comparison.rule(rule).risk
