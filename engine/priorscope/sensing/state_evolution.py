@@ -65,7 +65,7 @@ class StateEvolution:
     def _shares(self, rule: str) -> tuple[Array, Array]:
         if rule not in RECOVERING:
             raise InputError(f"the rule must be one of {', '.join(RECOVERING)}, not {rule!r}")
-        logs = np.linspace(*np.log(self.risks.nodes[[0, -1]]), _SWEEP)
+        logs = np.log(np.geomspace(self.risks.nodes[0], self.risks.nodes[-1], _SWEEP))
         # Without atoms R(τ)/τ² tends to 1, which no rule exceeds, however slowly it gets there.
         has_atoms = len(Profile.of(self.risks.prior).spikes)
         return logs, self.risks(np.exp(logs))[rule] / np.exp(2 * logs) if has_atoms else np.ones(_SWEEP)
