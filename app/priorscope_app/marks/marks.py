@@ -230,8 +230,6 @@ class Surface(NamedTuple):
     viewpoint: Viewpoint
     section: Array | None = None
     """The two ends, as rows, of a line over which the curve and its chord are drawn."""
-    key: tuple[tuple[Dots, Label], ...] = ()
-    """Dots with their names, which are listed in a corner."""
 
 
 @dataclass(frozen=True, eq=False)

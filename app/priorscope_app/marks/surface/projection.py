@@ -118,8 +118,9 @@ class Projection:
             pane = _between(x[run], foot[run], top[run], "guide", 0.12 if in_front else 0.4)
             yield from (pane, Curve(pane.x, pane.y, "guide" if in_front else "wall", 0.25))
         if not in_front and np.isfinite(top).any():
-            highest = np.nanargmax(top)
-            yield Label(x[highest], min(top[highest], self._box.height - 1), "+∞", "wall", (0.5, 0))
+            # High up, and away from the key on the left.
+            corner = np.nanargmax(top + 0.6 * x)
+            yield Label(x[corner], min(top[corner], self._box.height - 1), "+∞", "wall", (0.5, 0))
 
     def _section(self) -> Iterator[Mark]:
         """The curve over a line, and its chord, which shows through the surface."""
