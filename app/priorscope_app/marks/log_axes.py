@@ -16,7 +16,7 @@ _ALONG_A_STROKE = np.union1d(_TOWARDS_AN_END, 1 - _TOWARDS_AN_END)
 
 def can_be_logarithmic(panel: Panel, axis: Axis) -> bool:
     is_map = panel.is_square or panel.bar is not None
-    return not is_map and axis.scale == "linear" and axis.span[1] > 0
+    return not is_map and axis.scale == "linear" and bool(axis.span[1] > 0)
 
 
 def on_log_axes(panel: Panel, names: Collection[str]) -> Panel:
