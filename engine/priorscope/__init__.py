@@ -8,6 +8,7 @@ import typing
 from priorscope.errors import InputError as InputError
 from priorscope.estimator import Estimator as Estimator
 from priorscope.estimator import Posterior as Posterior
+from priorscope.learn.empirical_bayes import posteriors_of_samples as posteriors_of_samples
 from priorscope.learn.empirical_bayes import prior_from_noisy_samples as prior_from_noisy_samples
 from priorscope.learn.regression import Regression as Regression
 from priorscope.learn.smooth import prior_from_samples as prior_from_samples

@@ -27,17 +27,19 @@ _TO_FLOAT: dict[DecimalMark, dict[int, int | None]] = {
     ".": str.maketrans("", "", ", '"),
     ",": str.maketrans(",", ".", ". '"),
 }
-_SIGNS = "$€£¥₹₩₽%"
-_SIGN = re.compile(f"[{_SIGNS}]")
-_AMOUNT = re.compile(rf"([-+−(]?)\s*(?:(?:US|[ACR])?([{_SIGNS[:-1]}])\s*(.+?)|(.+?)\s*([{_SIGNS}]))(\)?)")
+_UNIT = re.compile(r"(?:US|[ACR])?[$€£¥₹₩₽]|\b(?:USD|EUR|GBP|CHF|JPY)\b|%$")
 
 
 def amount(cell: str) -> tuple[str, str]:
-    """A price or a percentage as its number and its unit. Accountants put a loss in brackets."""
-    found = _AMOUNT.fullmatch(cell.strip()) if len(cell) < 40 and _SIGN.search(cell) else None
-    if not found or (found[1] == "(") != bool(found[6]):
+    """A price or a percentage as its number and unit. Accountants bracket a loss, and write 0 as a dash."""
+    text = cell.strip()
+    if not (unit := _UNIT.search(text)):
         return cell, ""
-    return found[1].replace("(", "-") + (found[3] or found[4]), found[2] or found[5]
+    before, after = text[: unit.start()].strip(), text[unit.end() :].strip()
+    if before.strip("-+−(") and after.strip(")"):
+        return cell, ""
+    number = re.sub(r"^\((.*)\)$", r"-\1", before + after)
+    return ("0" if number == "-" else number or text), unit[0]
 
 
 def value(cell: str, mark: DecimalMark) -> float | None:

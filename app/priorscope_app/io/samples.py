@@ -11,7 +11,7 @@ import numpy as np
 
 import priorscope as ps
 from priorscope.arrays import Array, Indices
-from priorscope.learn import posteriors_of_samples, rounding_step
+from priorscope.learn import rounding_step
 from priorscope_app.io.atomic import write_atomically
 from priorscope_app.io.importing import Imported, modest_noise, scene_for, two_digits
 from priorscope_app.io.kinds import refuse_other_kind
@@ -128,7 +128,7 @@ def posteriors(samples: Noisy, scene: Scene) -> str:
     table, prior = samples.table, scene.problem.prior
     assert isinstance(prior, ps.Atoms)
     labels = [each for each in table.columns if each.levels or each.name in table.identifiers]
-    found = posteriors_of_samples(prior, samples.values, samples.stds)
+    found = ps.posteriors_of_samples(prior, samples.values, samples.stds)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["line", *(inert(each.name) for each in labels), inert(samples.name), *POSTERIOR_COLUMNS])

@@ -76,7 +76,7 @@ def prior_from_noisy_samples(samples: ArrayLike, noise_std: ArrayLike) -> Atoms:
 def posteriors_of_samples(prior: Atoms, samples: ArrayLike, noise_std: ArrayLike) -> tuple[Array, Array]:
     """The posterior mean and standard deviation of Z behind each sample, under that sample's own noise.
 
-    >>> means, stds = ps.learn.posteriors_of_samples(ps.Atoms(points=[-1, 1], weights=[1, 1]), [0, 9], [2, 1])
+    >>> means, stds = ps.posteriors_of_samples(ps.Atoms(points=[-1, 1], weights=[1, 1]), [0, 9], [2, 1])
     >>> means.round(3), stds.round(3)
     (array([0., 1.]), array([1., 0.]))
     """

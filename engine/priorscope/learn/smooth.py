@@ -18,7 +18,7 @@ _MOST_COMPONENTS = 16
 _PATIENCE = 3
 _SAMPLES_FOR_CHOOSING = 5000
 # Fewer distinct values than this are exact levels. More, if they repeat, were rounded.
-_FEWEST_ROUNDED = 5
+_FEWEST_ROUNDED = 3
 _LEAST_REPEATING = 0.2
 
 

@@ -132,6 +132,11 @@ def test_rounding_is_allowed_for_unless_values_are_kept_exact(run):
     assert scene().problem.prior.weights == pytest.approx(np.array([3, 9, 18, 24, 18, 9, 3]) / 84)
 
 
+def test_coarse_rounding_gives_no_spikes(run):
+    assert "steps of 5" in run("fit t.csv", "age\n" + "20\n" * 30 + "25\n" * 90 + "30\n" * 30)[2]
+    assert scene().problem.prior.std == pytest.approx(10**0.5)
+
+
 def test_narrow_clusters_keep_their_widths(run):
     run("fit narrow-clusters.csv")
     widths = sorted(part.std for _, part in scene().problem.prior.parts())

@@ -5,7 +5,6 @@ import pytest
 from scipy.stats import norm
 
 import priorscope as ps
-from priorscope.learn import posteriors_of_samples
 
 
 @pytest.mark.parametrize("count", [7, 300, 5000])
@@ -31,7 +30,7 @@ def test_an_atom_sits_at_its_samples_weighted_mean_and_on_no_grid():
 def test_each_samples_posterior_is_the_estimators_under_its_own_noise():
     y, stds = [-4, -3.5, 0.5, 4, 4.5, 9], [1, 0.5, 6, 1, 0.5, 8]
     prior = ps.prior_from_noisy_samples(y, stds)
-    for value, std, mean, spread in zip(y, stds, *posteriors_of_samples(prior, y, stds), strict=True):
+    for value, std, mean, spread in zip(y, stds, *ps.posteriors_of_samples(prior, y, stds), strict=True):
         estimator = ps.Estimator(prior, std)
         assert (mean, spread**2) == pytest.approx((estimator.psi(value), estimator.posterior_cov(value)))
 

@@ -10,7 +10,9 @@ NUMBER, BLANK, WORD, SPOILED, COUNTED = "n", "-", "w", "s", "c"
 
 COMMENT_MARK = re.compile(r"\s*(?!#(?:N/A|[A-Z/0]+[!?]))(#+|%+|//+|!|\*\*+)\s*")
 _RULE = re.compile(r"[-=_+:]+")
-_SPOILED = re.compile(r"[\W\d]*\d[\W\d]*|[<>≤≥~≈]\s*[-.\d].*|[+-]?inf(inity)?|#[A-Z/0]+[!?]", re.IGNORECASE)
+_SPOILED = re.compile(
+    r"[\W\d]*\d[\W\d]*|[<>≤≥~≈]\s*[-.\d].*|[+-]?inf(inity)?|n\.[ad]\.?|#[A-Z/0]+[!?]", re.IGNORECASE
+)
 
 
 class Row(NamedTuple):

@@ -73,10 +73,10 @@ class Column:
         if not 1 < len(self.levels) <= MOST_LEVELS:
             return False
         counts = np.bincount(self.values[~np.isnan(self.values)].astype(int))
-        recur = counts.sum() >= 1.5 * len(counts) and np.median(counts) > 1
-        are_labels = np.median([len(level.split()) for level in self.levels]) <= 5
+        words = np.median([len(level.split()) for level in self.levels])
+        recur = counts.sum() >= 1.5 * len(counts) and (np.median(counts) > 1 or words == 1)
         is_filled = counts.sum() > len(self.values) / 2
-        return is_filled and (self.is_logical or bool(recur and are_labels and not self._holds_dates))
+        return is_filled and (self.is_logical or bool(recur and words <= 5 and not self._holds_dates))
 
     @property
     def _holds_dates(self) -> bool:

@@ -75,6 +75,8 @@ class Head:
             names, start = self._full_names(header), header + 1
             while start < len(self._rows) and self._continues_header(start):
                 start += 1
+            if above := [str(self._rows[k].line) for k in range(header) if self._has_values(k)]:
+                notes.append(f"Left out line {listed(above)}, above the header.")
             if below := [str(row.line) for row in self._rows[header + 1 : start] if not row.is_marked]:
                 notes.append(f"Left out line {listed(below)}, between the header and the numbers.")
         return Layout(names, 0 if header is None else self._rows[header].line, start, self._numeric, notes)
@@ -136,7 +138,7 @@ class Head:
             return False
         # "Year,2024" over a header is a title, though it has the look of a row.
         numbers = [cell for cell in row.cells if kind(cell) == NUMBER]
-        if len(numbers) > 1 or self._width == 1 or not is_whole(numbers[0]):
+        if (len(numbers) > 1 and index) or self._width == 1 or not all(map(is_whole, numbers)):
             return True
         headers = list(filter(self._could_be_header, range(min(index + 4, len(self._rows)))))
         return not headers or headers[0] < index
@@ -167,8 +169,7 @@ class Head:
         return self._is_units(index) or is_ruled or (not has_values and self._rank(index)[0] > 1)
 
     def _is_units(self, index: int) -> bool:
-        cells = self._rows[index].cells
-        return NUMBER not in self._kinds[index] and all(_UNITS.fullmatch(cell.strip()) for cell in cells)
+        return NUMBER not in self._kinds[index] and all(map(_UNITS.fullmatch, self._names(index)))
 
     def _could_be_header(self, index: int) -> bool:
         names = self._names(index)
@@ -220,6 +221,8 @@ class Head:
             return None if next_row and next_row[0] in _YEARS else True
         if self._is_corner(index) and (self._has_row_names() or _is_scale(cells[1:])):
             return True
+        if len(cells) > 2 and cells == [str(k + 1) for k in range(len(cells))]:
+            return True if below and not any(is_whole(cell) for row in below for cell in row) else None
         has_index = len(cells) > 1 and not cells[0]
         if not below or cells[has_index:] != [str(k) for k in range(len(cells) - has_index)]:
             return None
@@ -273,10 +276,11 @@ class Head:
 
 def _rejoined(words: list[str], width: int) -> list[str]:
     """Names that spaces cut into too many: a label such as "Data:" goes, and units join their names."""
+    words = words[bool(re.fullmatch(r".*:|\W+", words[0])) :]
     if width == 1:
-        return [" ".join(words[words[0].endswith(":") :])]
+        return [" ".join(words)]
     names: list[str] = []
-    for word in words[words[0].endswith(":") :]:
+    for word in words:
         if names and word.startswith(("(", "[")):
             names[-1] += f" {word}"
         else:
