@@ -61,7 +61,7 @@ def presented_drag(scene):
     window = driver().window
     window.toggle_presenting()
     show(scene)
-    track = window.presenter.row.track
+    track = window.strip.current.track
     times = drag_times(
         track, [QPoint(round(track.x_of(f)), track.height() // 2) for f in np.linspace(0.3, 0.7, 50)]
     )

@@ -57,9 +57,10 @@ def complaints(caption: str) -> Iterator[str]:
     for piece in pieces(caption):
         if piece.kind == "text":
             if stray := re.search(r"\\[A-Za-z]+|\\[(\[]|\$\$|(?<![\\\d])\$ *[A-Za-z]\S*", piece.typed):
-                yield f"{stray[0]} is not in a formula. Write $x$, with no space just inside either sign."
+                yield f"{stray[0][:30]} is not in a formula. Write $x$, with no space just inside a sign."
         elif piece.kind != "break" and not formula(piece.content):
-            yield f"{piece.typed.strip()} cannot be set: {_cause(piece.content)}."
+            start = piece.typed.strip()
+            yield f"{start[:30]}{'…' * (len(start) > 30)} cannot be set: {_cause(piece.content)}."
 
 
 def _cause(tex: str) -> str:
@@ -70,10 +71,10 @@ def _cause(tex: str) -> str:
     if re.search(r"\\begin|\\\\", tex):
         return "matrices, cases and aligned lines are not supported"
     if unknown := [each for each in dict.fromkeys(re.findall(r"\\[A-Za-z]+", tex)) if not is_known(each)]:
-        return f"{', '.join(unknown)} {'is' if len(unknown) == 1 else 'are'} not known"
+        return f"{unknown[0][:30]} is not known"
     bare = re.sub(r"\\[{}]", "", tex)
     if bare.count("{") != bare.count("}"):
         return "its braces do not match"
     if len(re.findall(r"\\left\b", tex)) != len(re.findall(r"\\right\b", tex)):
         return r"\left and \right do not match"
-    return "it is unfinished, too long or too deeply nested, or has a letter that the maths font lacks"
+    return "it is unfinished, too long or too deeply nested"

@@ -1,20 +1,22 @@
 """The title and sentences of a lesson's step, above the panels."""
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from priorscope_app.export.typeset import Word, flowed, words
+from priorscope_app.export.paragraphs import paragraph
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
-from priorscope_app.gui.plots.text import text_width, write
+from priorscope_app.gui.plots.text import measuring, write
 from priorscope_app.marks.lettering import Text
 from priorscope_app.marks.marks import is_maths
 
 # In units of the text's height.
 _MARGIN = 1.1
-_FIRST_LINE = 3.7
-_LINE = 1.5
+_TOP = 0.7
+_TITLE_SIZE, _TEXT_SIZE, _PLACE_SIZE = 1.35, 1.05, 0.9
+_LARGEST_SHARE = 0.33
+"""Of the window's height. A longer caption is set in smaller type."""
 
 
 @guarded
@@ -22,8 +24,9 @@ class Caption(QWidget):
     def __init__(self, look: Look) -> None:
         super().__init__()
         self._look = look
-        self.title = self.text = self._place = ""
-        self._lines: list[list[tuple[float, Word]]] = []
+        self.title = self.text = self.place = ""
+        self.heading: list[Text] = []
+        self.body: list[Text] = []
         self.setAccessibleName("Lesson")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.hide()
@@ -33,40 +36,43 @@ class Caption(QWidget):
         self._flow()
 
     def present(self, title: str, text: str, place: str) -> None:
-        self.title, self.text, self._place = title, text, place
-        self.setAccessibleDescription(f"{title}. {text}")
-        self.show()
-        self._flow()
+        if (title, text, place) != (self.title, self.text, self.place) or self.isHidden():
+            self.title, self.text, self.place = title, text, place
+            self.setAccessibleDescription(f"{title}. {text}")
+            self.show()
+            self._flow()
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._flow()
 
     def _flow(self) -> None:
-        look = self._look
-        room = self.width() - 2 * _MARGIN * look.em
-        self._lines = flowed(
-            words(self.text), lambda word: text_width(word.text, look, _size(word)), 0.36 * look.em, room
-        )
-        self.setFixedHeight(round((_FIRST_LINE + _LINE * (len(self._lines) - 1) + 0.5) * look.em))
+        em, measure = self._look.em, measuring(self._look)
+        room = max(self.width() / em - 2 * _MARGIN, 20)
+        beside_place = room - measure(self.place, _PLACE_SIZE) - _MARGIN
+        tallest = _LARGEST_SHARE * self.window().height() / em
+        for scale in (1, 0.9, 0.8, 0.7, 0.6):
+            title = paragraph(self.title, beside_place, scale * _TITLE_SIZE, self._measure_bold, "estimate")
+            text = paragraph(self.text, room, scale * _TEXT_SIZE, measure)
+            below_title = _TOP + max(title.height, 1.4 * _PLACE_SIZE)
+            if below_title + text.height <= tallest:
+                break
+        self.heading, self.body = title.at(_MARGIN, _TOP), text.at(_MARGIN, below_title)
+        self.setFixedHeight(round(min(below_title + text.height, 1.3 * tallest) * em))
         self.update()
+
+    def _measure_bold(self, text: str, size: float) -> float:
+        if is_maths(text):
+            return measuring(self._look)(text, size)
+        return QFontMetricsF(self._look.font(size, bold=True)).horizontalAdvance(text) / self._look.em
 
     def paintEvent(self, _: QPaintEvent) -> None:
         look, em = self._look, self._look.em
+        place = Text(self.place, self.width() / em - _MARGIN, _TOP + 1.2, _PLACE_SIZE, "muted", anchor=1)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), look.colour("paper"))
-            write(painter, Text(self._place, self.width() / em - _MARGIN, 2, 0.9, "muted", anchor=1), look)
-            painter.setFont(look.font(1.35, bold=True))
-            painter.setPen(look.colour("estimate"))
-            room = int(self.width() - 3 * _MARGIN * em - text_width(self._place, look, 0.9))
-            painter.drawText(
-                QPointF(_MARGIN * em, 2 * em),
-                painter.fontMetrics().elidedText(self.title, Qt.TextElideMode.ElideRight, room),
-            )
-            for row, line in enumerate(self._lines):
-                for left, word in line:
-                    text = Text(word.text, _MARGIN + left / em, _FIRST_LINE + row * _LINE, _size(word))
-                    write(painter, text, look)
-
-
-def _size(word: Word) -> float:
-    return 1.25 if is_maths(word.text) else 1.05
+            for text in (place, *self.body, *(each for each in self.heading if is_maths(each.text))):
+                write(painter, text, look)
+            for text in (each for each in self.heading if not is_maths(each.text)):
+                painter.setFont(look.font(text.size, bold=True))
+                painter.setPen(look.colour(text.role))
+                painter.drawText(QPointF(text.x * em, text.y * em), text.text)

@@ -7,14 +7,17 @@ from typing import Any, Protocol
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu
 
+from priorscope_app.gui import class_menus
 from priorscope_app.gui.actions import SECTION, Actions, Command
 from priorscope_app.gui.dialogs.shortcuts import show_shortcuts
 from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.editors.lesson_editor import LessonEditor
 from priorscope_app.gui.exports import Exports
+from priorscope_app.gui.frames import Frames
 from priorscope_app.gui.help.desk import HelpDesk
 from priorscope_app.gui.imports import Imports
 from priorscope_app.gui.lessons import Lessons
+from priorscope_app.gui.look import Look
 from priorscope_app.gui.panel_menus import PanelMenus
 from priorscope_app.gui.player import Player
 from priorscope_app.gui.plots.grid import PanelGrid
@@ -29,6 +32,7 @@ from priorscope_app.modes.line.family import pinned
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene import comparing, navigation, prior_edits
 from priorscope_app.scene.gesture import Tool, Toolbox
+from priorscope_app.scene.inking import without_ink
 from priorscope_resources import named
 
 _TOOLS: dict[Tool, tuple[str, str, str]] = {
@@ -46,6 +50,8 @@ class Parts(Protocol):
     """What commands need of the window."""
 
     session: Session
+    frames: Frames
+    look: Look
     documents: Documents
     lessons: Lessons
     imports: Imports
@@ -87,7 +93,8 @@ def commands(window: Parts) -> dict[str, list[Command]]:
             Command(f"theme_{name}", load_theme(name).title, partial(window.set_theme, name), group="theme")
             for name in THEMES
         ],
-        "&Present": _present(window),
+        "&Present": [*_present(window), SECTION, *_in_class(window)],
+        "&Present/Move a slider": _slider_keys(window),
         "&Present/Hide or reveal": [
             Command(f"cover_{k}", f"Hide or reveal panel {k}", partial(grid.toggle_cover, k - 1), str(k))
             for k in range(1, 10)
@@ -151,14 +158,15 @@ def _tools(window: Parts) -> list[Command]:
     def scale_brush(factor: float) -> None:
         window.set_toolbox(brush=min(max(window.toolbox.brush * factor, 5), 90))
 
+    def take(tool: Tool) -> None:
+        window.commands["ink"].setChecked(False)
+        window.set_toolbox(tool=tool, inks=False)
+
     def toggle_mirror() -> None:
         window.set_toolbox(mirror=not window.toolbox.mirror)
 
     return [
-        *(
-            Command(tool, tool.title(), partial(window.set_toolbox, tool=tool), *rest, "tool")
-            for tool, rest in _TOOLS.items()
-        ),
+        *(Command(tool, tool.title(), partial(take, tool), *rest, "tool") for tool, rest in _TOOLS.items()),
         SECTION,
         Command(
             "mirror",
@@ -236,11 +244,11 @@ def _present(window: Parts) -> list[Command]:
             "present",
             "&Present",
             window.toggle_presenting,
-            "F5",
+            "F5 Ctrl+Shift+P",
             "monitor-play",
             "Fill the display, with large type",
         ),
-        Command("stop", "Stop presenting", presenter.stop, "Esc"),
+        Command("stop", "Stop presenting", presenter.stop, "Esc", "x"),
         Command("larger", "&Larger type", partial(presenter.rescale, 1.12), "+ ="),
         Command("smaller", "&Smaller type", partial(presenter.rescale, 1 / 1.12), "-"),
         Command("highlight", "Highlight the poin&ter", toggle_highlight, "L", group=""),
@@ -253,13 +261,49 @@ def _present(window: Parts) -> list[Command]:
     ]
 
 
+def _in_class(window: Parts) -> list[Command]:
+    session, lessons, grid = window.session, window.lessons, window.grid
+
+    def toggle_ink() -> None:
+        window.set_toolbox(inks=not window.toolbox.inks)
+
+    def choose_prior() -> None:
+        class_menus.pop_up(class_menus.prior_menu(grid, session, window.commands), grid, window.look)
+
+    def choose_shown() -> None:
+        class_menus.pop_up(class_menus.strip_menu(grid, session, window.frames, lessons), grid, window.look)
+
+    clear_ink = partial(session.edit, "Clear the ink", without_ink)
+    return [
+        Command("ink", "&Ink", toggle_ink, "I", "scribble-loop", "Ink on any panel, hidden ones too", ""),
+        Command("clear_ink", "&Clear the ink", clear_ink, "Backspace Del", "trash-simple"),
+        Command("keep_ink", "&Keep the ink with this step", lessons.keep_ink, "Shift+I", "bookmark-simple"),
+        SECTION,
+        Command("choose_prior", "&Another prior…", choose_prior, "G", "squares-four"),
+        Command("reset_step", "R&eset this step", window.presenter.reset, "0", "arrow-u-up-left"),
+        Command("choose_shown", "Sliders and read&outs to show…", choose_shown, "O"),
+    ]
+
+
+def _slider_keys(window: Parts) -> list[Command]:
+    strip = window.presenter.strip
+    return [
+        Command("slider_up", "Raise the slider", partial(strip.nudge, 1), "Shift+Right"),
+        Command("slider_down", "Lower the slider", partial(strip.nudge, -1), "Shift+Left"),
+        Command("slider_sweep", "Sweep the slider", strip.sweep, "A"),
+        Command("slider_value", "Type its value", strip.start_typing, "Return Enter"),
+        Command("slider_next", "Take the next slider", partial(strip.choose, 1), "Shift+Down"),
+        Command("slider_previous", "Take the previous slider", partial(strip.choose, -1), "Shift+Up"),
+    ]
+
+
 def _lessons(window: Parts) -> Iterator[Command]:
     lessons = window.lessons
     for name, title in titles("Lessons").items():
         yield Command(f"lesson_{name}", title, partial(window.imports.open, str(named("lessons")[name])))
     yield SECTION
-    yield Command("next_step", "&Next step", partial(lessons.turn, 1), "PgDown")
-    yield Command("previous_step", "&Previous step", partial(lessons.turn, -1), "PgUp")
+    yield Command("next_step", "&Next step", partial(lessons.turn, 1), "PgDown", "caret-right")
+    yield Command("previous_step", "&Previous step", partial(lessons.turn, -1), "PgUp", "caret-left")
     yield Command("editor", "Lesson &editor", window.editor.toggleViewAction().trigger, "Ctrl+L")
     yield Command("save_scene", "&Save this scene alone…", window.documents.save_copy_of_scene)
     yield Command("handout", "Export a &handout…", lessons.export_handout)

@@ -14,6 +14,7 @@ from priorscope_app.gui.session import Session
 from priorscope_app.gui.tasks import Task
 from priorscope_app.io.lesson import Lesson
 from priorscope_app.scene import navigation
+from priorscope_app.scene.controls import Edit
 from priorscope_app.scene.scene import Scene
 
 
@@ -78,6 +79,28 @@ class Lessons(QObject):
             self._session.edit("Reveal", navigation.with_next_revealed)
         else:
             self.go_to(self._open.index + by)
+
+    def reset(self) -> None:
+        """Back from a detour, in one step that can be undone."""
+        lesson = self._open
+        self.go_to(lesson.index)
+        if lesson.is_shown:
+            self._session.edit("Reset this step", lambda _: lesson.prepared, refit=True)
+
+    def keep(self, label: str, change: Edit) -> None:
+        """An edit that stays with the step, although what is done in class usually does not."""
+        self._session.edit(label, change)
+        if self._open.is_shown and self._open.use != "editing":
+            self._open.amend(change)
+            self._documents.changed.emit()
+
+    def keep_ink(self) -> None:
+        ink = self._session.scene.view.ink
+        self.keep("Keep the ink", lambda scene: scene.with_view(ink=ink))
+        keeper = f"Step {self._open.index + 1}" if self._open.is_shown else "The scene"
+        self._session.noticed.emit(
+            f"{keeper} keeps {'this' if ink else 'no'} ink", "Save to write it to the file."
+        )
 
     def add(self, scene: Scene) -> None:
         self._take_from_step()

@@ -15,6 +15,7 @@ from priorscope_app.io.gallery import gallery
 from priorscope_app.io.kinds import Kind
 from priorscope_app.io.lesson import Lesson, LessonStep, save_lesson
 from priorscope_app.modes.registry import sliders
+from priorscope_app.scene.controls import Edit
 from priorscope_app.scene.scene import Scene
 
 Use = Literal["reading", "rehearsing", "editing"]
@@ -38,6 +39,8 @@ class OpenLesson:
 
     def load(self, lesson: Lesson) -> None:
         self._settled, self.index = lesson, 0
+        self._prepared = [step.scene for step in lesson.steps]
+        """Each step's scene as it was opened, edited or saved, before anything was done to it in class."""
         self._words: dict[str, str] = {}
         self._unworded: set[str] = set()
         self.removed: list[tuple[int, LessonStep]] = []
@@ -70,6 +73,23 @@ class OpenLesson:
     def has_changes(self) -> bool:
         return self.content != self._settled
 
+    @property
+    def prepared(self) -> Scene:
+        return self._prepared[self.index]
+
+    @property
+    def is_on_detour(self) -> bool:
+        """Whether the caption may be about another prior than the one on screen."""
+        if self.use == "editing":
+            return False
+        return not self.is_shown or differs_beyond_sliders(self.prepared, self._session.scene)
+
+    def amend(self, change: Edit) -> None:
+        """Changes the present step for good, in class too."""
+        step = self._settled.steps[self.index]
+        self._settled = self._with(replace(step, scene=change(step.scene)))
+        self._prepared[self.index] = change(self.prepared)
+
     def hold_canvas(self) -> None:
         self._canvas, self.mode = self._session.scene, self._session.scene.mode
 
@@ -79,6 +99,8 @@ class OpenLesson:
             scene = self._changed(step.scene, use or self.use)
             if differs_beyond_sliders(step.scene, scene):
                 self.removed.append((self.index, step))
+            if scene != step.scene and (use or self.use == "editing"):
+                self._prepared[self.index] = scene
             self._settled = self._with(replace(step, scene=scene))
             self._canvas = self._session.scenes[self.mode]
 
@@ -106,11 +128,13 @@ class OpenLesson:
         self.index += bool(steps)
         step = LessonStep(words.get("title", f"Step {self.index + 1}"), words.get("text", ""), scene)
         self._settled = self._settled.spliced(self.index, self.index, step)
+        self._prepared.insert(self.index, scene)
         self._words, self._unworded = {}, {"title", "text"} - words.keys()
 
     def splice(self, start: int, stop: int, *steps: LessonStep) -> None:
         """Afterwards the step at `start` is the present one."""
         self._settled = self._settled.spliced(start, stop, *steps)
+        self._prepared[start:stop] = [step.scene for step in steps]
         self.index = max(min(start, len(self._settled.steps) - 1), 0)
 
     def _with(self, step: LessonStep) -> Lesson:
@@ -123,8 +147,12 @@ class OpenLesson:
             return scene
         if use == "editing":
             return canvas
-        is_work = canvas.work() != scene.work() if use == "rehearsing" else _is_drawn_on(scene, canvas)
-        return canvas.with_view(hidden=scene.view.hidden) if is_work else scene
+        if use == "rehearsing":
+            return canvas.with_view(hidden=scene.view.hidden) if canvas.work() != scene.work() else scene
+        if _is_drawn_on(self.prepared, scene) and not differs_beyond_sliders(self.prepared, canvas):
+            return self.prepared  # the step was reset
+        is_drawn_on = _is_drawn_on(scene, canvas)
+        return canvas.with_view(hidden=scene.view.hidden, ink=scene.view.ink) if is_drawn_on else scene
 
 
 def _is_drawn_on(scene: Scene, canvas: Scene) -> bool:

@@ -1,44 +1,59 @@
-"""Presenting: the whole display for the panels, large type, and one slim slider."""
+"""Presenting: the whole display for the panels, large type, and a slim strip of controls."""
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication, QScreen
-from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QWidget
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QScreen, QShortcut
+from PySide6.QtWidgets import QMainWindow, QWidget
 
-from priorscope_app.gui.editors.slider import SliderRow
-from priorscope_app.gui.look import Look
-from priorscope_app.gui.player import Player
+from priorscope_app.gui.actions import Actions
+from priorscope_app.gui.lessons import Lessons
 from priorscope_app.gui.session import Session
-from priorscope_app.marks.marks import Picture
-from priorscope_app.modes.registry import sliders
-from priorscope_app.scene.controls import Slider
+from priorscope_app.gui.strip import Strip
 
 _MAGNIFICATION = 1.3
+_TURNS = {"Space": 1, "Right": 1, "Down": 1, "Shift+Space": -1, "Left": -1, "Up": -1}
+_BUTTONS = (
+    "ink",
+    "clear_ink",
+    "keep_ink",
+    "choose_prior",
+    "reset_step",
+    "previous_step",
+    "next_step",
+    "stop",
+)
 
 
-class Presenter(QWidget):
-    """The strip that holds the noise slider. It is visible exactly while presenting."""
-
+class Presenter(QObject):
     changed = Signal()
 
-    def __init__(self, window: QMainWindow, session: Session, player: Player) -> None:
-        super().__init__()
-        self._window, self._session, self._player = window, session, player
+    def __init__(
+        self, window: QMainWindow, session: Session, lessons: Lessons, panels: QWidget, strip: Strip
+    ) -> None:
+        super().__init__(window)
+        self._window, self._session, self._lessons, self._panels = window, session, lessons, panels
+        self.strip = strip
         self._tucked: list[QWidget] = []
         self._geometry = window.saveGeometry()
         self._scale = {False: 1.0, True: _MAGNIFICATION}
+        self._opening_scene = session.scene
+        self._slider_keys: list[QAction] = []
         self.is_on = False
         self.display: QScreen | None = None
-        self.row: SliderRow | None = None
-        self._line = QHBoxLayout(self)
-        self._line.setContentsMargins(24, 0, 24, 2)
-        self.hide()
-        player.changed.connect(lambda: self.row and self.row.show_playing(player.slider is not None))
+        self._turns = [QShortcut(QKeySequence(key), panels) for key in _TURNS]
+        for shortcut, by in zip(self._turns, _TURNS.values(), strict=True):
+            shortcut.activated.connect(lambda by=by: lessons.turn(by))
+        strip.typing_ended.connect(panels.setFocus)
 
     @property
     def scale(self) -> float:
         return self._scale[self.is_on]
+
+    def adopt(self, commands: Actions) -> None:
+        self.strip.offer([commands[key] for key in _BUTTONS])
+        self._slider_keys = commands.menus["&Present/Move a slider"].actions()
+        self._show_state()
 
     def rescale(self, factor: float) -> None:
         self._scale[self.is_on] = min(max(self.scale * factor, 0.7), 2.4)
@@ -46,11 +61,12 @@ class Presenter(QWidget):
 
     def start(self, controls: Sequence[QWidget]) -> None:
         window = self._window
-        self.is_on, self._geometry = True, window.saveGeometry()
+        self._panels.setFocus()  # a field keeps what was typed in it, and takes no more keys
+        self.is_on, self._geometry, self._opening_scene = True, window.saveGeometry(), self._session.scene
         self._tucked = [each for each in controls if each.isVisible()]
         for each in self._tucked:
             each.hide()
-        self.show()
+        self._show_state()
         if self.display is not None and self.display in QGuiApplication.screens():
             window.showNormal()
             window.setScreen(self.display)
@@ -61,26 +77,27 @@ class Presenter(QWidget):
     def stop(self) -> None:
         if self.is_on:
             self.is_on = False
-            self.hide()
+            self._show_state()
             for each in self._tucked:
                 each.show()
             self._window.setWindowState(Qt.WindowState.WindowNoState)
             self._window.restoreGeometry(self._geometry)
             self.changed.emit()
 
-    def refresh(self, look: Look) -> None:
-        if not self.is_on:
-            return
-        control: Slider = sliders(self._session.scene)["noise"]
-        if self.row is None or (self.row.control.label, self.row.look) != (control.label, look):
-            if self.row:
-                self.row.hide()
-                self.row.deleteLater()
-            self.row = SliderRow(control, self._session, look, is_wide=True)
-            self.row.play_requested.connect(self._player.toggle)
-            self._line.addWidget(self.row)
-        self.row.refresh(control)
+    def reset(self) -> None:
+        """Without a lesson, the step is the scene with which presenting began."""
+        if self._lessons.lesson.steps:
+            self._lessons.reset()
+        elif self.is_on:
+            self._session.edit("Reset", lambda _: self._opening_scene, refit=True)
 
-    def present(self, picture: Picture) -> None:
-        assert self.row
-        self.row.show_marks(picture.slider_marks.get("noise", {}))
+    def _show_state(self) -> None:
+        """Away from class, the sidebar and the editor need the arrows and the space bar for themselves."""
+        contexts = Qt.ShortcutContext
+        for shortcut in self._turns:
+            shortcut.setContext(
+                contexts.WindowShortcut if self.is_on else contexts.WidgetWithChildrenShortcut
+            )
+        for action in self._slider_keys:
+            action.setEnabled(self.is_on)
+        self.strip.setVisible(self.is_on)

@@ -5,15 +5,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSettings, QSize, Qt
+from PySide6.QtCore import QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QHBoxLayout, QMainWindow, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QVBoxLayout, QWidget
 
 from priorscope_app.gui.actions import Actions
 from priorscope_app.gui.autosave import Autosave
 from priorscope_app.gui.banner import Banner
 from priorscope_app.gui.caption import Caption
 from priorscope_app.gui.commands import commands, fill_menus
+from priorscope_app.gui.docks import Docks
 from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.editors.lesson_editor import LessonEditor
 from priorscope_app.gui.editors.sidebar import Sidebar
@@ -30,6 +31,7 @@ from priorscope_app.gui.plots.grid import PanelGrid
 from priorscope_app.gui.plots.panel_view import Workbench
 from priorscope_app.gui.presenter import Presenter
 from priorscope_app.gui.session import Session
+from priorscope_app.gui.strip import Strip
 from priorscope_app.gui.tasks import Task
 from priorscope_app.gui.toolbar import Toolbar
 from priorscope_app.io.gallery import bundled
@@ -58,14 +60,17 @@ class Window(QMainWindow):
         self.caption, self.banner = Caption(self.look), Banner(self.look)
         self.grid = PanelGrid(Workbench(session, self.frames, lambda: self.toolbox), self.look)
         self.sidebar = Sidebar(session, self.player, self.look)
-        self.presenter = Presenter(self, session, self.player)
+        self.strip = Strip(session, self.player, self.look)
+        self.presenter = Presenter(self, session, self.lessons, self.grid, self.strip)
         self.editor = LessonEditor(self.documents, self.lessons, self.frames.scene_as_shown)
+        self.docks = Docks(self, self.sidebar, self.editor)
         self.imports = Imports(self, session, self.documents, self.lessons)
         self.exports = Exports(self, session, self.frames, self.grid, self.documents)
         self.panel_menus = PanelMenus(session, self.grid)
         self.help = HelpDesk(self, session, self.documents, self.banner, self.grid, self.sidebar)
         self.commands = Actions(self, commands(self))
         self.toolbar = Toolbar(self.commands)
+        self.presenter.adopt(self.commands)
         fill_menus(self)
         self._lay_out()
         self._connect()
@@ -90,19 +95,17 @@ class Window(QMainWindow):
         if self.presenter.is_on:
             self.presenter.stop()
         else:
-            self.presenter.start([self.menuBar(), self.toolbar, self.sidebar, self.editor, self.statusBar()])
+            self.presenter.start(
+                [self.menuBar(), self.toolbar, self.docks.side, self.editor, self.statusBar()]
+            )
 
     def _lay_out(self) -> None:
         self.addToolBar(self.toolbar)
-        self.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.editor)
-        self.editor.hide()
         self.setCentralWidget(centre := QWidget())
-        row, column = QHBoxLayout(centre), QVBoxLayout()
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(0)
-        row.addWidget(self.sidebar)
-        row.addLayout(column)
-        for widget in (self.caption, self.banner, self.grid, self.presenter):
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        for widget in (self.caption, self.banner, self.grid, self.strip):
             column.addWidget(widget, int(widget is self.grid))
         self.setAcceptDrops(True)
         self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize()))
@@ -126,12 +129,11 @@ class Window(QMainWindow):
         self.grid.resized.connect(frames.refresh)
         self.grid.menu_requested.connect(partial(self.panel_menus.pop_up, self.commands))
         self.grid.explanation_requested.connect(self.help.explain_panel)
-        for part in (self.sidebar, self.banner):
+        for part in (self.sidebar, self.banner, self.editor):
             part.asked.connect(lambda key: self.commands[key].trigger())
         for key in ("present", "stop"):
             self.commands[key].triggered.connect(self.help.tour.end)
         self.documents.changed.connect(self._show_state)
-        self.documents.changed.connect(self._show_step)
         self.editor.visibilityChanged.connect(self._note_use)
         self.presenter.changed.connect(self._note_use)
         self.presenter.changed.connect(self._fit_type)
@@ -156,8 +158,8 @@ class Window(QMainWindow):
         scene = self.session.scene
         self.banner.show_verdict(picture.verdict, MODES[scene.mode].remedy(scene))
         if self.presenter.is_on:
-            self.presenter.refresh(Look(self.look.theme))
-            self.presenter.present(picture)
+            self.strip.refresh(self.look)
+            self.strip.present(picture)
         else:
             self.sidebar.refresh()
             self.sidebar.present(picture)
@@ -173,7 +175,9 @@ class Window(QMainWindow):
         # A control must never outlive the scene that it edits. In a drag it can wait for the frame.
         if not self.session.is_dragging:
             self.sidebar.refresh()
-            self.presenter.refresh(Look(self.look.theme))
+            if self.presenter.is_on:
+                self.strip.refresh(self.look)
+            self._show_step()
             self.editor.show_hint()
             document = self.documents.current
             kind = " (lesson)" * (document.kind == "lesson")
@@ -182,7 +186,9 @@ class Window(QMainWindow):
     def _show_step(self) -> None:
         lesson = self.documents.lesson
         if step := lesson.step:
-            self.caption.present(step.title, step.text, f"{lesson.index + 1} of {len(lesson.content.steps)}")
+            place = f"{lesson.index + 1} of {len(lesson.content.steps)}"
+            detour = "On a detour: 0 resets  ·  " * lesson.is_on_detour
+            self.caption.present(step.title, step.text, detour + place)
         else:
             self.caption.hide()
 
@@ -196,6 +202,7 @@ class Window(QMainWindow):
 
     def resizeEvent(self, _: object) -> None:
         self._fit_type()
+        self.docks.arrange()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):

@@ -37,6 +37,8 @@ class Toolbox:
     tool: Tool = "pen"
     mirror: bool = False
     highlight: bool = False
+    inks: bool = False
+    """Whether a drag leaves ink on a panel, whatever the tool."""
     brush: float = 22
     """A radius in pixels."""
 

@@ -24,7 +24,7 @@ def test_presenting_tucks_the_controls_away_and_keeps_drawing_and_the_noise(app)
     assert window.look.em > em
     app.drag("prior", (2, 0.01), (5, 0.02))
     assert app.prior.kind == "mixture"
-    QTest.keyClick(window.presenter.row.track, Qt.Key.Key_End)
+    QTest.keyClick(window.strip.current.track, Qt.Key.Key_End)
     assert app.scene.problem.noise == 30
 
     app.keys("Esc")

@@ -14,6 +14,8 @@ _POINTER = {
     "Maximise a panel": "Double-click its title",
     "Move a panel": "Drag its title",
 }
+_TURNING = {"Reveal, or go on": "Space, Right, Down", "Go back": "Shift+Space, Left, Up"}
+_SOMETIMES_IDLE = ("undo", "redo", "slider_")
 
 
 def show_shortcuts(parent: QWidget, commands: Actions, gestures: Iterable[tuple[str, str]]) -> None:
@@ -30,13 +32,14 @@ def show_shortcuts(parent: QWidget, commands: Actions, gestures: Iterable[tuple[
         for command in (
             each
             for each in listed
-            if each.shortcuts and (commands[each.key].isEnabled() or each.key in ("undo", "redo"))
+            if each.shortcuts and (commands[each.key].isEnabled() or each.key.startswith(_SOMETIMES_IDLE))
         ):
             keys = (
                 each.toString(QKeySequence.SequenceFormat.NativeText)
                 for each in commands[command.key].shortcuts()
             )
             rows[command.text.replace("&", "")] = ", ".join(keys)
+    groups["Present"] |= _TURNING
     for title, rows in groups.items():
         QTreeWidgetItem(tree, [title]).addChildren([QTreeWidgetItem(list(row)) for row in rows.items()])
     tree.expandAll()

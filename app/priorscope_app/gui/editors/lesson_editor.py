@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import (
     QDockWidget,
-    QGridLayout,
+    QHBoxLayout,
     QLineEdit,
     QListWidget,
     QPlainTextEdit,
@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from priorscope_app.export.paragraphs import complaints
 from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.lessons import Lessons
 from priorscope_app.gui.widgets import configured, plain_label
@@ -24,6 +25,9 @@ from priorscope_app.scene.scene import Scene
 
 
 class LessonEditor(QDockWidget):
+    asked = Signal(str)
+    """The key of a command."""
+
     def __init__(self, documents: Documents, lessons: Lessons, present_scene: Callable[[], Scene]) -> None:
         super().__init__("Lesson")
         self._documents, self._lessons, self._present_scene = documents, lessons, present_scene
@@ -41,9 +45,12 @@ class LessonEditor(QDockWidget):
         self.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
         self.setWidget(content := QWidget())
         column = QVBoxLayout(content)
+        column.setContentsMargins(8, 4, 8, 6)
+        column.setSpacing(3)
+        self.steps.setMinimumHeight(4 * self.fontMetrics().height())
         for widget in (self.name, self.steps, self.title, self.text, self.hint):
             column.addWidget(widget)
-        column.addLayout(self._make_buttons())
+        self._add_buttons(column)
         self.name.textEdited.connect(self._rename)
         self.title.textEdited.connect(partial(self._reword, "title"))
         self.text.textChanged.connect(self._retype)
@@ -56,6 +63,8 @@ class LessonEditor(QDockWidget):
         lesson, number = self._open, self._open.index + 1
         if not lesson.step:
             hint = "Add this scene, then give it a title and a text."
+        elif complaint := self._complaint():
+            hint = complaint
         elif not lesson.is_shown:
             hint = f"The scene on screen is not step {number}’s. Add it, or replace the step’s scene with it."
         elif lesson.has_changes:
@@ -64,24 +73,38 @@ class LessonEditor(QDockWidget):
             hint = f"What you change now changes step {number}."
         self.hint.setText(hint)
 
-    def _make_buttons(self) -> QGridLayout:
-        grid, lessons = QGridLayout(), self._lessons
-        actions: dict[str, Callable[[], object]] = {
-            "Add this scene": self._add,
-            "Replace the scene": lambda: lessons.replace_scene(self._present_scene()),
-            "Move up": lambda: lessons.move(-1),
-            "Move down": lambda: lessons.move(1),
-            "Delete": lessons.delete,
-            "Bring back": lessons.bring_back,
-            "Save": self._documents.save,
-            "Handout…": lessons.export_handout,
-        }
-        for index, (text, act) in enumerate(actions.items()):
-            self.buttons[text] = QPushButton(text)
-            self.buttons[text].pressed.connect(self._documents.finish_typing)
-            self.buttons[text].clicked.connect(lambda _=False, act=act: act())
-            grid.addWidget(self.buttons[text], *divmod(index, 2))
-        return grid
+    def _complaint(self) -> str:
+        """The first, and how many more there are."""
+        fields = (self.title.text(), self.text.toPlainText(), self.name.text())
+        found = [each for text in fields for each in complaints(text)]
+        return f"⚠ {found[0]}" + f" And {len(found) - 1} more." * (len(found) > 1) if found else ""
+
+    def _add_buttons(self, column: QVBoxLayout) -> None:
+        lessons = self._lessons
+        rows: list[dict[str, Callable[[], object]]] = [
+            {"Sliders and readouts to show…": partial(self.asked.emit, "choose_shown")},
+            {
+                "Add this scene": self._add,
+                "Replace the scene": lambda: lessons.replace_scene(self._present_scene()),
+            },
+            {
+                "Move up": partial(lessons.move, -1),
+                "Move down": partial(lessons.move, 1),
+                "Delete": lessons.delete,
+            },
+            {
+                "Bring back": lessons.bring_back,
+                "Save": self._documents.save,
+                "Handout…": lessons.export_handout,
+            },
+        ]
+        for actions in rows:
+            column.addLayout(row := QHBoxLayout())
+            for text, act in actions.items():
+                self.buttons[text] = QPushButton(text)
+                self.buttons[text].pressed.connect(self._documents.finish_typing)
+                self.buttons[text].clicked.connect(lambda _=False, act=act: act())
+                row.addWidget(self.buttons[text])
 
     def _refresh(self) -> None:
         lesson, step, index = self._open.content, self._open.step, self._open.index

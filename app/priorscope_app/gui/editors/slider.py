@@ -20,7 +20,6 @@ from priorscope_app.scene.scene import Scene
 
 _STEPS = 1000
 _HANDLE = 14
-_MARK_ROOM = 13
 _OUT_OF_REACH = {0: " = 0", math.inf: " = ∞"}
 
 
@@ -34,7 +33,7 @@ class Track(QSlider):
         self.setFixedHeight(_HANDLE + 4)
 
     def set_marks(self, fractions: Mapping[str, float]) -> None:
-        self.setFixedHeight(_HANDLE + 4 + 2 * _MARK_ROOM)
+        self.setFixedHeight(_HANDLE + 4 + 2 * self.fontMetrics().ascent())
         if fractions != self._marks:
             self._marks = fractions
             self.update()
@@ -89,7 +88,7 @@ class Track(QSlider):
 class SliderRow(Row[Slider]):
     play_requested = Signal(object)
 
-    def __init__(self, control: Slider, session: Session, look: Look, is_wide: bool = False) -> None:
+    def __init__(self, control: Slider, session: Session, look: Look) -> None:
         super().__init__(control, session, look)
         self.track = Track(look)
         self.field = configured(QLineEdit(alignment=Qt.AlignmentFlag.AlignRight), objectName="number")
@@ -106,22 +105,21 @@ class SliderRow(Row[Slider]):
         )
         self.vary.setIcon(look.icon("stack"))
         self.vary.clicked.connect(self._vary)
-        self._label = plain_label(control.label)
+        self.label = plain_label(control.label)
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setSpacing(1)
-        self.grid.addWidget(self._label, 0, 0)
+        self.grid.addWidget(self.label, 0, 0)
         for column, widget in enumerate((self.vary, self.play, self.field), 2):
             self.grid.addWidget(widget, 0, column)
-        on_one_line = control.is_compact or is_wide
-        if on_one_line:
-            self.grid.setColumnMinimumWidth(0, 80 if is_wide else 26)
+        if control.is_compact:
+            self.grid.setColumnMinimumWidth(0, 26)
             self.grid.setHorizontalSpacing(3)
             self.vary.hide()
             self.grid.addWidget(self.track, 0, 1)
         else:
             self.grid.addWidget(self.track, 1, 0, 1, 5)
-        self.grid.setColumnStretch(int(on_one_line), 1)
+        self.grid.setColumnStretch(int(control.is_compact), 1)
         if control.scale == "whole":
             self.track.setSingleStep(round(_STEPS / (control.span[1] - control.span[0])))
         for part in (self.track, self.field):

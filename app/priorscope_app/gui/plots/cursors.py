@@ -14,6 +14,8 @@ def cursor(stage: Stage, look: Look, on_plot: bool, on_handle: bool, turns: bool
     tool = stage.toolbox.tool
     if stage.toolbox.highlight:
         return _halo(look)
+    if stage.toolbox.inks and on_plot:
+        return _nib(look)
     if on_handle or not on_plot:
         return QCursor(Qt.CursorShape.OpenHandCursor if on_handle else Qt.CursorShape.ArrowCursor)
     if turns:
@@ -38,6 +40,11 @@ def _halo(look: Look) -> QCursor:
             painter.setBrush(colour)
             painter.drawEllipse(QPointF(radius + 2, radius + 2), size, size)
     return QCursor(picture)
+
+
+@lru_cache(maxsize=4)
+def _nib(look: Look) -> QCursor:
+    return QCursor(look.icon("pencil-simple").pixmap(36, 36), 5, 31)
 
 
 @lru_cache(maxsize=8)

@@ -18,6 +18,7 @@ from priorscope_app.gui.session import Session
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene import navigation, surfaces
 from priorscope_app.scene.gesture import GRAB_PIXELS, Gesture, Handle, Pointer, Stage, Toolbox, nearest
+from priorscope_app.scene.inking import inking
 
 _ZOOM_A_NOTCH = 1.2
 _WHEEL_PAUSE_MS = 350
@@ -109,7 +110,7 @@ class PanelView(Plot):
         return lambda at: Pointer(x.at(_shares(area, at).x), y.at(_shares(area, at).y))
 
     def _handle_at(self, stage: Stage, position: QPointF) -> Handle | None:
-        if stage.panel == "prior" and stage.toolbox.tool in ("erase", "smooth"):
+        if stage.toolbox.inks or (stage.panel == "prior" and stage.toolbox.tool in ("erase", "smooth")):
             return None
         handles = MODES[stage.scene.mode].handles(stage.scene, stage.panel, stage.ranges)
         if not self.projection:
@@ -147,7 +148,7 @@ class PanelView(Plot):
             else:
                 self.menu_requested.emit(event.globalPosition().toPoint())
             return
-        if self.projection and not handle:
+        if self.projection and not (handle or stage.toolbox.inks):
             pointer_at = partial(_shares, QRectF(self.area))
             turning = surfaces.turning(stage.scene, pointer_at(event.position()))
             self._drag = _Drag(turning, pointer_at, button, session.begin_gesture(), event.position())
@@ -173,6 +174,8 @@ class PanelView(Plot):
             return navigation.pan(stage, at)
         if not self._is_on_plot(event.position()):
             return navigation.pan(stage, at) if event.position().y() > self.area.top() else None
+        if stage.toolbox.inks:
+            return inking(stage)
         return (
             handle.grab(stage)
             if handle
