@@ -101,7 +101,7 @@ class Banner(QWidget):
             painter.drawText(box, _WRAPPED, headline)
             box.adjust(painter.fontMetrics().horizontalAdvance(headline) + 0.7 * em, 0, 0, 0)
             detail = detail.replace(" = ", _UNBROKEN_EQUALS)
-            for size in (1.05, 0.92, 0.78):
+            for size in (1.05, 0.92, 0.82, 0.72):
                 if (
                     QFontMetricsF(look.font(size)).boundingRect(box, _WRAPPED, detail).height()
                     <= box.height()

@@ -214,7 +214,7 @@ class Documents(QObject):
 
     def _ask_to_save_replaced(self, scenes: list[Scene]) -> bool:
         question = (
-            f"A choice from the gallery replaced {counted(len(scenes), 'unsaved drawing')} of yours. "
+            f"The gallery replaced {counted(len(scenes), 'prior')} that you made and did not save. "
             f"Save {'it' if len(scenes) == 1 else 'them'} first?"
         )
         answer = ask(self._window, question, _CHOICES)

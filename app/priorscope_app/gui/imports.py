@@ -109,7 +109,8 @@ class Imports:
 
     def _adopt(self, imported: importing.Imported) -> None:
         scene = imported.scene
-        if not _revises(self._session.scene, scene) and not self._documents.make_way(scene.mode):
+        present = self._session.scenes.get(scene.mode, scene)
+        if not _revises(present, scene) and not self._documents.make_way(scene.mode):
             return
         self._documents.switch_to(scene.mode)
         self._session.edit("Import", lambda _: scene, refit=True)

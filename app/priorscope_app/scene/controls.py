@@ -52,6 +52,8 @@ class Slider(Control):
     @property
     def digits(self) -> int:
         """Enough to show the value, also far from zero."""
+        if isinstance(self.value, int):
+            return max(len(str(self.value)), 4)
         return 4 + int(math.log10(max(abs(self.value) / (self.span[1] - self.span[0]), 1)))
 
     def at(self, fraction: float) -> float:

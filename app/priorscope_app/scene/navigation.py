@@ -59,7 +59,8 @@ def maximised(scene: Scene, panel: str) -> Scene:
 def swapped(scene: Scene, old: str, new: str) -> Scene:
     """One panel in place of another. If it is shown already, the two trade places."""
     panels = tuple({old: new, new: old}.get(each, each) for each in scene.view.panels)
-    return scene.with_view(panels=panels, maximised=scene.view.maximised and new)
+    hidden = tuple(each for each in scene.view.hidden if each in panels)
+    return scene.with_view(panels=panels, maximised=scene.view.maximised and new, hidden=hidden)
 
 
 def with_panel(scene: Scene, shown: bool, panel: str) -> Scene:

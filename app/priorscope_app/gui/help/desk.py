@@ -64,7 +64,7 @@ class HelpDesk:
             self._explain(view, kind.title, kind.about or view.panel.hint)
 
     def explain_verdict(self) -> None:
-        self._explain(self._banner, "The verdict", self.primer.verdict or self._banner.shown.detail)
+        self._explain(self._banner.explain, "The verdict", self.primer.verdict or self._banner.shown.detail)
 
     def show_manual(self) -> None:
         self.explanation.hide()

@@ -35,6 +35,8 @@ class Tour:
 
     def end(self) -> None:
         self._stops = ()
+        if self.card.isAncestorOf(self._window.focusWidget()):
+            self._window.setFocus()  # or it would pass to the toolbar
         self.card.hide()
         self.outline.hide()
 

@@ -71,9 +71,11 @@ class PanelGrid(QWidget):
         self._arrange()
 
     def present(self, picture: Picture, at_rest: bool) -> None:
+        has_new_legend = self.legend.present(picture.panels)
         if len(picture.panels) != len(self.views):
             self._show(len(picture.panels))
-        if self.legend.present(picture.panels) or at_rest:
+            QTimer.singleShot(0, self, self.resized.emit)
+        elif has_new_legend or at_rest:
             self._make_room_for_legend()
         for view, panel in zip(self.views, picture.panels, strict=True):
             if view.panel is None or view.panel.key != panel.key:

@@ -17,7 +17,7 @@ from priorscope_app.scene.scene import Scene
 _MOST_HANDLES = 64
 _SNAP_PIXELS = 4
 # The pen settles onto the axis below the first height, and leaves it for a hump that reaches the second.
-_SETTLING_PIXELS = (7, 15)
+_SETTLING_PIXELS = (9, 18)
 
 
 def begin(stage: Stage, at: Pointer) -> Gesture | None:

@@ -31,7 +31,7 @@ PRIMER = Primer(
             "psi",
             "ψ is the best guess",
             "ψ(y) is the posterior's mean: no estimate of z has less mean squared error. "
-            "Drag here to try another y.",
+            "Drag here to try another y. View > Simulate puts that claim to the test.",
         ),
         Stop(
             "panel",

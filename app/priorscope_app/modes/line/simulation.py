@@ -11,9 +11,9 @@ from priorscope.arrays import Array, floats
 from priorscope.progress import tracked
 from priorscope_app.modes.line.edits import problem_in
 from priorscope_app.scene.controls import Ask, Button, Control, Readout, Slider
-from priorscope_app.scene.navigation import with_panel
+from priorscope_app.scene.navigation import swapped, with_panel
 from priorscope_app.scene.problems import ScalarProblem
-from priorscope_app.scene.scene import MOST_DRAWS, Scene
+from priorscope_app.scene.scene import DERIVATION, MOST_DRAWS, Scene
 
 _BATCH = 2000
 
@@ -68,7 +68,10 @@ def started(scene: Scene) -> Scene:
     """At the first draw, and with other draws than the last run's."""
     problem_in(scene).estimator()
     view = scene.view
-    if "simulation" not in view.shown:
+    if view.shown == DERIVATION:
+        # A seventh panel would shrink them all, and ψ⁻¹ only mirrors ψ.
+        scene = swapped(scene, "psi_inverse", "simulation")
+    elif "simulation" not in view.shown:
         scene = with_panel(scene, True, "simulation")
     return with_draws(scene.with_view(seed=view.seed + ("simulation" in view.panels)), 1)
 

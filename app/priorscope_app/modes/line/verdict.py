@@ -8,6 +8,9 @@ from priorscope_app.marks.numerals import number
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.wording import describe, notice
 
+# Past this many letters, the sentence would need very small type in a small window.
+_LONGEST_PLACES = 70
+
 
 def verdict(frame: LineFrame) -> Sentence:
     """In a family it says which curve it is about."""
@@ -42,6 +45,8 @@ def _about_live_curve(frame: LineFrame) -> Sentence:
             "convex", "φ is convex", f"because the log evidence curves downward everywhere.{ending}"
         )
     where = {axis: describe(axis, curves.failures[axis]) for axis in "zy"}
+    if len(where["z"] + where["y"]) > _LONGEST_PLACES:
+        where["y"] = "at the matching y"
     if any(profile.heavy_tails):
         ending = " The tails are heavier than exponential, so no noise makes it convex."
     elif critical is None:

@@ -32,7 +32,8 @@ def test_each_running_error_ends_on_the_tables(app, simulate, prior, gain):
     simulate()
     risks = app.estimator.risks()
 
-    assert app.scene.view.draws == MOST_DRAWS
+    assert app.row("draws").field.text() == str(MOST_DRAWS)
+    assert len(app.window.grid.views) == 6
     for rule, name in (("mmse", "MMSE"), ("convex", "best convex"), ("soft", "lasso"), ("ridge", "ridge")):
         assert running(app, name)[-1] == pytest.approx(risks[rule], rel=0.04)
 

@@ -9,10 +9,10 @@ Z = np.linspace(-4.5, 4.5, 61)
 
 
 def draw_bell(app, seed):
-    """Its tails waver 2 to 9 pixels above the axis."""
+    """Its tails waver 2 to 12 pixels above the axis."""
     app.choose("blank")
     pixel = app.panel("prior").y.size / app.window.grid.view("prior").area.height()
-    wobble = np.random.default_rng(seed).uniform(2, 9, len(Z))
+    wobble = np.random.default_rng(seed).uniform(2, 12, len(Z))
     app.drag("prior", *zip(Z, 0.4 * np.exp(-(Z**2) / 2) + wobble * pixel, strict=True))
 
 
@@ -21,8 +21,8 @@ def test_wavering_tails_settle_onto_the_axis_in_one_piece(app, seed):
     draw_bell(app, seed)
     start, end = app.prior.polyline.segments[:2]
     assert (start[1:] == end[:-1]).all()
-    assert -4 < start[0] < -2.3
-    assert 2.3 < end[-1] < 4
+    assert -4 < start[0] < -2.2
+    assert 2.2 < end[-1] < 4
 
 
 def test_one_undoable_step_makes_a_drawing_convex_at_every_noise(app):

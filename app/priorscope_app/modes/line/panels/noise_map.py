@@ -16,6 +16,11 @@ from priorscope_app.modes.mode import drawing, panel
 
 @panel("noise_map", "Failure against noise", switch="Failure against noise")
 def noise_map_panel(frame: LineFrame) -> Panel:
+    """Each row is one noise level, hatched at the y for which convexity fails. From σ* upward nothing fails.
+    An arrow points to a failure beyond the edge.
+
+    Click to set the noise and the probe.
+    """
     x, y = Axis("y", frame.ranges["y"], Maths("$y$")), noise_axis(frame)
     critical, ends = frame.critical_noise, np.array(x.span)
     marks: list[Mark] = [note(x, y, PENDING)] if frame.curves else []

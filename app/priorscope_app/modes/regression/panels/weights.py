@@ -31,6 +31,11 @@ def _against_weight(frame: RegressionFrame, name: str, values: Array, here: floa
 
 @panel("path", "Ridge path")
 def path_panel(frame: RegressionFrame) -> Panel:
+    """Each coefficient against the weight ν²/s², from least squares on the left to zero on the right. The
+    numbers along the top are the degrees of freedom that are left.
+
+    Click to set the weight.
+    """
     x, logs, model = _weight_axis(frame), frame.log_weights, frame.model
     path, freedom = model.coefficients(10**logs), model.degrees_of_freedom(10**logs)
     y = Axis(
@@ -69,6 +74,11 @@ def path_panel(frame: RegressionFrame) -> Panel:
 
 @panel("evidence", "Evidence")
 def evidence_panel(frame: RegressionFrame) -> Panel:
+    """How probable the data are under each weight, averaged over all the coefficients that the prior allows.
+    Its peak chooses the weight with no data held out.
+
+    Click to set the weight.
+    """
     study, fit = frame.study, frame.fit
     held = (
         study.noise_std,
@@ -89,6 +99,11 @@ def evidence_panel(frame: RegressionFrame) -> Panel:
 
 @panel("leave_one_out", "Leave-one-out error")
 def leave_one_out_panel(frame: RegressionFrame) -> Panel:
+    """The mean squared error of predicting each row from all the others, at each weight. Its lowest point is
+    cross-validation's choice, to set beside the evidence's.
+
+    Click to set the weight.
+    """
     x, errors = _weight_axis(frame), frame.leave_one_out
     y = Axis("held_out", (0, 1), "mean squared error")
     marks: list[Mark] = [Label(x.at(0.5), 0.5, PENDING, anchor=(0.5, 0.5))]
