@@ -23,8 +23,9 @@ from priorscope_app.io.files import open_scene
 from priorscope_app.io.gallery import bundled, gallery
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.dataset import Dataset, Design, Study
+from priorscope_app.scene.family import Pin
 from priorscope_app.scene.figure import FigureSettings
-from priorscope_app.scene.scene import Pin, regression_scene
+from priorscope_app.scene.scene import regression_scene
 
 NASTY = r"=$\bad{x}$ <b>&%_#^~ é σ 中"
 LAPLACE = bundled("laplace")
@@ -114,7 +115,8 @@ def test_the_csv_holds_the_curves_and_their_failures(tmp_path):
     export(BUSY, tmp_path / "curves.csv", FigureSettings(("psi",)))
     rows = list(csv.DictReader((tmp_path / "curves.csv").read_text(encoding="utf-8-sig").splitlines()))
     y, psi, flags = np.array(
-        [[row["x"], row["y"], row["nonconvex"]] for row in rows if row["curve"] == "psi"], float
+        [[row["x"], row["y"], row["nonconvex"]] for row in rows if row["curve"] == "Bernoulli-Gaussian"],
+        float,
     ).T
     estimator = BUSY.problem.estimator()
     excess = estimator.posterior_cov(y) - 1
@@ -122,7 +124,7 @@ def test_the_csv_holds_the_curves_and_their_failures(tmp_path):
     assert (np.diff(y) > 0).all()
     assert psi == pytest.approx(estimator.psi(y))
     assert (flags == (excess > 1e-6)).all()
-    assert {row["curve"] for row in rows} == {"psi", "lasso", "ridge", "'" + NASTY}
+    assert {row["curve"] for row in rows} == {"Bernoulli-Gaussian", "lasso", "ridge", "'" + NASTY}
 
 
 def test_the_csv_of_a_map_marks_walls_and_failures(tmp_path):

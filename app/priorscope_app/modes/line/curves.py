@@ -114,12 +114,9 @@ class Curves:
 
     def _on_screen(self, pairs: list[tuple[str, str]], samples: Samples) -> Array:
         values = self._quantities(samples)
-
-        def share(axis: str) -> Array:
-            low, high = self.ranges[axis]
-            return (values[axis] - low) / (high - low)
-
-        return np.array([[share(across) for across, _ in pairs], [share(up) for _, up in pairs]])
+        return np.array(
+            [[self.ranges.share(axis, values[axis]) for axis in side] for side in zip(*pairs, strict=True)]
+        )
 
     def _ideal_range(self, axis: str, samples: Samples) -> Interval:
         """All that happens within the prior's bulk, without following a steep tail all the way."""
@@ -177,11 +174,10 @@ class Draft(Curves):
         self.least_phi = graph.least_phi(samples)
         self._settle_ranges(pairs, samples)
         axes = list({axis for pair in pairs for axis in pair} - {"objective"} | {"z"})
-        low, high = np.array([self.ranges[axis] for axis in axes]).T[:, :, None]
 
         def shares(samples: Samples) -> Array:
             self.values = self._quantities(samples)
-            return np.asarray((np.array([self.values[axis] for axis in axes]) - low) / (high - low))
+            return np.array([self.ranges.share(axis, self.values[axis]) for axis in axes])
 
         samples = refinement.drafted(denoiser, self._near_view(samples), shares)
         excess = samples.variance - 1 - samples.rounding

@@ -27,8 +27,6 @@ from priorscope_app.scene.family import MOST_CURVES
 from priorscope_app.scene.problems import ScalarProblem
 from priorscope_app.scene.scene import Scene
 
-Spans = frozenset[tuple[str, Interval]]
-
 _KEPT = MOST_CURVES + 1
 _WITHOUT_CURVES = {"log_evidence": (-10.0, 0.5), "phi": (-0.2, 8.0), "objective": (-0.3, 12.0)}
 
@@ -41,6 +39,15 @@ class Asked(NamedTuple):
     penalty: Callable[[Array], Array] | None
     answer: Answer | None
     nearest: Curves | None
+
+
+class _View(NamedTuple):
+    """All else that another problem's curves depend on, so that most drags do not pay for a pin."""
+
+    shown: tuple[str, ...]
+    size: tuple[float, float]
+    spans: frozenset[tuple[str, Interval]]
+    logarithmic: frozenset[str]
 
 
 class Traced(NamedTuple):
@@ -97,7 +104,7 @@ class LineFrame(Frame):
 
     @cached_property
     def posterior(self) -> measures.SampledMeasure | None:
-        if not (self.curves and self.profile) or self.priors_differ:
+        if not (self.curves and self.profile) or self.priors_differ or not self.request.with_probe:
             return None
         probe = self.curves.probe
         about = np.linspace(-6, 6, 61)
@@ -155,7 +162,7 @@ class LineFrame(Frame):
             return None
         found = self.deferred(answer, question, a, noise, effort=Effort.COMPLETE)
         nearest = found and self.cache.get(
-            _sampled, ScalarProblem(found.prior, noise, a), *self._view, keep=_KEPT
+            _sampled, ScalarProblem(found.prior, noise, a), self._view, keep=_KEPT
         )
         if question.table:
             y, estimates = np.array(sorted(question.table)).T
@@ -190,16 +197,17 @@ class LineFrame(Frame):
         )
 
     @cached_property
-    def _view(self) -> tuple[tuple[str, ...], tuple[float, float], Spans]:
-        """All that another problem's curves depend on, so that most drags do not pay for a pin."""
+    def _view(self) -> _View:
         shown = self.scene.view.shown
         axes = {axis for each in QUANTITIES.values() for axis in each.axes}
         spans = frozenset(each for each in self.ranges.items() if each[0] in axes)
-        return (*shown, "phi") if "objective" in shown else shown, self.request.size, spans
+        # A member's objective is drawn from its φ.
+        shown += ("phi",) * ("objective" in shown)
+        return _View(shown, self.request.size, spans, self.request.logarithmic)
 
     def _member_curves(self, problem: ScalarProblem) -> Curves:
-        exact = self.deferred(_sampled, problem, *self._view, keep=_KEPT)
-        return exact or self.cache.get(_drafted, problem, *self._view, keep=_KEPT)
+        exact = self.deferred(_sampled, problem, self._view, keep=_KEPT)
+        return exact or self.cache.get(_drafted, problem, self._view, keep=_KEPT)
 
     def _make_room_for_family(self) -> None:
         @cache
@@ -251,15 +259,9 @@ def _hull(spans: Iterable[Interval]) -> Interval:
     return min(lows), max(highs)
 
 
-def _in_view(
-    kind: type[Curves],
-    problem: ScalarProblem,
-    shown: tuple[str, ...],
-    size: tuple[float, float],
-    spans: Spans,
-) -> Curves:
-    ranges = Ranges(dict(spans), {}, holding=False)
-    return kind(problem.fresh_estimator(), sum(ranges["y"]) / 2, shown, size, ranges)
+def _in_view(kind: type[Curves], problem: ScalarProblem, view: _View) -> Curves:
+    ranges = Ranges(dict(view.spans), {}, holding=False, logarithmic=view.logarithmic)
+    return kind(problem.fresh_estimator(), sum(ranges["y"]) / 2, view.shown, view.size, ranges)
 
 
 _sampled, _drafted = partial(_in_view, Curves), partial(_in_view, Draft)

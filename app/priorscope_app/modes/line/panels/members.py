@@ -46,9 +46,7 @@ def halos(frame: LineFrame, x: Axis, y: Axis) -> Iterator[Mark]:
 def member_marks(frame: LineFrame, x: Axis, y: Axis) -> Iterator[Mark]:
     for place, member, _, curves in frame.traced:
         across, up = curves.values[x.name], curves.values[y.name]
-        is_plain = member.is_live and not (frame.scene.view.family or frame.scene.view.name)
-        name = "psi" if is_plain and (x.name, y.name) == ("y", "z") else member.name
-        yield Curve(across, up, *member_pen(place), name, failures=curves.failures[x.name])
+        yield Curve(across, up, *member_pen(place), member.name, failures=curves.failures[x.name])
 
 
 def in_view(across: Array, up: Array, x: Axis, y: Axis) -> tuple[Array, Array]:

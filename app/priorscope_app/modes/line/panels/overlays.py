@@ -13,6 +13,7 @@ from priorscope_app.modes.common_marks import Pen, member_pen, rule_pen
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.line.measures import summit
 from priorscope_app.modes.line.panels.members import in_view, member_entries
+from priorscope_app.sampling.request import spread
 from priorscope_app.scene.comparing import RULE_NAMES
 
 _LOG_PRIOR = "−log prior"
@@ -124,7 +125,7 @@ def _rule_marks(
         # Jumps are pinned down, so that they stand upright.
         steep = np.flatnonzero(np.abs(np.diff(estimate(along / frame.a))) > y.size / 40)
         along = np.union1d(along, interior_points(along[steep], along[steep + 1], np.full(len(steep), 16)))
-        yield Curve(along, estimate(along / frame.a), *pen, name, name)
+        yield Curve(along, estimate(along / frame.a), *pen, name)
     elif penalty:
         # Each of these penalties has a minimum of 0 as it is.
         yield from _penalty_marks(frame, frame.profile, x, y, penalty, pen, name, "penalty − min")
@@ -164,8 +165,8 @@ def _penalty_marks(
         yield Dots(along[alone], values[alone], pen.role, "square", 0.8, name=name, listed=listed)
     if not alone[finite].all():
         heights = np.clip(values, y.at(-3), y.at(4))
-        yield Curve(along, heights, *pen, name, name, listed=Listed(quantity, values))
+        yield Curve(along, heights, *pen, name, listed=Listed(quantity, values))
 
 
 def _across(frame: LineFrame, x: Axis) -> Array:
-    return np.linspace(*x.span, int(min(frame.request.size[0], 1200) / 2))
+    return spread(x.span, int(min(frame.request.size[0], 1200) / 2))
