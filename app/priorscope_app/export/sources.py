@@ -32,7 +32,9 @@ def with_family(scene: Scene, vary: Mapping[str, Sequence[float]], labels: str |
 def _scene(source: object) -> Scene:
     match source:
         case Estimator(prior=prior, observation=observation):
-            return Scene(problem_of(prior, observation.A, observation.noise_cov)).with_view(h="convex")
+            return Scene(problem_of(prior, observation.A, observation.noise_cov)).with_view(
+                h="convex", as_samples=True
+            )
         case str() | os.PathLike():
             return open_scene(locate(os.fspath(source)))
         case Mapping():

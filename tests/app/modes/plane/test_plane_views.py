@@ -183,3 +183,11 @@ def test_the_table_of_errors_and_the_report_give_the_engines_risks(app):
     assert app.row("errors.table").rows[3][1:] == app.row("errors.table").rows[2][1:]
     app.choose("sparse-pair")
     assert app.row("errors.table").rows[-1] == ("MAP", "not defined")
+
+
+@pytest.mark.parametrize("rows", [1, 2])
+def test_a_figure_can_leave_out_the_probe(rows):
+    scene = with_rows(bundled("three-clusters"), rows).with_view(overlays=("ridge",), surfaces=())
+    for panel in picture(Request(scene, effort=Effort.LIVE, with_probe=False)).panels:
+        roles = {getattr(mark, "role", "") for mark in panel.marks}
+        assert not roles & {"ink", "posterior", "marked tile", "ridge"}, panel.key

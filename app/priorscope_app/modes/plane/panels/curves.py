@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from priorscope_app.marks.marks import Axis, Bands, Dots, Mark, Maths, Panel
+from priorscope_app.marks.marks import Axis, Bands, Mark, Maths, Panel
 from priorscope_app.modes.common_marks import guide, two_toned
 from priorscope_app.modes.mode import drawing
 from priorscope_app.modes.plane.edits import matrix_of
 from priorscope_app.modes.plane.frame import PlaneFrame
+from priorscope_app.modes.plane.panels.prior import probe_dot
 
 
 def _y_axis(frame: PlaneFrame) -> Axis:
@@ -22,7 +23,7 @@ def evidence_curve(frame: PlaneFrame) -> Panel:
             Bands(curve.failures, "failure"),
             *two_toned(curve.y, curve.along.log_evidence, curve.failing, "log_evidence"),
         ]
-        marks.append(Dots(frame.probe_y[0], frame.probe.log_evidence, "ink"))
+        marks += probe_dot(frame, frame.probe_y[0], frame.probe.log_evidence)
     up = Axis("log_evidence", frame.ranges.get("log_evidence", (-10, 0)), Maths(r"$\log\,p_Y(y)$"))
     hint = "The log density of the one measurement."
     return drawing(Maths(r"$\log\,p_Y$"), "evidence", _y_axis(frame), up, marks, hint, is_square=True)
@@ -39,7 +40,7 @@ def inverse_curve(frame: PlaneFrame) -> Panel:
             guide(ends, ends),
             *two_toned(curve.measured, curve.y, curve.failing, "psi_inverse"),
         ]
-        marks.append(Dots((chart.A @ frame.probe.psi)[0], frame.probe_y[0], "ink"))
+        marks += probe_dot(frame, (chart.A @ frame.probe.psi)[0], frame.probe_y[0])
     across = Axis("measured", frame.ranges.settle("measured", lambda: frame.ranges["y"]), Maths("$Az$"))
     hint = "The y whose estimate has the given Az."
     return drawing(

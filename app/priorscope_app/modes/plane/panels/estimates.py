@@ -19,6 +19,8 @@ _CORNERS = ((0, 1), (0, 0), (1, 1), (1, 0))
 
 def rival_marks(frame: PlaneFrame, x: Axis, y: Axis) -> Iterator[Mark]:
     """The estimates lie close together, so they are named in a key, in the corner that is most free."""
+    if not frame.request.with_probe:
+        return
     em = frame.request.em / min(frame.request.size)
     on_right, on_top = _freest_corner(frame, x, y)
     edge, inward = (1, -em) if on_right else (0, em)

@@ -3,14 +3,14 @@
 import numpy as np
 
 from priorscope.arrays import Array, Interval
-from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Mark, Maths, Panel, Shade
+from priorscope_app.marks.marks import Axis, Curve, Label, Mark, Maths, Panel, Shade
 from priorscope_app.modes.common_marks import two_toned
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.plane.edits import section_of
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.panels.curves import evidence_curve
 from priorscope_app.modes.plane.panels.estimates import prior_contours, rival_marks
-from priorscope_app.modes.plane.panels.prior import estimate_marks, handle_marks, plane_axes
+from priorscope_app.modes.plane.panels.prior import estimate_marks, handle_marks, plane_axes, probe_dot
 from priorscope_app.modes.plane.panels.shading import failure_marks, shaded_depth, wall_marks
 from priorscope_app.sampling.grids import Grid, contours, ellipse, inside
 from priorscope_app.scene.covariances import principal_axes
@@ -51,12 +51,10 @@ def evidence_panel(frame: PlaneFrame) -> Panel:
         marks += [Shade(values, values, is_judged=True), *failure_marks(frame.y_failures, grid)]
         # Squares crowd the levels at the top, where the mass is, and space a Gaussian's rings evenly.
         marks.append(_contours(grid, values, top - (top - bar.span[0]) * _LEVELS[::-1] ** 2))
-        noise = principal_axes(frame.chart.colour @ frame.chart.colour.T)
-        marks += [
-            Curve(*ellipse(frame.probe_y[:, 0], noise), "ink", 0.6),
-            Dots(frame.probe_y[0], frame.probe_y[1], "ink"),
-        ]
-        marks += handle_marks(frame, "log_evidence")
+        if frame.request.with_probe:
+            noise = principal_axes(frame.chart.colour @ frame.chart.colour.T)
+            marks.append(Curve(*ellipse(frame.probe_y[:, 0], noise), "ink", 0.6))
+            marks += [*probe_dot(frame, *frame.probe_y), *handle_marks(frame, "log_evidence")]
     hint = "The log density of y. The ellipse is one standard deviation of the noise: drag its handles."
     return drawing(Maths(r"$\log\,p_Y$"), "evidence", *plane_axes(frame, "y"), marks, hint, bar, True)
 

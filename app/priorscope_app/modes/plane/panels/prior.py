@@ -6,6 +6,7 @@ import numpy as np
 
 from priorscope import Prior
 from priorscope.arrays import Array
+from priorscope_app.marks.layout import square_side
 from priorscope_app.marks.marks import Axis, Curve, Dots, Mark, Maths, Panel, Region, Shade
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.plane.edits import matrix_of
@@ -35,7 +36,18 @@ def handle_marks(frame: PlaneFrame, key: str, role: str = "ink") -> Iterator[Mar
         yield Dots(across, up, role, "ring", 0.7, is_handle=True)
 
 
+def plot_side(frame: PlaneFrame) -> float:
+    """In heights of the text."""
+    return square_side(*(each / frame.request.em for each in frame.request.size))
+
+
+def probe_dot(frame: PlaneFrame, across: Array, up: Array) -> list[Mark]:
+    return [Dots(across, up, "ink")] if frame.request.with_probe else []
+
+
 def estimate_marks(frame: PlaneFrame, with_ellipse: bool = False) -> Iterator[Mark]:
+    if not frame.request.with_probe:
+        return
     mean = frame.probe.psi
     if with_ellipse:
         yield Curve(*ellipse(mean[:, 0], principal_axes(frame.probe.cov[..., 0])), "posterior", 0.7)

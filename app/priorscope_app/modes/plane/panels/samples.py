@@ -9,8 +9,10 @@ from priorscope.editing import steady_sample
 from priorscope_app.marks.geometry import segments
 from priorscope_app.marks.marks import Curve, Dots, Mark
 from priorscope_app.modes.plane.frame import PlaneFrame
+from priorscope_app.modes.plane.panels.prior import plot_side
 
 _COUNT = 70
+_SIDE_A_DOT = 38  # so that dots shrink with a small plot
 
 
 def noisy_samples(frame: PlaneFrame) -> tuple[Array, Array]:
@@ -28,13 +30,16 @@ def noisy_samples(frame: PlaneFrame) -> tuple[Array, Array]:
 
 def sample_marks(frame: PlaneFrame) -> Iterator[Mark]:
     noisy, estimates = noisy_samples(frame)
+    size = float(np.clip(plot_side(frame) / _SIDE_A_DOT, 0.33, 0.6))
     yield Curve(*segments(*noisy, *estimates), "muted", 0.22)
-    yield Dots(noisy[0], noisy[1], "muted", "ring", 0.45, name="noisy samples")
-    yield Dots(estimates[0], estimates[1], "estimate", size=0.5, name="their estimates", origin=noisy)
+    yield Dots(noisy[0], noisy[1], "muted", "ring", 0.9 * size, name="noisy samples")
+    yield Dots(estimates[0], estimates[1], "estimate", size=size, name="their estimates", origin=noisy)
 
 
 def probe_marks(frame: PlaneFrame) -> Iterator[Mark]:
     """The probe moves like a sample, from the nearest z that explains its y without noise."""
+    if not frame.request.with_probe:
+        return
     chart, estimate = frame.known, frame.probe.psi
     noisy = estimate + np.linalg.pinv(chart.A) @ (frame.probe_y - chart.A @ estimate)
     yield Curve(*segments(*noisy, *estimate), "ink", 0.6)

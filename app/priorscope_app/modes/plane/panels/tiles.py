@@ -6,9 +6,11 @@ import contourpy
 import numpy as np
 
 from priorscope.arrays import Array
+from priorscope_app.marks.layout import text_width
 from priorscope_app.marks.marks import Axis, Label, Mark, Region
 from priorscope_app.marks.numerals import digits_for, number, ticks
 from priorscope_app.modes.plane.frame import PlaneFrame
+from priorscope_app.modes.plane.panels.prior import plot_side
 from priorscope_app.sampling.grids import Grid, joined, region_above_zero
 
 _MOST_ACROSS_THE_VIEW = 10
@@ -25,7 +27,9 @@ def tile_marks(frame: PlaneFrame) -> Iterator[Mark]:
 
 
 def probed_tile_marks(frame: PlaneFrame, x: Axis, y: Axis) -> Iterator[Mark]:
-    """The tile that holds the probe's estimate is darker, and named by its centre."""
+    """The tile that holds the probe's estimate is marked, and named by its centre."""
+    if not frame.request.with_probe:
+        return
     sizes = _sizes(frame)
     centre = np.ceil(frame.probe.psi[:, 0] / sizes - _EDGE)
     offsets = frame.evidence.psi / sizes[:, None, None] - (centre + _EDGE - 0.5)[:, None, None]
@@ -33,7 +37,10 @@ def probed_tile_marks(frame: PlaneFrame, x: Axis, y: Axis) -> Iterator[Mark]:
     name = ", ".join(_short(k * size, size) for k, size in zip(centre, sizes, strict=True))
     is_on_top = frame.probe_y[1, 0] < y.at(0.25)
     place, anchor = (0.98, 1) if is_on_top else (0.02, 0)
-    yield Label(x.at(0.5), y.at(place), f"dark tile: z ≈ ({name})", "estimate", (0.5, anchor), backed=True)
+    text = f"marked tile: z ≈ ({name})"
+    if text_width(text) > plot_side(frame):
+        text = f"z ≈ ({name})"
+    yield Label(x.at(0.5), y.at(place), text, "estimate", (0.5, anchor), backed=True)
 
 
 def _sizes(frame: PlaneFrame) -> Array:

@@ -3,18 +3,25 @@
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope_app.marks.marks import Axis, Curve, Dots, Mark, Maths, Panel
+from priorscope_app.marks.marks import Axis, Curve, Mark, Maths, Panel
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.panels.curves import inverse_curve
 from priorscope_app.modes.plane.panels.maps import psi_curve_marks
-from priorscope_app.modes.plane.panels.prior import backdrop_marks, estimate_marks, plane_axes
+from priorscope_app.modes.plane.panels.prior import (
+    backdrop_marks,
+    estimate_marks,
+    plane_axes,
+    plot_side,
+    probe_dot,
+)
 from priorscope_app.modes.plane.panels.samples import probe_marks, sample_marks
 from priorscope_app.modes.plane.panels.shading import failure_marks, wall_marks
 from priorscope_app.modes.plane.panels.tiles import probed_tile_marks, tile_marks
 from priorscope_app.sampling.grids import Polyline, inside
 
 _LINES = 16
+_ROOM_FOR_WORDS = 12
 _BARB = 0.014  # as a share of the plot
 
 
@@ -57,12 +64,12 @@ def inverse_panel(frame: PlaneFrame) -> Panel:
     if frame.chart:
         failures = failure_marks(frame.y_failures, frame.y_grid)
         if view.as_samples:
-            marks += [*failures, *tile_marks(frame), *probed_tile_marks(frame, x, y)]
+            marks += [*tile_marks(frame), *probed_tile_marks(frame, x, y), *failures]
         else:
             marks += [*failures, _warp_of_z(frame, x, y)]
-        marks.append(Dots(frame.probe_y[0], frame.probe_y[1], "ink"))
+        marks += probe_dot(frame, *frame.probe_y)
     if view.as_samples:
-        caption = "y for each tile of z"
+        caption = "y for each tile of z" if plot_side(frame) > _ROOM_FOR_WORDS else "tiles of z"
         hint = "A chessboard on z, drawn at the y that each tile comes from. ψ shrinks a large tile."
     else:
         caption = "where each z came from" if view.arrows else "where a grid of z came from"
