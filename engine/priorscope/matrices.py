@@ -17,6 +17,11 @@ def sandwich(matrix: Array, stack: Array) -> Array:
     )
 
 
+def dots(first: Array, second: Array) -> Array:
+    """Of two stacks of vectors, shaped (k, N)."""
+    return floats(np.einsum("in,in->n", first, second))
+
+
 def eigenvalues(stack: Array) -> Array:
     """Shaped (k, N), in rising order."""
     if len(stack) == 1:

@@ -11,21 +11,23 @@ import numpy as np
 from priorscope.arrays import Array, Indices, Mask, lattice
 from priorscope.charts.chart import Chart, Forward
 from priorscope.kernels.closed_form.gaussians import GaussianSet
-from priorscope.kernels.moments import GridKernel, Moments
-from priorscope.matrices import inverses, solve
+from priorscope.kernels.closed_form.painting import Painting
+from priorscope.kernels.moments import GridKernel, Moments, Sum
+from priorscope.matrices import dots, inverses
 from priorscope.rounding import EPSILON
-from priorscope.space.interpolation import Stencil, around_nodes, half_tangents
+from priorscope.space.interpolation import Stencil, around_nodes, half_tangents, misses
+from priorscope.space.polish import PenaltyGrid
 from priorscope.space.problem import SpaceProblem
 from priorscope.space.separability import coupling
 from priorscope.space.sweep import TOLERANCE, Sweep, Views
-from priorscope.space.transform import Conjugate, conjugate, cubic_miss
+from priorscope.space.transform import Conjugate, conjugate
 
 Axes = tuple[Array, Array]
 """Even and rising: across, and up."""
 
 _ON_THE_WALL = 1e-7  # a depth in the hull, as a share of the prior's extent
 _DOUBT_IN_EVIDENCE = 0.015
-_SHORTFALL, _SHORTFALL_AT_WALLS = 2e-3, 1e-5  # where Newton's method stops; beside a wall it misses φ by more
+_ROUNDING = 100 * EPSILON  # of K, which under weak noise is far larger than φ
 _STEEP = 1.1  # a slope of ψ between two nodes that interpolation cannot have made up
 _FEW_GAUSSIANS = 24  # up to here their closed form is quicker than interpolation
 
@@ -69,14 +71,14 @@ class Maps:
         u = chart.u_of(y)
         tau = np.linalg.inv(sweep.to_u) @ u
         stencil = Stencil(sweep.jet.across, sweep.jet.up, tau)
-        level, doubt, slope, mean, bends, cov = stencil.blend(*self._forward_table)
-        value = level + _dots(slope, tau) / 2
+        level, doubt, slope, mean, logs, cov = stencil.blend(*self._forward_table)
+        value = level + dots(slope, tau) / 2
         psi = mean + np.einsum("ijn,jn->in", cov, sweep.to_w.T @ tau) / 2
         misfit = u - self._problem.gain @ psi
-        log_evidence = value - _dots(u, u) / 2 - chart.log_normaliser
-        phi = -log_evidence - _dots(misfit, misfit) / 2
-        whole = Forward(log_evidence, phi, psi + chart.origin, cov, np.expm1(bends))
-        if (unsure := stencil.is_beyond | _is_unsure(value, doubt, _DOUBT_IN_EVIDENCE)).any():
+        log_evidence = value - dots(u, u) / 2 - chart.log_normaliser
+        phi = -log_evidence - dots(misfit, misfit) / 2
+        whole = Forward(log_evidence, phi, psi + chart.origin, cov, np.expm1(logs))
+        if (unsure := stencil.is_beyond | (doubt + _ROUNDING * np.abs(value) > _DOUBT_IN_EVIDENCE)).any():
             for mine, exact in zip(whole, chart.forward(y[:, unsure]), strict=True):
                 mine[..., unsure] = exact
         return whole
@@ -94,19 +96,12 @@ class Maps:
     def backward(self, at_rest: bool) -> Backward:
         """On the grid of z. Newton's method polishes the nodes that are in doubt, and at rest all."""
         chart, problem = self._chart, self._problem
-        value, tau, doubt, bends = self._transform
-        seen = problem.gain @ self._z
-        penalty, u, bends = value - _dots(seen, seen) / 2, self._sweep.to_u @ tau, bends.copy()
-        allowed = TOLERANCE * (1 + np.maximum(penalty - self._sweep.least, 0))
-        if (nodes := np.flatnonzero(self._inside & (at_rest | _is_unsure(value, doubt, allowed)))).size:
-            z, tolerance = self._z[:, nodes], _SHORTFALL_AT_WALLS if len(problem.hull.facets) else _SHORTFALL
-            found, moments, shortfall = problem.newton.solve(z, u[:, nodes], tolerance, 200)
-            penalty[nodes], bends[:, nodes] = moments.penalty, self._bends_of(found, moments)
-            # One more Newton step costs nothing: the last evaluation already holds it.
-            step = np.where(shortfall < _SHORTFALL, solve(moments.cov, z - moments.mean), 0)
-            u[:, nodes] = found + np.linalg.inv(problem.gain).T @ step
-        y = chart.colour @ u[: chart.rank] + chart.A @ chart.origin
-        whole = Backward(penalty + chart.log_normaliser, y, np.expm1(bends[:2]), bends[2])
+        (value, tau, doubt, bends), seen = self._transform, problem.gain @ self._z
+        rough = value - dots(seen, seen) / 2, self._sweep.to_u @ tau, doubt + _ROUNDING * np.abs(value), bends.copy()
+        grid = PenaltyGrid(problem, self._z_axes, self._inside, self._sweep.least, self._bends_of, *rough)
+        grid.polish(everywhere=at_rest)
+        y = chart.colour @ grid.u[: chart.rank] + chart.A @ chart.origin
+        whole = Backward(grid.penalty + chart.log_normaliser, y, grid.bends[:2], grid.bends[2])
         if not self._inside.all():
             source = self._nearest_inside()
             whole = Backward(*(each.take(source, axis=-1) for each in whole))
@@ -134,11 +129,11 @@ class Maps:
         w = sweep.to_w @ self._z
         across, up = np.linspace(w.min(axis=1), w.max(axis=1), len(self._z_axes[0]), axis=1)
         value, tau, doubt, bends = conjugate(sweep.jet, across, up, self._bends)
-        doubt = doubt + around_nodes(cubic_miss(across, value, tau[0]), cubic_miss(up, value.T, tau[1].T).T)
+        doubt = doubt + misses(across, up, value, tau)
         level, tau, doubt, bends = Stencil(across, up, w).blend(
             half_tangents(across, up, value, tau), tau, doubt, bends
         )
-        return Conjugate(level + _dots(tau, w) / 2, tau, doubt, bends)
+        return Conjugate(level + dots(tau, w) / 2, tau, doubt, bends)
 
     @cached_property
     def _forward_table(self) -> tuple[Array, ...]:
@@ -146,16 +141,18 @@ class Maps:
         mean, cov = map(sweep.shaped, sweep.moments[1:])
         mean = half_tangents(across, up, mean, np.tensordot(sweep.to_w, cov, 1))
         doubt = around_nodes(*sweep.jet.roughness())
-        return half_tangents(across, up, value, slope), doubt, slope, mean, self._bends[:2], cov
+        # In τ, this is nearly straight across the edge of a failure.
+        logs = np.log1p(np.maximum(self._bends[:2], -0.999))
+        return half_tangents(across, up, value, slope), doubt, slope, mean, logs, cov
 
     @cached_property
     def _bends(self) -> Array:
         return self._sweep.shaped(self._bends_of(self._sweep.u, self._sweep.moments))
 
     def _bends_of(self, u: Array, moments: Moments) -> Array:
-        """log(1 + excess), which is nearly straight across the edge of a failure; and the coupling."""
+        """The excess in both directions, and the coupling."""
         gain, excess = self._problem.gain, self._chart.excess(self._problem, u, moments)
-        return np.vstack([np.log1p(np.maximum(excess, -0.999)), coupling(moments.cov, gain.T @ gain)])
+        return np.vstack([excess, coupling(moments.cov, gain.T @ gain)])
 
     def _nearest_inside(self) -> Indices:
         from scipy.ndimage import distance_transform_edt
@@ -177,18 +174,12 @@ class Maps:
 def _is_quick_on_grids(chart: Chart) -> bool:
     """Whether the kernel gives a whole grid of y faster than the sweep does."""
     kernel, source = chart.problem.kernel, chart.problem.prior.source()
-    if isinstance(kernel, GridKernel):
-        to_y = chart.colour @ kernel.to_u
-        return not (to_y[0, 1] or to_y[1, 0])
-    return isinstance(source, GaussianSet) and len(source.means) <= _FEW_GAUSSIANS
-
-
-def _is_unsure(value: Array, doubt: Array, allowed: Array | float) -> Mask:
-    return np.asarray(doubt + 100 * EPSILON * np.abs(value) > allowed)
-
-
-def _dots(first: Array, second: Array) -> Array:
-    return np.asarray(np.einsum("in,in->n", first, second))
+    if isinstance(kernel, GridKernel) and (chart.colour @ kernel.to_u)[[0, 1], [1, 0]].any():
+        return False
+    return all(
+        isinstance(each, Painting) or (isinstance(each, GaussianSet) and len(each.means) <= _FEW_GAUSSIANS)
+        for each in (source.terms if isinstance(source, Sum) else [source])
+    )
 
 
 def _corners(axes: Axes) -> Array:

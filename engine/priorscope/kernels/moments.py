@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from priorscope.arrays import Array, Mask
+from priorscope.arrays import Array, Mask, lattice
 from priorscope.progress import checkpoint
 
 # Weights below exp(-600) are raised to it: they change nothing, and denormal numbers are slow.
@@ -115,12 +115,12 @@ def blend(u: Array, gain: Array, penalties: Array, means: Array, covs: Array) ->
 
     Everything is measured from the leading part's mean, so nothing cancels far from the origin.
     """
-    misfits = np.square(u - np.einsum("rd,kdn->krn", gain, means)).sum(axis=1)
+    misfits = np.square(u - gain @ means).sum(axis=1)
     leader = np.argmin(penalties + misfits / 2, axis=0)
     anchor = means[leader, :, np.arange(u.shape[1])].T
     residual = u - gain @ anchor
     offsets = means - anchor
-    seen = np.einsum("rd,kdn->krn", gain, offsets)
+    seen = gain @ offsets
     weights = (seen * (residual - seen / 2)).sum(axis=1) - penalties
     top = exponentiate(weights)
     total = weights.sum(axis=0)
@@ -141,9 +141,37 @@ class Sum(NamedTuple):
 
     def observed(self, gain: Array) -> Kernel:
         kernels = [term.observed(gain) for term in self.terms]
+        whole = _Blend(self.log_weights, kernels, gain)
+        leader = next((each for each in kernels if isinstance(each, GridKernel)), None)
+        return _GridBlend(whole, leader) if leader else whole
 
-        def kernel(u: Array) -> Moments:
-            penalties, means, covs = map(np.array, zip(*(each(u) for each in kernels), strict=True))
-            return blend(u, gain, penalties - self.log_weights[:, None], means, covs)
 
-        return kernel
+class _Blend(NamedTuple):
+    log_weights: Array
+    kernels: list[Kernel]
+    gain: Array
+
+    def __call__(self, u: Array) -> Moments:
+        return self.of(u, [each(u) for each in self.kernels])
+
+    def of(self, u: Array, parts: list[Moments]) -> Moments:
+        penalties, means, covs = map(np.array, zip(*parts, strict=True))
+        return blend(u, self.gain, penalties - self.log_weights[:, None], means, covs)
+
+
+class _GridBlend(GridKernel):
+    """It keeps to the lattices of one of its terms."""
+
+    def __init__(self, whole: _Blend, leader: GridKernel) -> None:
+        self._whole, self._leader = whole, leader
+
+    @property
+    def to_u(self) -> Array:
+        return self._leader.to_u
+
+    def __call__(self, u: Array) -> Moments:
+        return self._whole(u)
+
+    def on_lattice(self, across: Array, up: Array) -> Moments:
+        u, own = self.to_u @ lattice(across, up), self._leader.on_lattice(across, up)
+        return self._whole.of(u, [own if each is self._leader else each(u) for each in self._whole.kernels])

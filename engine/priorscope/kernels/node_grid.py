@@ -6,6 +6,7 @@ centre of a block of θ₁ keeps every exponential in range, so tails are as exa
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from priorscope.kernels.moments import Moments, chunks
 _SWING = 200.0  # three times it is still within a float's range
 _LOG_IRRELEVANT = -2 * _SWING - 45
 _CHUNK = 192  # observations, whose tables stay in cache
+_MOST_KEPT = 500_000  # tilted weights, for the many small calls of Newton's method
 # The powers of z₁ and z₂ in each row of sums. One row is spare, so that the last four become the covariance.
 POWERS = {0: (0, 0), 1: (1, 0), 2: (0, 1), 3: (2, 0), 4: (1, 1), 6: (0, 2)}
 SPARE = 5
@@ -78,6 +80,7 @@ class NodeGrid:
         self._logs = (
             log_weights - (precision[0, 0] * x**2 + precision[1, 1] * y**2) / 2 - precision[0, 1] * x * y
         )
+        self._tilted: dict[float, tuple[Array, Array]] = {}
 
     def at(self, theta: Array) -> Tilted:
         across, up = self._across, self._up
@@ -120,10 +123,14 @@ class NodeGrid:
 
     def _tilted_rows(self, theta_across: float) -> tuple[Array, Array]:
         """The log of each row's largest weight, and the weights relative to that."""
-        logs = self._logs + theta_across * self._across.at
-        scales = logs.max(axis=1)
-        logs -= scales[:, None]
-        return scales, _exp(logs)
+        if (found := self._tilted.get(theta_across)) is None:
+            logs = self._logs + theta_across * self._across.at
+            scales = logs.max(axis=1)
+            logs -= scales[:, None]
+            found = scales, _exp(logs)
+            if len(self._tilted) * logs.size < _MOST_KEPT:
+                self._tilted[theta_across] = found
+        return found
 
 
 def power_sums(first: Array, second: Array) -> Array:
@@ -139,9 +146,7 @@ def _exp(logs: Array) -> Array:
 
 
 def _blocks(theta: Array, nodes: Nodes) -> Iterator[tuple[float, slice]]:
-    """The centre and the extent of each block of rising θ."""
-    start = 0
-    while start < len(theta):
-        end = int(theta.searchsorted(theta[start] + nodes.block_width, side="right"))
-        yield theta[start] + (theta[end - 1] - theta[start]) / 2, slice(start, end)
-        start = end
+    """The centre and the extent of each block of rising θ. The centres are the same from call to call."""
+    centres = nodes.block_width * np.rint(theta / nodes.block_width)
+    for start, end in pairwise([0, *(np.flatnonzero(np.diff(centres)) + 1), len(theta)] if len(theta) else []):
+        yield centres[start], slice(start, end)

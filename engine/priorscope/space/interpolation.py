@@ -3,6 +3,7 @@
 import numpy as np
 
 from priorscope.arrays import Array, Indices, floats
+from priorscope.space.transform import cubic_miss
 
 
 class Stencil:
@@ -17,6 +18,7 @@ class Stencil:
         weights = np.column_stack([(1 - s) * (1 - t), s * (1 - t), (1 - s) * t, s * t])
         starts = np.arange(0, weights.size + 1, 4)
         self._matrix = csr_array((weights.ravel(), corners.ravel(), starts), (len(s), width * len(up)))
+        self.cells = row * (width - 1) + column
         x, y = points
         self.is_beyond = (x < across[0]) | (x > across[-1]) | (y < up[0]) | (y > up[-1])
 
@@ -30,6 +32,19 @@ class Stencil:
 def half_tangents(across: Array, up: Array, value: Array, slope: Array) -> Array:
     """f − ½x·∇f at the nodes. Its blend plus ½x·(the blend of ∇f) is exact for a quadratic f."""
     return floats(value - (slope[0] * across + slope[1] * up[:, None]) / 2)
+
+
+def misses(across: Array, up: Array, value: Array, slope: Array) -> Array:
+    """About the most that `half_tangents` miss around each node, for a convex function on even axes."""
+
+    def along_rows(at: Array, value: Array, slope: Array) -> Array:
+        # A kink in the middle of an edge shows only as a larger rise of the slope than its neighbours have.
+        rise = np.diff(slope)
+        kink = np.zeros_like(rise)
+        kink[:, 1:-1] = np.maximum(rise[:, 1:-1] - np.maximum(rise[:, :-2], rise[:, 2:]), 0)
+        return floats(cubic_miss(at, value, slope) + kink * (at[1] - at[0]) / 8)
+
+    return around_nodes(along_rows(across, value, slope[0]), along_rows(up, value.T, slope[1].T).T)
 
 
 def around_nodes(across: Array, up: Array) -> Array:

@@ -33,7 +33,7 @@ class Newton:
         self._stiffness = 1 + np.linalg.norm(seen, 2) ** 2
 
     def solve(
-        self, z: Array, start: Array | None = None, tolerance: float = 1e-21, most_steps: int = 300
+        self, z: Array, start: Array | None = None, tolerance: Array | float = 1e-21, most_steps: int = 300
     ) -> Solution:
         u = self._gain @ z if start is None else start.copy()
         moments = self._kernel(u)
@@ -85,7 +85,7 @@ class Newton:
             for mine, theirs in zip(moments, trial, strict=True):
                 mine[..., moved] = theirs[..., better]
             stalled = ~better & (shortfall[active] < 1e-13) | (radius[active] < 1e-13)
-            active = active[(shortfall[active] > tolerance) & ~stalled]
+            active = active[(shortfall > tolerance)[active] & ~stalled]
         penalty = np.where(shortfall < 0.1, shortfall / 2, 0) - value
         return Solution(u, moments._replace(penalty=penalty), shortfall)
 

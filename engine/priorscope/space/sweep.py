@@ -12,14 +12,16 @@ import numpy as np
 
 from priorscope.arrays import Array, Mask, floats, lattice
 from priorscope.kernels.moments import GridKernel, Moments
-from priorscope.matrices import eigenvalues, sandwich
+from priorscope.matrices import dots, eigenvalues, sandwich
 from priorscope.progress import checkpoint
 from priorscope.space.problem import SpaceProblem
 from priorscope.space.transform import Jet
 
-TOLERANCE = 3.5e-3
+TOLERANCE = 3e-3
 """Of 1 + φ − min φ."""
 _SCOUT_SIDE, _MOST_SCOUTS, _LARGEST_SIDE = 21, 8, 150
+_MOST_PIECES, _NODES_A_VIEW = 60, 100
+_HIGHEST_LEVEL = 6.0  # log p_Y is held to the tolerance of a φ this high
 _OUTWARD = np.array([0.1, 0.3, 0.8, 2, 5, 15])  # in lengths of the axis so far
 _UNEVEN = 3.0  # scouting goes on while one interval needs this many times the mean number of pieces
 _FAILURE_CELLS = 48  # across a view, where the edge of a failure passes
@@ -70,7 +72,7 @@ class Sweep(NamedTuple):
             else kernel(u)
         )
         seen = problem.gain @ moments.mean
-        value = np.einsum("rn,rn->n", seen, u - seen / 2) - moments.penalty
+        value = dots(seen, u - seen / 2) - moments.penalty
         fields = value, to_w @ moments.mean, sandwich(to_w, moments.cov)
         jet = Jet(across, up, *(each.reshape(*each.shape[:-1], len(up), -1) for each in fields))
         return cls(to_u, to_w, u, moments, jet)
@@ -96,7 +98,7 @@ class _Need(NamedTuple):
         """`wanted` has one more entry at each end than `pieces`, for what lies beyond."""
         first, last = np.flatnonzero(wanted)[[0, -1]] if wanted.any() else (0, len(at))
         start, end = max(first - 2, 0), min(last + 1, len(at) - 1)
-        return cls(at[start : end + 1], np.clip(pieces[start:end], 0.6, 60), wanted[[0, -1]])
+        return cls(at[start : end + 1], np.maximum(pieces[start:end], 0.6), wanted[[0, -1]])
 
     @property
     def is_met(self) -> bool:
@@ -135,24 +137,26 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
     on_edge = (fails.any(axis=0) & ~fails.all(axis=0)).any(axis=0)
     height = sweep.shaped(1 + sweep.moments.penalty - sweep.least)
 
-    def need(k: int, at: Array, *fields: Array) -> _Need:
-        """The axis at hand runs along the rows of the fields."""
-        rough, level, slope, wanted, edge_in_z, edge_in_u = (each.T if k else each for each in fields)
-        excess = rough / np.minimum(level[:, :-1], level[:, 1:]) * _beside(wanted)
-        shares = np.maximum(
-            (np.diff(slope) * _beside(edge_in_z)).max(axis=0) / (w_view[1, k] - w_view[0, k]),
-            np.diff(at) * _beside(edge_in_u).any(axis=0) / tau_size[k],
+    needs = []
+    for k, (at, rough) in enumerate(zip((jet.across, jet.up), jet.roughness(), strict=True)):
+        # Turned, so that the axis at hand runs along the rows.
+        rough, level, slope, z_cells, u_cells, edges = (
+            each.T if k else each for each in (rough, height, jet.slope[k], in_z, in_u, on_edge)
         )
-        pieces = np.maximum(
-            np.cbrt(excess.max(axis=0) / (TOLERANCE / 2)), _FAILURE_CELLS * np.minimum(shares, 1)
-        )
-        return _Need.of(at, pieces, np.asarray(wanted.any(axis=0)))
+        level = np.minimum(level[:, :-1], level[:, 1:])
+        for_z = _pieces(rough / level, np.diff(slope) / (w_view[1, k] - w_view[0, k]), z_cells, edges)
+        for_u = _pieces(rough / np.minimum(level, _HIGHEST_LEVEL), np.diff(at) / tau_size[k], u_cells, edges)
+        needs.append(_Need.of(at, np.maximum(for_z, for_u), np.asarray((z_cells | u_cells).any(axis=0))))
+    return needs
 
-    cells = in_z | in_u, on_edge & in_z, on_edge & in_u
-    return [
-        need(k, at, rough, height, jet.slope[k], *cells)
-        for k, (at, rough) in enumerate(zip((jet.across, jet.up), jet.roughness(), strict=True))
-    ]
+
+def _pieces(errors: Array, shares: Array, cells: Array, failure_edges: Array) -> Array:
+    """That each interval needs for one view. An edge has this error, and spans this share of the view."""
+    for_values = np.cbrt((errors * _beside(cells)).max(axis=0) / (TOLERANCE / 2))
+    for_failures = _FAILURE_CELLS * np.minimum((shares * _beside(cells * failure_edges)).max(axis=0), 1)
+    pieces = np.minimum(np.maximum(for_values, for_failures), _MOST_PIECES)
+    # A crease would take all the nodes there are, and leave the other view none.
+    return floats(pieces * min(1, _NODES_A_VIEW / max(pieces.sum(), 1)))
 
 
 def _basis(problem: SpaceProblem, view_size: Array) -> Array:

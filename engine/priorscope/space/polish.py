@@ -1,0 +1,101 @@
+"""The penalty on a grid of z, mended by Newton's method where the Legendre transform is in doubt.
+
+That is mostly where ψ jumps from one part of the prior to another. K has a crease there, which no lattice
+of tilts resolves, but its transform is all the smoother. So a coarser grid of z is mended first, and most
+of the nodes between its own are interpolated.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from priorscope.arrays import Array, Indices, Mask, floats, lattice
+from priorscope.kernels.moments import Moments
+from priorscope.matrices import dots, solve
+from priorscope.space.interpolation import Stencil, half_tangents, misses
+from priorscope.space.problem import SpaceProblem
+from priorscope.space.sweep import TOLERANCE
+from priorscope.space.transform import UNKNOWN
+
+_STRIDE = 4
+_WORTH_INTERPOLATING = 500  # nodes
+_COARSE_STEPS, _MOST_STEPS = 12, 200
+# Newton's method misses φ by less than half its shortfall, except beside a wall.
+_SHORTFALL_AT_REST, _SHORTFALL_AT_WALLS, _LARGEST_SHORTFALL = 2e-3, 1e-5, 0.02
+
+
+@dataclass
+class PenaltyGrid:
+    """Each axis has one more node than a multiple of four. The last four fields are mended in place."""
+
+    problem: SpaceProblem
+    axes: tuple[Array, Array]
+    inside: Mask
+    least: float
+    bends_of: Callable[[Array, Moments], Array]
+    """Its second row is positive where the penalty bends down."""
+    penalty: Array
+    u: Array
+    doubt: Array
+    bends: Array
+
+    def polish(self, everywhere: bool) -> None:
+        index = np.arange(len(self.penalty)).reshape(len(self.axes[1]), -1)
+        self.doubt[~self.inside] = UNKNOWN
+        if self._unsure().sum() > _WORTH_INTERPOLATING:
+            corners, middles = (index[start::_STRIDE, start::_STRIDE] for start in (0, _STRIDE // 2))
+            nodes = np.append(corners, middles)
+            self._solve(nodes[self._unsure()[nodes]], self._allowed() / 3, _COARSE_STEPS)
+            self._interpolate(corners, middles)
+        if everywhere:
+            self._solve(np.flatnonzero(self.inside), np.full(index.size, _SHORTFALL_AT_REST), _MOST_STEPS)
+        else:
+            self._solve(np.flatnonzero(self._unsure()), self._allowed(), _MOST_STEPS)
+
+    def _allowed(self) -> Array:
+        return floats(TOLERANCE * (1 + np.maximum(self.penalty - self.least, 0)))
+
+    def _unsure(self) -> Mask:
+        return self.inside & (self.doubt > self._allowed())
+
+    def _z(self, nodes: Indices) -> Array:
+        return lattice(*self.axes).take(nodes, axis=1)
+
+    def _solve(self, nodes: Indices, tolerances: Array, most_steps: int) -> None:
+        if not nodes.size:
+            return
+        problem, z = self.problem, self._z(nodes)
+        largest = _SHORTFALL_AT_WALLS if len(problem.hull.facets) else _LARGEST_SHORTFALL
+        tolerance = np.minimum(tolerances[nodes], largest)
+        u, moments, shortfall = problem.newton.solve(z, self.u[:, nodes], tolerance, most_steps)
+        is_solved = shortfall <= tolerance
+        self.penalty[nodes], self.bends[:, nodes] = moments.penalty, self.bends_of(u, moments)
+        self.doubt[nodes] = np.where(is_solved, 0, UNKNOWN)
+        # One more step costs nothing: the last evaluation already holds it.
+        step = np.where(is_solved, solve(moments.cov, z - moments.mean), 0)
+        self.u[:, nodes] = u + np.linalg.inv(problem.gain).T @ step
+
+    def _interpolate(self, corners: Indices, middles: Indices) -> None:
+        """The doubtful nodes, from the corners of the coarse cells. The middles put that to the test."""
+        gain, (across, up) = self.problem.gain, (each[::_STRIDE] for each in self.axes)
+        nodes = np.append(middles, np.flatnonzero(self._unsure()))
+        # The penalty plus ½‖gain·z‖² is convex, with this slope.
+        seen, u, bends = gain @ lattice(across, up), self.u[:, corners], self.bends[:, corners]
+        value, slope = self.penalty[corners] + dots(seen, seen).reshape(corners.shape) / 2, np.tensordot(gain.T, u, 1)
+        stencil, seen = Stencil(across, up, z := self._z(nodes)), gain @ z
+        level, u, doubt, bends, signs = stencil.blend(
+            half_tangents(across, up, value, slope),
+            u,
+            self.doubt[corners] + misses(across, up, value, slope),
+            bends,
+            np.sign(bends[1]),
+        )
+        penalty = level + dots(u - seen, seen) / 2
+        tested = np.abs(penalty - self.penalty[nodes]) + self.doubt[nodes]
+        doubt = np.maximum(doubt, 1.5 * tested[stencil.cells])
+        # The edge of a failure is not placed from so far apart.
+        doubt += 2 * self._allowed()[nodes] * (np.abs(signs) < 0.999)
+        better = doubt < self.doubt[nodes]
+        for mine, found in zip((self.penalty, self.u, self.doubt, self.bends), (penalty, u, doubt, bends), strict=True):
+            mine[..., nodes[better]] = found[..., better]
