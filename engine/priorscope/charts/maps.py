@@ -19,7 +19,7 @@ from priorscope.space.interpolation import Stencil, around_nodes, half_tangents,
 from priorscope.space.polish import PenaltyGrid
 from priorscope.space.problem import SpaceProblem
 from priorscope.space.separability import coupling
-from priorscope.space.sweep import TOLERANCE, Sweep, Views
+from priorscope.space.sweep import Sweep, Views
 from priorscope.space.transform import Conjugate, conjugate
 
 Axes = tuple[Array, Array]
@@ -97,7 +97,12 @@ class Maps:
         """On the grid of z. Newton's method polishes the nodes that are in doubt, and at rest all."""
         chart, problem = self._chart, self._problem
         (value, tau, doubt, bends), seen = self._transform, problem.gain @ self._z
-        rough = value - dots(seen, seen) / 2, self._sweep.to_u @ tau, doubt + _ROUNDING * np.abs(value), bends.copy()
+        rough = (
+            value - dots(seen, seen) / 2,
+            self._sweep.to_u @ tau,
+            doubt + _ROUNDING * np.abs(value),
+            bends.copy(),
+        )
         grid = PenaltyGrid(problem, self._z_axes, self._inside, self._sweep.least, self._bends_of, *rough)
         grid.polish(everywhere=at_rest)
         y = chart.colour @ grid.u[: chart.rank] + chart.A @ chart.origin

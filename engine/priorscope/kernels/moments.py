@@ -143,20 +143,21 @@ class Sum(NamedTuple):
         kernels = [term.observed(gain) for term in self.terms]
         whole = _Blend(self.log_weights, kernels, gain)
         leader = next((each for each in kernels if isinstance(each, GridKernel)), None)
-        return _GridBlend(whole, leader) if leader else whole
+        if leader is None:
+            return whole
+        return _GridBlend(whole, leader)
 
 
-class _Blend(NamedTuple):
-    log_weights: Array
-    kernels: list[Kernel]
-    gain: Array
+class _Blend:
+    def __init__(self, log_weights: Array, kernels: list[Kernel], gain: Array) -> None:
+        self._log_weights, self.kernels, self._gain = log_weights, kernels, gain
 
     def __call__(self, u: Array) -> Moments:
         return self.of(u, [each(u) for each in self.kernels])
 
     def of(self, u: Array, parts: list[Moments]) -> Moments:
         penalties, means, covs = map(np.array, zip(*parts, strict=True))
-        return blend(u, self.gain, penalties - self.log_weights[:, None], means, covs)
+        return blend(u, self._gain, penalties - self._log_weights[:, None], means, covs)
 
 
 class _GridBlend(GridKernel):

@@ -148,5 +148,7 @@ def _exp(logs: Array) -> Array:
 def _blocks(theta: Array, nodes: Nodes) -> Iterator[tuple[float, slice]]:
     """The centre and the extent of each block of rising θ. The centres are the same from call to call."""
     centres = nodes.block_width * np.rint(theta / nodes.block_width)
-    for start, end in pairwise([0, *(np.flatnonzero(np.diff(centres)) + 1), len(theta)] if len(theta) else []):
+    for start, end in pairwise(
+        [0, *(np.flatnonzero(np.diff(centres)) + 1), len(theta)] if len(theta) else []
+    ):
         yield centres[start], slice(start, end)

@@ -82,7 +82,10 @@ class PenaltyGrid:
         nodes = np.append(middles, np.flatnonzero(self._unsure()))
         # The penalty plus ½‖gain·z‖² is convex, with this slope.
         seen, u, bends = gain @ lattice(across, up), self.u[:, corners], self.bends[:, corners]
-        value, slope = self.penalty[corners] + dots(seen, seen).reshape(corners.shape) / 2, np.tensordot(gain.T, u, 1)
+        value, slope = (
+            self.penalty[corners] + dots(seen, seen).reshape(corners.shape) / 2,
+            np.tensordot(gain.T, u, 1),
+        )
         stencil, seen = Stencil(across, up, z := self._z(nodes)), gain @ z
         level, u, doubt, bends, signs = stencil.blend(
             half_tangents(across, up, value, slope),
@@ -97,5 +100,7 @@ class PenaltyGrid:
         # The edge of a failure is not placed from so far apart.
         doubt += 2 * self._allowed()[nodes] * (np.abs(signs) < 0.999)
         better = doubt < self.doubt[nodes]
-        for mine, found in zip((self.penalty, self.u, self.doubt, self.bends), (penalty, u, doubt, bends), strict=True):
+        for mine, found in zip(
+            (self.penalty, self.u, self.doubt, self.bends), (penalty, u, doubt, bends), strict=True
+        ):
             mine[..., nodes[better]] = found[..., better]

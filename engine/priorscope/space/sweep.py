@@ -20,7 +20,8 @@ from priorscope.space.transform import Jet
 TOLERANCE = 3e-3
 """Of 1 + φ − min φ."""
 _SCOUT_SIDE, _MOST_SCOUTS, _LARGEST_SIDE = 21, 8, 150
-_MOST_PIECES, _NODES_A_VIEW = 60, 100
+_MOST_PIECES, _NODES_A_DEMAND = 60, 100
+_WIDEST_STEP = 2.0  # in posterior standard deviations; a spike of the prior can hide in a wider one
 _HIGHEST_LEVEL = 6.0  # log p_Y is held to the tolerance of a φ this high
 _OUTWARD = np.array([0.1, 0.3, 0.8, 2, 5, 15])  # in lengths of the axis so far
 _UNEVEN = 3.0  # scouting goes on while one interval needs this many times the mean number of pieces
@@ -134,29 +135,36 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
         columns, rows = map(_meets, (jet.across, jet.up), tau_view.T)
         in_u, tau_size = np.outer(rows, columns), np.ptp(tau_view, axis=0)
     fails = _corners(sweep.shaped(eigenvalues(sandwich(problem.gain, sweep.moments.cov)))) > 1 + 1e-6
-    on_edge = (fails.any(axis=0) & ~fails.all(axis=0)).any(axis=0)
-    height = sweep.shaped(1 + sweep.moments.penalty - sweep.least)
+    on_failure_edge = (fails.any(axis=0) & ~fails.all(axis=0)).any(axis=0)
+    cells = np.array([in_z, in_u, in_z & on_failure_edge, in_u & on_failure_edge])
+    heights = sweep.shaped(1 + sweep.moments.penalty - sweep.least)
 
-    needs = []
-    for k, (at, rough) in enumerate(zip((jet.across, jet.up), jet.roughness(), strict=True)):
+    def need(k: int, at: Array, rough: Array) -> _Need:
         # Turned, so that the axis at hand runs along the rows.
-        rough, level, slope, z_cells, u_cells, edges = (
-            each.T if k else each for each in (rough, height, jet.slope[k], in_z, in_u, on_edge)
+        rough, height, slope, variance = (
+            each.T if k else each for each in (rough, heights, jet.slope[k], jet.curvature[k, k])
         )
-        level = np.minimum(level[:, :-1], level[:, 1:])
-        for_z = _pieces(rough / level, np.diff(slope) / (w_view[1, k] - w_view[0, k]), z_cells, edges)
-        for_u = _pieces(rough / np.minimum(level, _HIGHEST_LEVEL), np.diff(at) / tau_size[k], u_cells, edges)
-        needs.append(_Need.of(at, np.maximum(for_z, for_u), np.asarray((z_cells | u_cells).any(axis=0))))
-    return needs
+        turned, steps = cells.mT if k else cells, np.diff(at)
+        for_z, for_u, edge_in_z, edge_in_u = turned[:, :-1, 1:-1] | turned[:, 1:, 1:-1]
+        height, variance = (np.minimum(each[:, :-1], each[:, 1:]) for each in (height, variance))
+        demands = [
+            np.maximum(
+                np.cbrt(2 * rough / (TOLERANCE * height)) * for_z,
+                _FAILURE_CELLS * np.diff(slope) / np.ptp(w_view[:, k]) * edge_in_z,
+            ),
+            np.maximum(
+                np.cbrt(2 * rough / (TOLERANCE * np.minimum(height, _HIGHEST_LEVEL))) * for_u,
+                _FAILURE_CELLS * steps / tau_size[k] * edge_in_u,
+            ),
+        ]
+        if not problem.outline.is_log_concave:
+            demands.append(steps * np.sqrt(np.abs(variance)) / _WIDEST_STEP * for_z)
+        pieces = np.minimum(np.max(demands, axis=1), _MOST_PIECES)
+        # A crease would take all the nodes there are, and leave the other demands none.
+        pieces /= np.maximum(pieces.sum(axis=1, keepdims=True) / _NODES_A_DEMAND, 1)
+        return _Need.of(at, pieces.max(axis=0), np.asarray(turned[:2].any(axis=(0, 1))))
 
-
-def _pieces(errors: Array, shares: Array, cells: Array, failure_edges: Array) -> Array:
-    """That each interval needs for one view. An edge has this error, and spans this share of the view."""
-    for_values = np.cbrt((errors * _beside(cells)).max(axis=0) / (TOLERANCE / 2))
-    for_failures = _FAILURE_CELLS * np.minimum((shares * _beside(cells * failure_edges)).max(axis=0), 1)
-    pieces = np.minimum(np.maximum(for_values, for_failures), _MOST_PIECES)
-    # A crease would take all the nodes there are, and leave the other view none.
-    return floats(pieces * min(1, _NODES_A_VIEW / max(pieces.sum(), 1)))
+    return list(map(need, (0, 1), (jet.across, jet.up), jet.roughness()))
 
 
 def _basis(problem: SpaceProblem, view_size: Array) -> Array:
@@ -186,8 +194,3 @@ def _corners(fields: Array) -> Array:
     rows = np.concatenate([fields[:, :1], fields, fields[:, -1:]], axis=1)
     nodes = np.concatenate([rows[:, :, :1], rows, rows[:, :, -1:]], axis=2)
     return np.array([nodes[:, :-1, :-1], nodes[:, :-1, 1:], nodes[:, 1:, :-1], nodes[:, 1:, 1:]])
-
-
-def _beside(cells: Array) -> Mask:
-    """The edges along the rows that border on one of these cells."""
-    return np.logical_or(cells[:-1, 1:-1], cells[1:, 1:-1])

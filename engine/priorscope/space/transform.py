@@ -75,7 +75,9 @@ class _Rows(NamedTuple):
     def roughness(self) -> Array:
         """The second term sees a crease in the middle of an edge, to which the first is blind."""
         at, value, slope, curvature = self
-        return floats(cubic_miss(at, value, slope) + np.abs(_trapezoid_miss(at, slope, curvature)) * (np.diff(at) / 9))
+        return floats(
+            cubic_miss(at, value, slope) + np.abs(_trapezoid_miss(at, slope, curvature)) * (np.diff(at) / 9)
+        )
 
 
 class _Brackets:
@@ -96,7 +98,9 @@ class _Brackets:
         self._right = np.clip(gain - self._step * low, 0, gap)
         self._nonconvex = np.abs(gain - self._step * low - self._right)  # only errors in the rows make it so
         self._left = gap - self._right
-        self.share: Array = np.clip(t + 3 * self._bulge * (self._left - self._right) / np.maximum(gap, 1e-300), 0, 1)
+        self.share: Array = np.clip(
+            t + 3 * self._bulge * (self._left - self._right) / np.maximum(gap, 1e-300), 0, 1
+        )
         """Of the edge, up to the maximiser."""
 
     def transform(self) -> Array:
@@ -104,14 +108,22 @@ class _Brackets:
         t, left, right = self._t, self._left, self._right
         cubic = t * left - self._bulge * (left + t * (right - left))
         over_tangent = np.maximum(np.maximum(cubic, 0), t * left - (1 - t) * right)
-        return floats(self._tau * self._targets - self._value + over_tangent + self._step * np.maximum(self._overshoot, 0))
+        return floats(
+            self._tau * self._targets
+            - self._value
+            + over_tangent
+            + self._step * np.maximum(self._overshoot, 0)
+        )
 
     def maximiser(self) -> Array:
         return self._tau + self.share * self._step
 
     def doubt(self) -> Array:
         at, _, slope, curvature = self._rows
-        rough, explained = self._rows.roughness(), np.diff(at) * np.maximum(curvature[:, :-1], curvature[:, 1:])
+        rough, explained = (
+            self._rows.roughness(),
+            np.diff(at) * np.maximum(curvature[:, :-1], curvature[:, 1:]),
+        )
         # The estimate holds for small shares of the gap between chord and tangents, and is too low for large.
         rough *= 1 + np.minimum(40 * rough / np.maximum(np.diff(at) * np.diff(slope), 1e-100), 4)
         # Across a crease the ends say nothing of what is carried between them.
@@ -140,7 +152,9 @@ class _Brackets:
 
 def _passing(slope: Array, targets: Array) -> Indices:
     """The flat index of the last node of its row below each target. Even targets need no search."""
-    passed = np.clip(np.ceil((slope - targets[0]) / (targets[1] - targets[0])), 0, len(targets)).astype(np.intp)
+    passed = np.clip(np.ceil((slope - targets[0]) / (targets[1] - targets[0])), 0, len(targets)).astype(
+        np.intp
+    )
     passed[:, 0], passed[:, -1] = 0, len(targets)
     starts = np.arange(slope.size).reshape(slope.shape)[:, :-1]
     return np.repeat(starts, np.diff(passed).ravel()).reshape(len(slope), -1)
