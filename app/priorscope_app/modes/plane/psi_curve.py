@@ -10,10 +10,13 @@ from priorscope_app.sampling import refinement
 from priorscope_app.sampling.grids import Grid, Polyline, positive_part
 from priorscope_app.sampling.request import Ranges, rounded_out
 
+_FEWEST_STEPS = 800
+
 
 class PsiCurve:
     def __init__(self, chart: Chart, ranges: Ranges, view: Grid, size: tuple[float, float]) -> None:
         self._chart, self._view = chart, view
+        self._steps = max(_FEWEST_STEPS, int(2 * size[0]))
         denoiser, survey = chart.convexity.denoiser, chart.convexity.survey
         ends = survey.failures.ravel()
         u_in_view = chart.u_of(np.linspace(*ranges["y"], 49)[None])[0]
@@ -53,11 +56,19 @@ class PsiCurve:
         return floats(self._chart.problem.gain[0] @ (z - self._chart.origin))
 
     def phi(self, z: Array, h: str) -> Array:
-        null = self._chart.problem.bases[1][0]
-        seen, means = self._seen(z), np.maximum.accumulate(self._samples.mean)
-        unseen = np.interp(seen, means, null @ self.along.psi)
-        distance = DISTANCES[h]
-        return np.interp(seen, means, self.along.phi) + distance((null @ z)[:, None], unseen[:, None])
+        null, seen = self._chart.problem.bases[1][0], self._seen(z)
+        known, phi, unseen = self._table
+        curve = np.interp(seen, known, unseen)
+        return np.interp(seen, known, phi) + DISTANCES[h]((null @ z)[:, None], curve[:, None])
+
+    @cached_property
+    def _table(self) -> tuple[Array, Array, Array]:
+        """s = gain·z, φ and the unseen coordinate along the curve. Even steps of s join the drawn samples."""
+        chart, samples = self._chart, self._samples
+        steps = np.linspace(self._reach.min(), self._reach.max(), self._steps)
+        u = np.union1d(samples.u, np.interp(steps, np.maximum.accumulate(samples.mean), samples.u))
+        along = chart.forward(chart.y_of(u[None]))
+        return np.maximum.accumulate(self._seen(along.psi)), along.phi, chart.problem.bases[1][0] @ along.psi
 
     @cached_property
     def _bends(self) -> tuple[Array, Array, Array, Array, Array]:
