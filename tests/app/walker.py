@@ -53,6 +53,7 @@ _REPLACING = re.compile("new|save.*|lesson_.*|close_lesson|next_step|previous_st
 _TYPED = ["0.5", "1", "2", "0", "-1", "1e-6", "1e6", "1e-40", "1e40", "abc", ""]
 # The only refusals that each kind of move may meet. Any other is a fault.
 _REFUSALS = {
+    "keep_ink": "keeps (this|no) ink",
     "copy": "^Copied",
     "copy_python": "^Copied|^Nothing was copied: because the canvas is blank",
     "pin": "the canvas is blank|at most",

@@ -10,19 +10,18 @@ from priorscope import InputError
 from priorscope.progress import checkpoint, tracked, watched_without_progress
 from priorscope_app.export.matplotlib_figure import build_figure, write
 from priorscope_app.export.page import Page
-from priorscope_app.export.typeset import Word, flowed, measure, own_style, words
+from priorscope_app.export.paragraphs import paragraph
+from priorscope_app.export.typeset import measure, own_style, with_maths
 from priorscope_app.io.atomic import write_atomically
 from priorscope_app.io.lesson import Lesson, LessonStep
 from priorscope_app.marks.lettering import Text
-from priorscope_app.marks.marks import is_maths
 from priorscope_app.scene.figure import FigureSettings
 
 _A4_LANDSCAPE = FigureSettings(width_mm=297, height_mm=210, font_size=10, dpi=200)
 # In units of the text's height.
 _MARGIN = 3.6
-_LINE = 1.65
-_TEXT = 1.1
-_MATHS = 1.3
+_TOP = 2.6
+_TITLE_SIZE, _TEXT_SIZE = 1.7, 1.1
 
 
 def write_handout(lesson: Lesson, path: Path) -> None:
@@ -45,22 +44,14 @@ def _page(step: LessonStep, footer: str) -> Figure:
     page = Page(step.scene.with_view(hidden=()), _A4_LANDSCAPE)
     em, room = page.em, page.width / page.em - 2 * _MARGIN
 
-    def size(word: Word) -> float:
-        return _MATHS if is_maths(word.text) else _TEXT
-
-    lines = flowed(words(step.text), lambda word: measure(word.text, size(word)), space=0.36, room=room)
-    page.reserve(top=(_MARGIN + 2.4 + _LINE * len(lines)) * em, bottom=_MARGIN * em, sides=_MARGIN * em / 2)
-    texts = [
-        Text(step.title, _MARGIN, _MARGIN + 0.6, 1.7).fitted(room, measure),
-        *(
-            Text(word.text, _MARGIN + left, _MARGIN + 2.8 + row * _LINE, size(word))
-            for row, line in enumerate(lines)
-            for left, word in line
-        ),
-        Text(footer, _MARGIN, page.height / em - _MARGIN / 2, 0.9, "muted").fitted(room, measure),
-    ]
+    title = paragraph(step.title, room, _TITLE_SIZE, measure, tallest=3 * _TITLE_SIZE)
+    text = paragraph(step.text, room, _TEXT_SIZE, measure, tallest=page.height / em / 3)
+    below_title = _TOP + title.height + 0.3
+    page.reserve(top=(below_title + text.height + 1) * em, bottom=_MARGIN * em, sides=_MARGIN * em / 2)
+    foot = Text(with_maths(footer), _MARGIN, page.height / em - _MARGIN / 2, 0.9, "muted")
+    texts = [*title.at(_MARGIN, _TOP), *text.at(_MARGIN, below_title), foot.fitted(room, measure)]
     figure = build_figure(page, page.panels(may_be_blank=True))
     with own_style():
-        for text in texts:
-            write(figure, page, text)
+        for each in texts:
+            write(figure, page, each)
     return figure

@@ -1,11 +1,13 @@
 """A caption set in lines, for the window and for paper. Lengths are in units of the text's height."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
-from priorscope_app.export.typeset import Word, flowed, formula, outline, words
+from priorscope_app.export.typeset import Word, flowed, formula, lacking_letters, outline, words
 from priorscope_app.marks.captions import pieces
 from priorscope_app.marks.lettering import Measure, Text
 from priorscope_app.marks.marks import Maths, is_maths
@@ -23,7 +25,19 @@ class Paragraph(NamedTuple):
         return [each._replace(x=each.x + left, y=each.y + top) for each in self.texts]
 
 
-def paragraph(caption: str, room: float, size: float, measure: Measure, role: str = "ink") -> Paragraph:
+def paragraph(
+    caption: str, room: float, size: float, measure: Measure, role: str = "ink", tallest: float = math.inf
+) -> Paragraph:
+    """One that is too tall is set smaller, and at the last gives up its line breaks. Nothing is cut off."""
+    broken = words(caption)
+    run_on = [word._replace(starts_line=False, is_displayed=False) for word in broken]
+    for text, scale in product((broken, run_on), (1, 0.9, 0.8, 0.7)):
+        if (found := _lines(text, room, scale * size, measure, role)).height <= tallest:
+            break
+    return found
+
+
+def _lines(text: list[Word], room: float, size: float, measure: Measure, role: str) -> Paragraph:
     """Each line is as tall as its tallest formula, and what is wider than the room is set smaller."""
 
     def sized(word: Word) -> Text:
@@ -33,9 +47,7 @@ def paragraph(caption: str, room: float, size: float, measure: Measure, role: st
 
     texts: list[Text] = []
     top = 0.0
-    for line in flowed(
-        words(caption), lambda word: measure(word.text, sized(word).size), _SPACE * size, room
-    ):
+    for line in flowed(text, lambda word: measure(word.text, sized(word).size), _SPACE * size, room):
         placed = [sized(word)._replace(x=left) for left, word in line]
         reaches = [[each.size * side for side in _reach(each.text)] for each in placed if is_maths(each.text)]
         above, below = map(max, zip((_ASCENT * size, _DESCENT * size), *reaches, strict=True))
@@ -68,6 +80,8 @@ def _cause(tex: str) -> str:
         uses = (f"{command}{{x}}{{y}}", rf"{command}(x\right)", rf"\left(x{command})")
         return any(map(formula, uses))
 
+    if lacking := lacking_letters(tex):
+        return f"the maths font has no {lacking[0]}"
     if re.search(r"\\begin|\\\\", tex):
         return "matrices, cases and aligned lines are not supported"
     if unknown := [each for each in dict.fromkeys(re.findall(r"\\[A-Za-z]+", tex)) if not is_known(each)]:

@@ -25,7 +25,8 @@ TEXT_FONT = "DejaVu Sans"
 _MATHS_FONTS = {_SERIF_FONT: MATHS_FONT, TEXT_FONT: "dejavusans"}
 _STYLE = {"pdf.fonttype": 42, "ps.fonttype": 42, "hatch.linewidth": 0.6, "svg.hashsalt": "priorscope"}
 _SCRIPTS = {"^": "[⁻⁰¹²³⁴-⁹]+", "_": "[₀-₉]+"}
-_DEEPEST_MATHS = 3
+_DEEPEST_MATHS = 5
+_LONGEST_MATHS = 300
 
 matplotlib_lock = RLock()
 """matplotlib's maths parser and settings are shared by all threads."""
@@ -107,12 +108,21 @@ class Word(NamedTuple):
 
 def formula(tex: str, is_displayed: bool = False) -> Maths | None:
     """Ready to be set, or None if it cannot be."""
-    if len(tex) > 300 or tex.count("{") > 60:
+    if len(tex) > _LONGEST_MATHS or lacking_letters(tex):
         return None
     spelled = respelled(tex)
     if is_displayed:
         spelled = _with_large_fractions(spelled)
     return Maths(f"${spelled}$") if can_be_set(f"${spelled}$") else None
+
+
+def lacking_letters(tex: str) -> list[str]:
+    """Those that the maths font would draw as a box."""
+    from matplotlib.font_manager import findfont, get_font
+
+    with matplotlib_lock:
+        font = get_font(findfont(font_of(Maths("$x$"), 1)))
+        return [each for each in tex if not each.isascii() and not font.get_char_index(ord(each))]
 
 
 def _with_large_fractions(tex: str) -> str:

@@ -50,14 +50,11 @@ class Caption(QWidget):
         room = max(self.width() / em - 2 * _MARGIN, 20)
         beside_place = room - measure(self.place, _PLACE_SIZE) - _MARGIN
         tallest = _LARGEST_SHARE * self.window().height() / em
-        for scale in (1, 0.9, 0.8, 0.7, 0.6):
-            title = paragraph(self.title, beside_place, scale * _TITLE_SIZE, self._measure_bold, "estimate")
-            text = paragraph(self.text, room, scale * _TEXT_SIZE, measure)
-            below_title = _TOP + max(title.height, 1.4 * _PLACE_SIZE)
-            if below_title + text.height <= tallest:
-                break
+        title = paragraph(self.title, beside_place, _TITLE_SIZE, self._measure_bold, "estimate", tallest / 3)
+        below_title = _TOP + max(title.height, 1.4 * _PLACE_SIZE)
+        text = paragraph(self.text, room, _TEXT_SIZE, measure, tallest=tallest - below_title)
         self.heading, self.body = title.at(_MARGIN, _TOP), text.at(_MARGIN, below_title)
-        self.setFixedHeight(round(min(below_title + text.height, 1.3 * tallest) * em))
+        self.setFixedHeight(round((below_title + text.height) * em))
         self.update()
 
     def _measure_bold(self, text: str, size: float) -> float:

@@ -4,7 +4,7 @@ import pytest
 from priorscope_app.export.paragraphs import complaints, paragraph
 from priorscope_app.export.typeset import formula, measure, outline, with_maths
 from priorscope_app.marks.captions import pieces
-from priorscope_app.marks.marks import is_maths
+from priorscope_app.marks.marks import Maths, is_maths
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ from priorscope_app.marks.marks import is_maths
     ],
 )
 def test_an_everyday_spelling_draws_what_the_plain_one_does(typed, plain):
-    assert np.array_equal(outline(formula(typed)).vertices, outline(f"${plain}$").vertices)
+    assert np.array_equal(outline(formula(typed)).vertices, outline(Maths(f"${plain}$")).vertices)
 
 
 @pytest.mark.parametrize(
@@ -73,3 +73,9 @@ def test_lines_make_room_for_their_fractions():
     assert floor <= set_out.height
     first = set_out.texts[0]
     assert first.x + measure(first.text, first.size) / 2 == pytest.approx(20)
+
+
+def test_a_caption_of_many_lines_is_fitted_and_keeps_every_word():
+    set_out = paragraph("word\n" * 200, 60, 1, measure, tallest=15)
+    assert len(set_out.texts) == 200
+    assert set_out.height <= 15
