@@ -3,7 +3,7 @@ import sys
 import zipfile
 from pathlib import Path
 
-from priorscope_resources import resource
+from priorscope_resources import manual, resource
 
 
 def test_the_wheel_holds_every_resource_and_both_launchers(tmp_path):
@@ -15,5 +15,6 @@ def test_the_wheel_holds_every_resource_and_both_launchers(tmp_path):
     bundled = (path for path in resource().rglob("*.*") if "__pycache__" not in path.parts)
 
     assert {path.relative_to(resource().parent).as_posix() for path in bundled} <= names
+    assert {f"priorscope_resources/manual/{path.name}" for path in manual().glob("*.*")} <= names
     assert "[gui_scripts]" in launchers
     assert "[console_scripts]" in launchers

@@ -41,6 +41,7 @@ from priorscope_app.modes.registry import MODES
 from priorscope_app.modes.wording import notice
 from priorscope_app.scene.gesture import Toolbox
 
+_ROOM_FOR_FRAME = QSize(4, 36)
 _LATE = Sentence("notice", "Still computing", "The panels show an earlier scene.")
 
 
@@ -108,7 +109,7 @@ class Window(QMainWindow):
         for widget in (self.caption, self.banner, self.grid, self.strip):
             column.addWidget(widget, int(widget is self.grid))
         self.setAcceptDrops(True)
-        self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize()))
+        self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize() - _ROOM_FOR_FRAME))
         self.grid.setFocus()
 
     def _connect(self) -> None:

@@ -79,6 +79,11 @@ def test_one_click_explains_a_panel_or_the_verdict(app):
     card.hide()
 
 
+def test_every_panel_has_an_explanation():
+    kinds = [kind for mode in ("1-D", "2-D", "Regression") for kind in MODES[mode].panels.values()]
+    assert [kind.title for kind in kinds if not kind.about] == []
+
+
 def test_the_marks_have_names(app):
     assert {"misfit", "penalty φ"} <= set(app.labels("objective"))
     assert {"ψ(y)", "y", "likelihood"} <= set(app.labels("prior"))

@@ -4,11 +4,12 @@ from functools import lru_cache, partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QGridLayout, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QVBoxLayout
 
 from priorscope_app.gui.editors.rows import Row
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.painter import MarkPainter
+from priorscope_app.gui.plots.text import text_width
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.widgets import configured, plain_label
 from priorscope_app.io.gallery import Entry, chosen, gallery
@@ -36,13 +37,10 @@ class GalleryRow(Row[Gallery]):
             button.setIconSize(_SIZE)
             button.setFixedSize(_SIZE + QSize(5, 6))
             button.clicked.connect(partial(self._choose, entry))
-            name = configured(plain_label(entry.title, "note"), wordWrap=True)
-            name.setFont(Look(look.theme, _NAME_PIXELS).font())
-            name.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
             cell = QVBoxLayout()
             cell.setSpacing(0)
             cell.addWidget(button, alignment=Qt.AlignmentFlag.AlignHCenter)
-            cell.addWidget(name, 1)
+            cell.addWidget(_name(entry.title, look), 1)
             grid.addLayout(cell, *divmod(index, _COLUMNS))
             self.buttons[entry.name] = button
 
@@ -50,6 +48,16 @@ class GalleryRow(Row[Gallery]):
         self.session.edit(
             f"Choose {entry.title}", lambda scene: chosen(scene, entry), refit=True, replaces=True
         )
+
+
+def _name(title: str, look: Look) -> QLabel:
+    """In smaller type if one of its words is wider than the thumbnail."""
+    look = Look(look.theme, _NAME_PIXELS)
+    widest = max(text_width(word, look, 1) for word in title.replace("-", " ").split())
+    name = configured(plain_label(title, "note"), wordWrap=True)
+    name.setFont(look.font(1 if widest <= _SIZE.width() + 7 else 0.9))
+    name.setAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
+    return name
 
 
 @lru_cache(maxsize=128)
