@@ -64,7 +64,7 @@ _BANDS = {
 # Over a map the hatch needs the stronger colour.
 _REGIONS = {
     "failure": Paint("failure_field", 0.25, "failure", 0.55, "/", 0.65),
-    "double failure": Paint("failure_field", 0, "failure", 0.55, "\\", 0.65),
+    "double failure": Paint("failure_field", 0, "failure", 0.55, "\\", 0.4),
     "wall": Paint("wall_field", 1, "wall", 0.55),
     "mass": Paint("fill", 1, "fill", 0.3),
     "tile": Paint("estimate", 0.25, "guide", 0.25),

@@ -66,7 +66,8 @@ def _visible(frame: PlaneFrame, values: Array) -> Array:
 
 def _heights(frame: PlaneFrame, name: str, values: Array) -> tuple[Axis, Shade, Curve]:
     """A map of values that rise from zero. Its shades crowd there, to show floor and walls alike."""
-    bar = _bar(frame, name, (0, float(np.log1p(1.5 * shaded_depth(_visible(frame, values[::2, ::2]))))))
+    depth = shaded_depth(_visible(frame, values[::2, ::2]), is_walled=len(frame.penalty.walls) > 2)
+    bar = _bar(frame, name, (0, float(np.log1p(1.5 * depth))))
     logs = np.log1p(values)
     shade = Shade(logs, values, dark_is_low=True, is_judged=name == "phi")
     return bar._replace(scale="log1p"), shade, _contours(frame.z_grid, logs, bar.span[0] + bar.size * _LEVELS)

@@ -11,7 +11,7 @@ from priorscope_app.sampling.grids import Grid, Polyline, cut_polygon, inside, j
 
 _SHADED_MASS = 0.995
 _SHADED_AREA = 0.6
-_DEEPEST = 10  # beyond which a steep wall would flatten the shape where the mass is
+_DEEPEST = 10  # beyond which a steep slope would flatten the shape where the mass is
 _SMOOTHING_PASSES = 3
 
 
@@ -22,13 +22,13 @@ def levels_holding(density: Array, shares: Array) -> Array:
     return floats(falling[np.searchsorted(masses, shares * masses[-1])])
 
 
-def shaded_depth(depths: Array) -> float:
+def shaded_depth(depths: Array, is_walled: bool = False) -> float:
     """How far colours reach on a map of −log density: over nearly all the mass, and then some of the view."""
     depths = np.sort(depths, axis=None)
     masses = np.cumsum(np.exp(depths[0] - depths))
     of_mass = depths[np.searchsorted(masses, _SHADED_MASS * masses[-1])]
     of_view = depths[int(_SHADED_AREA * len(depths))]
-    return float(max(of_mass, min(of_view, depths[0] + _DEEPEST), 1e-6))
+    return float(max(of_mass, of_view if is_walled else min(of_view, depths[0] + _DEEPEST), 1e-6))
 
 
 def failure_marks(regions: list[Polyline], grid: Grid) -> Iterator[Mark]:

@@ -13,8 +13,9 @@ from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.panels.prior import plot_side
 from priorscope_app.sampling.grids import Grid, joined, region_above_zero
 
-_MOST_ACROSS_THE_VIEW = 10
-_MOST_STRIPES = 40
+# Tiles across each view.
+_MOST_IN_Z = 10
+_MOST_IN_Y = 30
 # ψ can rest on an atom to within rounding, so no edge may lie on a round number.
 _EDGE = 0.5 + 1e-6
 
@@ -44,20 +45,19 @@ def probed_tile_marks(frame: PlaneFrame, x: Axis, y: Axis) -> Iterator[Mark]:
 
 
 def _sizes(frame: PlaneFrame) -> Array:
-    """Round, so that tiles are centred on round numbers."""
-    spans = (frame.z_grid.across, frame.z_grid.up)
-    return np.array([np.diff(ticks(span, _MOST_ACROSS_THE_VIEW).values)[0] for span in spans])
+    """Round, so that tiles are centred on round numbers, and larger if the view of y would hold too many."""
+    widths = np.ptp(frame.z_grid.corners(), axis=0) / _MOST_IN_Z
+    widths = np.maximum(widths, np.ptp(frame.evidence.psi, axis=(1, 2)) / _MOST_IN_Y)
+    return np.array([ticks((0, 10 * width), 10).values[1] for width in widths.tolist()])
 
 
 def _stripes(grid: Grid, places: Array) -> list[Array]:
     """The rings around every other band of unit width."""
-    middle = np.median(places[::8, ::8])
-    low, high = np.clip([places.min(), places.max()], middle - _MOST_STRIPES, middle + _MOST_STRIPES)
     generator = contourpy.contour_generator(
         *grid.axes(*places.shape), places, fill_type="ChunkCombinedOffset"
     )
     rings = []
-    for edge in 2 * np.arange(np.floor(low / 2) - 1, high / 2) + _EDGE:
+    for edge in 2 * np.arange(np.floor(places.min() / 2) - 1, places.max() / 2) + _EDGE:
         [points], [starts] = generator.filled(edge, edge + 1)  # type: ignore[misc]
         rings += [] if points is None else np.split(points, starts[1:-1])  # type: ignore[index]
     return rings
