@@ -49,7 +49,7 @@ class Pen(NamedTuple):
 
 
 def member_pen(place: int, weight: float = 0.8) -> Pen:
-    """For one among several like curves. Its colour or its dash alone tells it from the others."""
+    """For one among several like curves. Its dash alone tells it from the others, for grey print."""
     return Pen(f"curve{place + 1}", weight, _MEMBER_DASHES[place])
 
 
@@ -62,7 +62,7 @@ class RuleLook(NamedTuple):
 
 
 _RULE_LOOKS = {
-    "convex": RuleLook("best_convex", "dash-dot"),
+    "convex": RuleLook("best_convex", "solid"),
     "map": RuleLook("map", "dotted", "diamond"),
     "soft": RuleLook("soft", "dashed", "up"),
     "hard": RuleLook("hard", "long dashes"),
@@ -78,4 +78,4 @@ def look_of(rule: str) -> RuleLook:
 
 def rule_pen(rule: str) -> Pen:
     """The best convex rule is broad and pale, since the lasso often lies right on top of it."""
-    return Pen(look_of(rule).role, 1.35 if rule == "convex" else 0.68, look_of(rule).dash)
+    return Pen(look_of(rule).role, 1.6 if rule == "convex" else 0.68, look_of(rule).dash)

@@ -19,7 +19,7 @@ from priorscope_app.scene.comparing import RULE_NAMES
 _LOG_PRIOR = "−log prior"
 _QUESTION = Pen("ink", 0.68, "dash-dot")
 _NEAREST = Pen("posterior", 0.68)
-_THIN = 0.32
+_THIN = 0.42
 
 
 def overlay_entries(frame: LineFrame, key: str) -> Iterator[Entry]:
