@@ -68,7 +68,7 @@ def started(scene: Scene) -> Scene:
     """At the first draw, and with other draws than the last run's."""
     problem_in(scene).estimator()
     view = scene.view
-    if view.shown == DERIVATION:
+    if set(view.shown) == set(DERIVATION):
         # A seventh panel would shrink them all, and ψ⁻¹ only mirrors ψ.
         scene = swapped(scene, "psi_inverse", "simulation")
     elif "simulation" not in view.shown:

@@ -14,7 +14,7 @@ PRIMER = Primer(
     ),
     gestures=(
         ("Paint", "Drag in the prior's panel"),
-        ("Move the probe", "Drag in any other panel"),
+        ("Move the probe", "Drag in any other map"),
         ("Shape a Gaussian, the noise or A", "Drag a ring"),
         ("Delete an atom or a component", "Right-click it"),
     ),

@@ -7,6 +7,7 @@ import numpy as np
 
 from priorscope.arrays import Array, Interval
 from priorscope_app.marks.geometry import broken, segments, steps_in_view
+from priorscope_app.marks.labelling import direct_labels
 from priorscope_app.marks.marks import (
     Axis,
     Bands,
@@ -49,6 +50,8 @@ def _curve_panel(frame: LineFrame, key: str) -> Panel:
         if is_family:
             legend = (*member_entries(frame), *legend, *failure_key(frame, key))
         marks += _probe(frame, frame.curves, key, x, y) if frame.request.with_probe else ()
+        if key == "objective":
+            marks += list(direct_labels(marks, x, y, frame.request))
     return drawing(Maths(quantity.heading), quantity.caption, x, y, marks, quantity.hint, legend=legend)
 
 
