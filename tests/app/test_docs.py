@@ -26,16 +26,18 @@ def blocks(page, language):
     return found
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
-def test_the_python_examples_hold(page):
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/figures.md"])
+def test_the_python_examples_hold(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     names = {}
     exec("\n".join(blocks(page, "python")), names)
     assert "est" in names
 
 
-def test_the_commands_succeed(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", ["docs/guide.md", "docs/figures.md"])
+def test_the_commands_succeed(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for line in "".join(blocks("docs/guide.md", "console")).splitlines():
+    for line in "".join(blocks(page, "console")).splitlines():
         assert main(shlex.split(line)[1:]) == 0, line
 
 

@@ -23,7 +23,6 @@ from driver import LEFT, PLAIN, RIGHT, Driver, wait_until
 from ledger import Ledger, drawings, in_steps
 from priorscope import InputError
 from priorscope_app.export.files import export
-from priorscope_app.export.options import Options
 from priorscope_app.gui.editors import rows
 from priorscope_app.gui.editors.gallery import GalleryRow
 from priorscope_app.gui.editors.slider import SliderRow
@@ -31,6 +30,7 @@ from priorscope_app.gui.editors.vectors import VectorsRow
 from priorscope_app.gui.tasks import Task
 from priorscope_app.io.files import open_scene, save_scene
 from priorscope_app.modes.registry import MODES
+from priorscope_app.scene.figure import FigureSettings
 
 # These open a dialog or a menu, end the walk, or write outside its folder.
 _LEFT_OUT = {
@@ -312,7 +312,7 @@ class Walker:
         path = self.folder / f"walk.{self.pick(['png', 'svg', 'pdf', 'csv', 'tex'])}"
         key = self.pick(scene.view.shown)
         try:
-            export(scene, path, dataclasses.replace(Options(), panels=(key,), dpi=50))
+            export(scene, path, dataclasses.replace(FigureSettings(), panels=(key,), dpi=50))
         except InputError as refusal:
             self.check_frame()
             if self.window.frames.scene == self.app.scene:

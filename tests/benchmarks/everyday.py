@@ -13,7 +13,7 @@ from PySide6.QtCore import QEventLoop, QPoint, QTimer
 import priorscope as ps
 from priorscope_app import cli
 from priorscope_app.export.files import export
-from priorscope_app.export.options import Options, Page
+from priorscope_app.export.page import Page
 from priorscope_app.gui.tasks import Task
 from priorscope_app.io.gallery import bundled, gallery
 from priorscope_app.marks.marks import Curve
@@ -21,6 +21,7 @@ from priorscope_app.modes.line.family import pinned
 from priorscope_app.modes.regression.edits import carried
 from priorscope_app.scene.comparing import compared
 from priorscope_app.scene.dataset import Dataset, Design, Study
+from priorscope_app.scene.figure import FigureSettings
 from priorscope_app.scene.problems import MatrixProblem, ScalarProblem
 from priorscope_app.scene.scene import Scene, regression_scene
 from regression import data
@@ -99,7 +100,7 @@ def comparisons():
     ):
         ours, plain = alternating(drag, partial(noise_drag, scene))
         yield f"{name}, a frame", ours, "a normal frame", plain, ours / plain
-    page = Page(scene, Options())
+    page = Page(scene, FigureSettings())
     for kind in ("pdf", "svg", "png"):
         ours, plain = side_by_side(
             partial(cli.main, ["export", "bernoulli-gaussian", "-o", f"{HOME}/f.{kind}"]),
@@ -115,7 +116,7 @@ def longest_stall():
     Task(
         driver().window,
         "",
-        partial(export, driver().scene, Path(HOME, "f.png"), Options()),
+        partial(export, driver().scene, Path(HOME, "f.png"), FigureSettings()),
         lambda _: loop.quit(),
         print,
     )

@@ -17,9 +17,10 @@ from PySide6.QtWidgets import QApplication
 
 from driver import LEFT, PLAIN, Driver
 from priorscope_app.export.matplotlib_figure import build_figure
-from priorscope_app.export.options import Options, Page
+from priorscope_app.export.page import Page
 from priorscope_app.gui.application import create_application
 from priorscope_app.gui.window import Window
+from priorscope_app.scene.figure import FigureSettings
 from timing import now
 
 
@@ -90,7 +91,7 @@ def matplotlib_rivals():
     window = driver().window
     mm = 25.4 / 72
     size = {"width_mm": window.grid.width() * mm, "height_mm": window.grid.height() * mm}
-    page = Page(window.session.scene, Options(font_size=window.look.em, **size))
+    page = Page(window.session.scene, FigureSettings(font_size=window.look.em, **size))
     figure = build_figure(page, window.frames.picture.panels)
     figure.set_dpi(72)
     moving = [

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from priorscope import InputError
 from priorscope.arrays import Interval
@@ -16,17 +16,20 @@ _DEFAULT_DECADES = 2.5
 
 def axes_of(panels: Sequence[Panel]) -> dict[str, tuple[Panel, Axis]]:
     """Those that have ticks, each with a panel that shows it."""
-    shown = ((panel, axis) for panel in panels for axis in (panel.x, panel.y, panel.bar) if axis)
+    shown = ((panel, axis) for panel in panels for axis in _axes(panel))
     return {axis.name: (panel, axis) for panel, axis in shown if axis.name and axis.scale != "bare"}
 
 
 def drawn_ranges(settings: FigureSettings, axes: Mapping[str, tuple[Panel, Axis]]) -> dict[str, Interval]:
     """Of the axes that are there. The settings may remember others, from other panels."""
-    return {
+    chosen = {
         name: _span(settings, panel, axis)
         for name, (panel, axis) in axes.items()
         if name in settings.ranges or name in settings.log
     }
+    # A surface stands on a part of its map, unless the map's range is exact.
+    floors = {_floor_name(panel, name): span for panel, _ in axes.values() for name, span in chosen.items()}
+    return {name: span for name, span in floors.items() if name in axes} | chosen
 
 
 def with_spans(panel: Panel, settings: FigureSettings) -> Panel:
@@ -38,6 +41,20 @@ def with_spans(panel: Panel, settings: FigureSettings) -> Panel:
         for axis in (panel.x, panel.y)
     )
     return dataclasses.replace(panel, x=x, y=y)
+
+
+def _axes(panel: Panel) -> Iterator[Axis]:
+    yield from (panel.x, panel.y)
+    if panel.surface:
+        for axis, span in zip((panel.x, panel.y), panel.surface.floor, strict=True):
+            yield Axis(_floor_name(panel, axis.name), span)
+        yield panel.surface.height
+    elif panel.bar:
+        yield panel.bar
+
+
+def _floor_name(panel: Panel, axis: str) -> str:
+    return f"{panel.key}_{axis}"
 
 
 def _span(settings: FigureSettings, panel: Panel, axis: Axis) -> Interval:

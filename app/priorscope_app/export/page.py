@@ -39,6 +39,8 @@ _UNUSED_TITLE_ROOM = 1.6
 _SMALLEST_PLOT = 3.0
 # The fonts of a paper, which cannot be measured here, may be this much wider than ours.
 _UNKNOWN_FONTS = 1.18
+# The gaps in a legend take up the rest.
+_UNKNOWN_FONTS_IN_A_LEGEND = 1.08
 
 
 class Page:
@@ -161,7 +163,7 @@ class Page:
             if found := inside(listed, panels[index], box, self._roomy_measure, corner):
                 self.legend, self._backing = found, backing_of(found)
                 return
-        strip = legend(listed, width - 2, self._roomy_measure)
+        strip = legend(listed, width - 1, self._roomy_measure)
         self._make_room(top, strip.height + 2 * _LEGEND_GAP)
         foot = (self.height - self._margins[1]) / self.em - _LEGEND_GAP
         self.legend = strip.at((width - strip.width) / 2, foot - strip.height)
@@ -171,7 +173,7 @@ class Page:
         return text if self.settings.typeface == "screen" else text._replace(size=min(text.size, 1))
 
     def _roomy_measure(self, text: str, size: float) -> float:
-        return self.measure(text, self._sized(Text(text, 0, 0, size)).size) * _UNKNOWN_FONTS
+        return self.measure(text, self._sized(Text(text, 0, 0, size)).size) * _UNKNOWN_FONTS_IN_A_LEGEND
 
     def _styled(self, panels: Sequence[Panel]) -> list[Panel]:
         exact = [on_log_axes(with_spans(each, self.settings), self.settings.log) for each in panels]

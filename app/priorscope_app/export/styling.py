@@ -1,6 +1,7 @@
 """The author's choices of marks, words, colours and widths, applied to the panels and the theme."""
 
 import dataclasses
+import re
 from collections.abc import Sequence
 from string import ascii_lowercase
 
@@ -27,6 +28,7 @@ from priorscope_app.scene.figure import FigureSettings
 
 # Tints that follow a colour of the author's, and how much of it they hold against the paper.
 _TINTS = {"failure": {"halo": 0.45, "hatch": 0.42, "failure_field": 0.09}, "estimate": {"fill": 0.15}}
+_NAMES_A_MARK = re.compile("[●○]|dotted:")
 _FAILING = ("failure", "halo")
 
 
@@ -107,10 +109,12 @@ def _worded(panel: Panel, settings: FigureSettings, letter: str) -> Panel:
     # The axes of a square panel are only coordinates, so its heading alone says what it shows.
     heading = ours(panel.title) if "headings" in settings.marks or panel.is_square else ""
     title = with_maths(settings.titles[panel.key]) if panel.key in settings.titles else heading
+    is_key = "key" in settings.marks and _NAMES_A_MARK.search(panel.caption)
+    has_caption = is_key or "corner_words" in settings.marks
     return dataclasses.replace(
         panel,
         title=type(title)(f"{letter}  {title}".strip()),
-        caption=symbols(panel.caption) if "corner_words" in settings.marks else "",
+        caption=symbols(panel.caption) if has_caption else "",
         x=x,
         y=y,
         marks=[readout(mark) for mark in panel.marks],

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageColor
 
 from priorscope_app.export import matplotlib_figure, pgfplots
-from priorscope_app.export.options import POINTS_PER_MM, Options, Page
+from priorscope_app.export.page import POINTS_PER_MM, Page
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.plot import Plot
 from priorscope_app.io.gallery import bundled
@@ -30,6 +30,7 @@ from priorscope_app.marks.marks import (
 )
 from priorscope_app.marks.surface.projection import Projection
 from priorscope_app.marks.theme import load_theme
+from priorscope_app.scene.figure import FigureSettings
 from priorscope_app.scene.scene import Viewpoint
 
 # A point is a pixel, and places are in units of the text's height.
@@ -37,7 +38,9 @@ EM, WIDTH, HEIGHT = 20, 600, 500
 THEME = load_theme("light")
 PAGE = Page(
     bundled("laplace"),
-    Options(("phi",), width_mm=WIDTH / POINTS_PER_MM, height_mm=HEIGHT / POINTS_PER_MM, dpi=72, font_size=EM),
+    FigureSettings(
+        ("phi",), width_mm=WIDTH / POINTS_PER_MM, height_mm=HEIGHT / POINTS_PER_MM, dpi=72, font_size=EM
+    ),
 )
 LINE = Panel(
     "line",

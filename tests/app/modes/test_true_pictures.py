@@ -12,7 +12,6 @@ import priorscope as ps
 from priorscope_app.export import report
 from priorscope_app.export.curves_csv import table
 from priorscope_app.export.files import export
-from priorscope_app.export.options import Options
 from priorscope_app.io.gallery import bundled, gallery
 from priorscope_app.marks.layout import Box, axis_ticks
 from priorscope_app.marks.marks import Curve, Dots, Label
@@ -21,6 +20,7 @@ from priorscope_app.modes.registry import MODES, picture
 from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Request
 from priorscope_app.scene.family import Pin
+from priorscope_app.scene.figure import FigureSettings
 from priorscope_app.scene.problems import ScalarProblem
 from priorscope_app.scene.scene import Scene
 
@@ -227,7 +227,7 @@ def test_a_table_counts_the_features_in_their_own_order():
     ],
 )
 def test_tex_carries_the_same_words(tmp_path, name, key, text):
-    export(bundled(name), tmp_path / "figure.tex", Options((key,)))
+    export(bundled(name), tmp_path / "figure.tex", FigureSettings((key,)))
     assert text in (tmp_path / "figure.tex").read_text(encoding="utf-8")
 
 
