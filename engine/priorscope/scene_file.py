@@ -65,8 +65,6 @@ def save(path: str | os.PathLike[str], estimator: Estimator) -> None:
     else:
         measurement = {"A": seen.A.tolist(), "noise_cov": seen.noise_cov.tolist()}
     scene = {"version": VERSION, "prior": estimator.prior.to_dict(), **measurement}
-    if prior_from_dict(scene["prior"]) != estimator.prior:
-        raise InputError(f"a scene file cannot hold a {type(estimator.prior).__name__}")
     if target.is_file() and target.stat().st_size and not _holds_a_scene_alone(target):
         raise InputError(f"{target.name} holds something other than a scene; choose another name")
     write_atomically(target, json.dumps(scene).encode() + b"\n")

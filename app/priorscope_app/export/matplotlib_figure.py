@@ -51,9 +51,9 @@ class SceneFigure(Figure):
         if kind in _STAMP_KEYS and self.stamp:
             options["metadata"] = {_STAMP_KEYS[kind]: self.stamp} | (options.get("metadata") or {})
         # A PdfPages embeds its fonts when it closes, by the settings that hold then.
-        fonts = {"pdf.fonttype": matplotlib.rcParams["pdf.fonttype"]} if isinstance(fname, PdfPages) else {}
+        fonts = matplotlib.rcParams.find_all("^(pdf|ps).fonttype") if isinstance(fname, PdfPages) else {}
         options.setdefault("dpi", self.print_dpi)
-        with own_style(overrides=fonts):
+        with own_style(overrides=dict(fonts.items())):
             super().savefig(fname, **options)
 
     def show(self, warn: bool = True) -> None:

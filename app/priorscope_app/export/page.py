@@ -35,7 +35,7 @@ _LEAST_DPI, _MOST_DPI = 200, 600
 _TITLE_HEIGHT = 2.2
 _LINE_HEIGHT = 1.35
 _LEGEND_GAP = 0.3
-_UNUSED_TITLE_ROOM = 1.6
+_UNUSED_TITLE_ROOM = 0.8  # the rest is left for a title that the user sets in matplotlib
 _SMALLEST_PLOT = 3.0
 # The fonts of a paper, which cannot be measured here, may be this much wider than ours.
 _UNKNOWN_FONTS = 1.18

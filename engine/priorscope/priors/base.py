@@ -187,6 +187,9 @@ class Prior(ABC):
         return dataclasses.replace(self, **changes)
 
     def to_dict(self) -> dict[str, Any]:
+        # Under the kind that it inherits, a user's subclass would open as its parent.
+        if "kind" not in vars(type(self)) and not self.__module__.startswith("priorscope."):
+            raise InputError(f"{type(self).__name__} is code without a kind, so a scene file cannot hold it")
         return {"kind": self.kind} | {name: _plain(value) for name, value in self._fields().items()}
 
     def _fields(self) -> dict[str, Any]:

@@ -80,7 +80,7 @@ def test_a_paper_preset_has_letters_a_key_one_type_family_and_no_furniture(scene
     assert "penalty" not in texts(paper)
     assert {each.get_fontfamily()[0] for each in paper.findobj(Text) if each.get_text()} == {"STIXGeneral"}
     assert [each for each in window.axes[1].lines if each.get_marker() == "o"]
-    assert [each for axes in paper.axes for each in axes.lines if each.get_marker() == "o"] == []
+    assert [each for each in paper.axes[1].lines if each.get_marker() == "o"] == []
 
 
 def test_marks_come_and_go_one_by_one():

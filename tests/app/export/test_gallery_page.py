@@ -89,7 +89,7 @@ def tick_only(dialog, scene, keys):
 
 
 def assert_same_figure(*paths):
-    """Not pixel by pixel: the window's other axes change where a curve is sampled, and so where its dashes fall."""
+    """Not pixel by pixel: the window's other axes move a curve's samples, and so its dashes."""
     one, other = map(figure, paths)
     assert open_scene(paths[0]).view.figure == open_scene(paths[1]).view.figure
     assert written(one) == written(other)

@@ -7,6 +7,7 @@ import pickle
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from PIL import Image
 from PySide6.QtCore import QTimer
@@ -93,6 +94,24 @@ def test_savefig_embeds_truetype_and_the_scene(tmp_path, suffix):
     if suffix != "eps":
         assert ps.load(path).prior == SPARSE.prior
         assert open_scene(path).view.figure.width_mm == 85
+
+
+def test_figures_go_into_a_pdf_of_many_pages(tmp_path):
+    with PdfPages(tmp_path / "pages.pdf") as pages:
+        pages.savefig(figure(SPARSE, "phi"))
+        assert pages.get_pagecount() == 1
+
+
+def test_a_users_subclass_is_drawn_but_never_saved_as_its_parent(tmp_path):
+    class Mine(ps.Laplace):
+        pass
+
+    estimator = ps.Estimator(Mine(scale=1), noise_std=1)
+    figure(estimator, "psi").savefig(tmp_path / "a.png", dpi=30)
+    with pytest.raises(ps.InputError, match="carries no scene"):
+        ps.load(tmp_path / "a.png")
+    with pytest.raises(ps.InputError, match="cannot hold"):
+        ps.save(tmp_path / "a.json", estimator)
 
 
 def test_a_notebook_gets_a_picture_even_of_a_prior_that_is_code():
