@@ -62,12 +62,21 @@ def _interpolation(old: int, new: int, smooth: bool) -> Array:
 
 
 def contours(grid: Grid, values: Array, levels: Array) -> Polyline:
-    generator = contourpy.contour_generator(*grid.axes(*values.shape), values, line_type="ChunkCombinedNan")
-    return joined([lines[0][0] for lines in generator.multi_lines(levels) if lines[0][0] is not None])
+    generator = contourpy.contour_generator(*mesh(grid, *values.shape), values, line_type="ChunkCombinedNan")
+    crossed = levels[~((levels < values.min()) | (levels > values.max()))]
+    found = generator.multi_lines(crossed) if len(crossed) else []
+    return joined([lines[0][0] for lines in found if lines[0][0] is not None])
+
+
+@lru_cache(maxsize=8)
+def mesh(grid: Grid, rows: int, columns: int) -> tuple[Array, Array]:
+    """A dozen outlines in each frame of a drag share these."""
+    across, up = np.meshgrid(*grid.axes(rows, columns))
+    return across, up
 
 
 def region_above_zero(grid: Grid, values: Array) -> Polyline:
-    return positive_part(*grid.axes(*values.shape), values)
+    return positive_part(*mesh(grid, *values.shape), values)
 
 
 def positive_part(across: Array, up: Array, values: Array) -> Polyline:

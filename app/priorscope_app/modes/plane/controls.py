@@ -1,6 +1,6 @@
 """The sidebar of a 2-D scene."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import combinations_with_replacement
 
@@ -47,11 +47,7 @@ def controls(scene: Scene) -> Iterator[Control]:
     yield Ask("import", "From a table or an image…", "import")
     hint = "Choosing a prior then leaves A, Σ and the probe as they are"
     yield Toggle(
-        "keep",
-        "Keep the measurement",
-        scene.view.keeps_measurement,
-        lambda scene, on: scene.with_view(keeps_measurement=on),
-        hint,
+        "keep", "Keep the measurement", scene.view.keeps_measurement, _sets("keeps_measurement"), hint
     )
     yield from _noise(scene)
     yield from _measurement(scene)
@@ -75,15 +71,13 @@ def controls(scene: Scene) -> Iterator[Control]:
     yield Heading("overlays", "Other estimates")
     yield from overlay_controls(scene, PLANE_RULE_NAMES, yardstick.unit, "matched")
     hint = "Of each rule at its best weight, or at the one that you set"
-    yield Toggle(
-        "errors",
-        "Table of mean squared errors",
-        scene.view.errors,
-        lambda scene, on: scene.with_view(errors=on),
-        hint,
-    )
+    yield Toggle("errors", "Table of mean squared errors", scene.view.errors, _sets("errors"), hint)
     if scene.view.errors:
         yield Readout("errors.table", "Errors")
+
+
+def _sets(flag: str) -> Callable[[Scene, bool], Scene]:
+    return lambda scene, on: scene.with_view(**{flag: on})
 
 
 def _noise(scene: Scene) -> Iterator[Control]:

@@ -4,7 +4,7 @@ from priorscope.compare import Score
 from priorscope_app.modes.error_rows import error_rows
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.sampling.request import Effort
-from priorscope_app.scene.comparing import PLANE_RULE_NAMES
+from priorscope_app.scene.comparing import PLANE_RULE_NAMES, WEIGHTED
 from priorscope_app.scene.problems import MatrixProblem
 
 
@@ -14,7 +14,10 @@ def table_rows(frame: PlaneFrame) -> list[tuple[str, ...]]:
         return []
     own = frame.scene.view.weights
     scores = {name: _deferred(frame, name, own.get(name)) for name in ("mmse", *PLANE_RULE_NAMES)}
-    titles = {"mmse": "MMSE"} | PLANE_RULE_NAMES
+    titles = {"mmse": "MMSE"} | {
+        name: title + ", tuned" * (name in WEIGHTED and name not in own)
+        for name, title in PLANE_RULE_NAMES.items()
+    }
     return error_rows({titles[name]: score and score.risk for name, score in scores.items()})
 
 

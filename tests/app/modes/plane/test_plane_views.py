@@ -174,7 +174,7 @@ def test_the_table_of_errors_and_the_report_give_the_engines_risks(app):
     app.click(app.row("errors").box)
     risks = app.estimator.risks()
     shown = {name: float(cells[0]) for name, *cells in app.row("errors.table").rows[1:]}
-    assert list(shown) == ["MMSE", "least squares", "ridge", "lasso", "MAP"]
+    assert list(shown) == ["MMSE", "least squares", "ridge, tuned", "lasso, tuned", "MAP"]
     assert list(shown.values()) == pytest.approx(list(risks.values()), rel=5e-3)
     assert MODES["2-D"].report(app.scene).facts["risks"] == risks
 

@@ -60,6 +60,8 @@ def evidence_panel(frame: PlaneFrame) -> Panel:
 
 
 def _visible(frame: PlaneFrame, values: Array) -> Array:
+    if not len(frame.penalty.walls):
+        return values
     finite = inside(frame.penalty.walls, frame.z_grid._replace(side=len(values)).points())
     return values.ravel()[finite] if finite.any() else values
 

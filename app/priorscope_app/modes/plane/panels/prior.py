@@ -1,6 +1,8 @@
 """The panel of a 2-D prior, and what the other maps share with it."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,13 +15,27 @@ from priorscope_app.modes.plane.edits import matrix_of
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.gestures import handles
 from priorscope_app.modes.plane.panels.shading import levels_holding
-from priorscope_app.sampling.grids import Grid, contours, ellipse, region_above_zero
+from priorscope_app.sampling.grids import Grid, Polyline, contours, ellipse, region_above_zero
 from priorscope_app.scene.covariances import principal_axes
 from priorscope_app.scene.scene import Scene
 
 _DOT_SIZES = 4
-_PEAK_MASS = 0.15
-_OUTLINED_MASSES = np.array([0.95, 0.5])
+_MASSES = np.array([0.15, 0.5, 0.95])  # above the darkest shade, and within each of the two contours
+
+
+@dataclass(frozen=True)
+class _Density:
+    """The cache files outlines under this, so they are kept while the noise or A is dragged."""
+
+    prior: Prior | None
+    grid: Grid
+    values: Array = field(compare=False)
+
+
+class _Outlines(NamedTuple):
+    darkest: float
+    contours: Polyline
+    region: Polyline
 
 
 def plane_axes(frame: PlaneFrame, letter: str) -> tuple[Axis, Axis]:
@@ -59,10 +75,8 @@ def prior_panel(frame: PlaneFrame) -> Panel:
     """Where z is likely to lie before anything is measured: darker is likelier. Paint here to change it.
     The black dot is the estimate for the probe's y, and the purple ellipse shows the doubt that remains.
     """
-    prior, density = frame.scene.problem.prior, frame.density * frame.request.ink
-    # A sharp peak or a pole must not bleach the rest, nor a flat top be too dark for the marks on it.
-    peak, middle = levels_holding(density, np.array([_PEAK_MASS, 0.5])).tolist()
-    darkest = max(peak, 1.8 * middle)
+    prior, outlines, ink = frame.scene.problem.prior, _outlines_in(frame), frame.request.ink
+    darkest, density = ink * outlines.darkest, ink * frame.density
     area = np.ptp(frame.z_grid.corners(), axis=0).prod()
     # Shades go with the square root, which shows a faint tail beside its peak.
     low, high = np.sqrt(np.maximum(frame.ranges.follow("density", (0, darkest or 8 / area)), 0))
@@ -70,7 +84,7 @@ def prior_panel(frame: PlaneFrame) -> Panel:
     marks: list[Mark] = [Shade(np.sqrt(density), frame.density)] if darkest or not prior else []
     if prior:
         if darkest:
-            marks.append(Curve(*contours(frame.z_grid, density, _outline_levels(density)), "contour", 0.33))
+            marks.append(Curve(*outlines.contours, "contour", 0.33))
         marks += _singular_marks(prior, frame.z_grid)
         if frame.scene.view.samples:
             across, up = np.array(frame.scene.view.samples).T
@@ -87,8 +101,7 @@ def prior_panel(frame: PlaneFrame) -> Panel:
 
 def backdrop_marks(frame: PlaneFrame) -> Iterator[Mark]:
     """Where the prior lies, palely."""
-    if (density := frame.density).any():
-        yield Region(*region_above_zero(frame.z_grid, density - _outline_levels(density)[0]), "mass")
+    yield Region(*_outlines_in(frame).region, "mass")
     for mark in _singular_marks(frame.known.estimator.prior, frame.z_grid):
         if isinstance(mark, Curve):
             yield Curve(mark.x, mark.y, "guide", mark.weight)
@@ -96,9 +109,20 @@ def backdrop_marks(frame: PlaneFrame) -> Iterator[Mark]:
             yield Dots(mark.x, mark.y, "fill", size=2 * mark.size)
 
 
-def _outline_levels(density: Array) -> Array:
-    """A hair low, so that a flat top lies within them."""
-    return 0.98 * levels_holding(density, _OUTLINED_MASSES)
+def _outlines_in(frame: PlaneFrame) -> _Outlines:
+    return frame.cache.get(
+        _outlines, _Density(frame.scene.problem.prior, frame.z_grid, frame.density), keep=1
+    )
+
+
+def _outlines(density: _Density) -> _Outlines:
+    values, grid = density.values, density.grid
+    peak, middle, foot = levels_holding(values, _MASSES).tolist()
+    # A hair low, so that a flat top lies within them.
+    levels = 0.98 * np.array([foot, middle])
+    # A sharp peak or a pole must not bleach the rest, nor a flat top be too dark for the marks on it.
+    darkest = max(peak, 1.8 * middle)
+    return _Outlines(darkest, contours(grid, values, levels), region_above_zero(grid, values - levels[0]))
 
 
 def thumbnail(scene: Scene) -> Panel:

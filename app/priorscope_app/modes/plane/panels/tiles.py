@@ -11,7 +11,7 @@ from priorscope_app.marks.marks import Axis, Label, Mark, Region
 from priorscope_app.marks.numerals import digits_for, number, ticks
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.panels.prior import plot_side
-from priorscope_app.sampling.grids import Grid, joined, region_above_zero
+from priorscope_app.sampling.grids import Grid, joined, mesh, region_above_zero
 
 # Tiles across each view.
 _MOST_IN_Z = 10
@@ -54,10 +54,10 @@ def _sizes(frame: PlaneFrame) -> Array:
 def _stripes(grid: Grid, places: Array) -> list[Array]:
     """The rings around every other band of unit width."""
     generator = contourpy.contour_generator(
-        *grid.axes(*places.shape), places, fill_type="ChunkCombinedOffset"
+        *mesh(grid, *places.shape), places, fill_type="ChunkCombinedOffset"
     )
     rings = []
-    for edge in 2 * np.arange(np.floor(places.min() / 2) - 1, places.max() / 2) + _EDGE:
+    for edge in 2 * np.arange(np.ceil((places.min() - _EDGE - 1) / 2), (places.max() - _EDGE) / 2) + _EDGE:
         [points], [starts] = generator.filled(edge, edge + 1)  # type: ignore[misc]
         rings += [] if points is None else np.split(points, starts[1:-1])  # type: ignore[index]
     return rings
