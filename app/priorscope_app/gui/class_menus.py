@@ -18,6 +18,9 @@ from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.controls import Ask, Edit, Gallery, Heading, Menu
 from priorscope_app.scene.scene import Scene
 
+_MOST_SHOWN = 6
+"""Of either kind. More would crowd the panels off a small display."""
+
 
 def pop_up(menu: QMenu, panels: QWidget, look: Look) -> None:
     """Over the panels, and ready for the arrows and Enter."""
@@ -56,24 +59,28 @@ def _with_same_strip(edit: Edit, scene: Scene) -> Scene:
 def strip_menu(parent: QWidget, session: Session, frames: Frames, lessons: Lessons) -> QMenu:
     menu, scene = QMenu(parent), session.scene
 
-    def offer(submenu: QMenu, name: str, is_shown: bool, edit: Callable[..., Scene]) -> None:
+    def offer(submenu: QMenu, name: str, is_shown: bool, count: int, edit: Callable[..., Scene]) -> None:
         change = partial(edit, shown=not is_shown)
         action = submenu.addAction(_literal(name), partial(lessons.keep, f"Show or hide {name}", change))
         action.setCheckable(True)
         action.setChecked(is_shown)
+        action.setEnabled(is_shown or count < _MOST_SHOWN)
 
+    count = len(showing.shown_sliders(scene))
     for section, sliders in groupby(showing.sliders_by_section(scene), lambda each: each[0]):
         submenu = menu.addMenu(f"Sliders · {_literal(section)}")
         for _, slider in sliders:
             is_shown = slider.key in scene.view.sliders
-            offer(submenu, slider.label, is_shown, partial(showing.with_slider, key=slider.key))
+            offer(submenu, slider.label, is_shown, count, partial(showing.with_slider, key=slider.key))
     menu.addSeparator()
+    count = sum(map(len, scene.view.readouts.values()))
     for table in showing.readout_tables(scene):
         submenu = menu.addMenu(f"Readouts · {_literal(table.label)}")
         shown = scene.view.readouts.get(table.key, ())
         rows = frames.picture.readouts.get(table.key, ()) if frames.picture else ()
         for name in dict.fromkeys((*showing.readings(rows), *shown)):
-            offer(submenu, name, name in shown, partial(showing.with_readout, table=table.key, name=name))
+            edit = partial(showing.with_readout, table=table.key, name=name)
+            offer(submenu, name, name in shown, count, edit)
     return menu
 
 

@@ -90,7 +90,7 @@ class Lessons(QObject):
     def keep(self, label: str, change: Edit) -> None:
         """An edit that stays with the step, although what is done in class usually does not."""
         self._session.edit(label, change)
-        if self._open.is_shown and self._open.use != "editing":
+        if self._open.is_shown:
             self._open.amend(change)
             self._documents.changed.emit()
 

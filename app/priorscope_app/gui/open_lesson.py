@@ -85,8 +85,10 @@ class OpenLesson:
         return not self.is_shown or differs_beyond_sliders(self.prepared, self._session.scene)
 
     def amend(self, change: Edit) -> None:
-        """Changes the present step for good, in class too."""
-        step = self._settled.steps[self.index]
+        """Makes a change to the canvas last, in class too. Amid other edits it goes where they go."""
+        if self.use == "editing" and self._session.scene.work() != change(self._canvas).work():
+            return
+        step, self._canvas = self._settled.steps[self.index], change(self._canvas)
         self._settled = self._with(replace(step, scene=change(step.scene)))
         self._prepared[self.index] = change(self.prepared)
 

@@ -17,7 +17,7 @@ from priorscope_app.modes.showing import shown_readouts, shown_sliders
 from priorscope_app.scene.controls import Slider
 
 # In units of the text's height.
-_LINE, _GAP, _NAME_GAP = 1.9, 2.0, 0.5
+_LINE, _GAP = 1.9, 2.0
 _NARROWEST_SLIDER = 28
 
 
@@ -49,7 +49,7 @@ class Readings(QWidget):
         em, left, line = self._look.em, 0.0, 0
         self._places = []
         for name, value in self.shown:
-            width = self._advance(name, bold=False) + _NAME_GAP * em + self._advance(value, bold=True)
+            width = self._advance(f"{name}: ", bold=False) + self._advance(value, bold=True)
             width = self._widths[name] = max(width, self._widths.get(name, 0))
             if left and left + width > self.width():
                 left, line = 0, line + 1
@@ -67,9 +67,9 @@ class Readings(QWidget):
             painter.setPen(look.colour("ink"))
             for (name, value), at in zip(self.shown, self._places, strict=True):
                 painter.setFont(look.font(LARGE_TYPE))
-                painter.drawText(at, name)
+                painter.drawText(at, f"{name}: ")
                 painter.setFont(look.font(LARGE_TYPE, bold=True))
-                painter.drawText(at + QPointF(self._advance(name, False) + _NAME_GAP * look.em, 0), value)
+                painter.drawText(at + QPointF(self._advance(f"{name}: ", bold=False), 0), value)
 
 
 class Strip(QWidget):

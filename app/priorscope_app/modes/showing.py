@@ -35,10 +35,9 @@ def readout_tables(scene: Scene) -> list[Readout]:
 
 
 def shown_readouts(view: View, picture: Picture) -> list[tuple[str, str]]:
-    """Names and values. A picture has no numbers while it hides a panel."""
-    missing = "?" if set(view.hidden) & set(view.shown) else "–"
+    """Names and values."""
     return [
-        (name, readings(picture.readouts.get(table, ())).get(name, missing))
+        (name, readings(picture.readouts.get(table, ())).get(name, "–"))
         for table, names in view.readouts.items()
         for name in names
     ]

@@ -1,7 +1,7 @@
 """What a class sees of a picture, in any mode: covers over its answers, and ink over those."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -22,13 +22,27 @@ def taught(picture: Picture, view: View) -> Picture:
         key: {name: value for name, value in each.items() if name != "σ*"}
         for key, each in picture.slider_marks.items()
     }
-    return dataclasses.replace(picture, verdict=_GUESS, readouts={}, slider_marks=marks)
+    readouts = {
+        key: [(name, "?") for name, *cells in rows if name and cells]
+        for key, rows in picture.readouts.items()
+    }
+    return dataclasses.replace(picture, verdict=_GUESS, readouts=readouts, slider_marks=marks)
 
 
 def _covered(panel: Panel) -> Panel:
     """It keeps its axes, so that the answer comes to lie under a guess."""
-    question = Label(panel.x.at(0.5), panel.y.at(0.5), "?", anchor=(0.5, 0.5))
-    return dataclasses.replace(panel, marks=[question], caption="", legend=(), surface=None)
+    question = Label(panel.x.at(0.25), panel.y.at(0.8), "?", anchor=(0.5, 0.5))
+    return dataclasses.replace(
+        panel, marks=[*_zero_lines(panel), question], caption="", legend=(), surface=None
+    )
+
+
+def _zero_lines(panel: Panel) -> Iterator[Curve]:
+    """To aim a sketch at."""
+    if panel.x.scale == "linear" and 0.05 < panel.x.share(0.0) < 0.95:
+        yield Curve(np.zeros(2), np.array(panel.y.span), "guide", 0.3)
+    if panel.y.scale == "linear" and 0.05 < panel.y.share(0.0) < 0.95:
+        yield Curve(np.array(panel.x.span), np.zeros(2), "guide", 0.3)
 
 
 def _inked(panel: Panel, ink: Sequence[InkStroke]) -> Panel:

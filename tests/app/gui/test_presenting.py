@@ -187,6 +187,21 @@ def test_a_step_shows_the_sliders_and_readouts_chosen_for_it(app, tmp_path, mode
     assert strip.readings.shown == [(name, "?")]
 
 
+def test_what_is_chosen_for_a_step_with_hidden_panels_stays_when_the_next_is_added(app):
+    editor = app.window.editor
+    app.keys("H", "Ctrl+L")
+    app.click(editor.buttons["Add this scene"])
+    app.keys("O")
+    pick(app, "Errors", "MMSE")
+    app.choose("binary")
+    app.keys("O")
+    pick(app, "Observation", "Gain")
+    app.click(editor.buttons["Add this scene"])
+    first, second = (step.scene.view for step in app.window.lessons.lesson.steps)
+    assert (first.sliders, first.readouts) == (("noise",), {"errors.table": ("MMSE",)})
+    assert second.sliders == ("noise", "gain")
+
+
 def test_the_editor_names_what_it_cannot_set(app):
     editor = app.window.editor
     app.keys("Ctrl+L")

@@ -33,7 +33,7 @@ class Track(QSlider):
         self.setFixedHeight(_HANDLE + 4)
 
     def set_marks(self, fractions: Mapping[str, float]) -> None:
-        self.setFixedHeight(_HANDLE + 4 + 2 * self.fontMetrics().ascent())
+        self.setFixedHeight(_HANDLE + 4 + 2 * self.fontMetrics().height() - 4)
         if fractions != self._marks:
             self._marks = fractions
             self.update()
@@ -71,7 +71,7 @@ class Track(QSlider):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            middle = self.height() / 2
+            middle, lowest = self.height() / 2, self.height() - painter.fontMetrics().descent()
             for index, (name, fraction) in enumerate(self._marks.items()):
                 x = self.x_of(min(max(fraction, 0), 1))
                 colour = self._look.colour("failure" if name.startswith("σ*") else "ink")
@@ -81,7 +81,7 @@ class Track(QSlider):
                 width = painter.fontMetrics().horizontalAdvance(text)
                 left = min(max(x - width / 2, 0), self.width() - width)
                 painter.setPen(colour)
-                painter.drawText(QPointF(left, middle - 11 if index % 2 else self.height() - 2), text)
+                painter.drawText(QPointF(left, middle - 11 if index % 2 else lowest), text)
         super().paintEvent(event)
 
 
