@@ -22,4 +22,10 @@ class Primer(NamedTuple):
     stops: tuple[Stop, ...] = ()
 
 
+NOISE_STOP = Stop(
+    "control",
+    "noise",
+    "Noise irons φ out",
+    "σ* is the least noise at which φ is convex. Drag the slider past that mark, and the hatching vanishes.",
+)
 WHERE_HELP_IS = "The ? beside it says more, as does the one in each panel's corner. The manual is under Help."

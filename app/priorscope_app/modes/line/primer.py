@@ -1,6 +1,6 @@
 """What the 1-D mode tells a newcomer."""
 
-from priorscope_app.modes.primer import WHERE_HELP_IS, Primer, Stop
+from priorscope_app.modes.primer import NOISE_STOP, WHERE_HELP_IS, Primer, Stop
 
 PRIMER = Primer(
     hint="Draw on the prior, or drag the noise past σ* and watch the hatching vanish.",
@@ -40,13 +40,7 @@ PRIMER = Primer(
             "Minimising misfit + φ(z) gives exactly ψ(y), as a parabola gives ridge and |z| the lasso. "
             "Orange hatching marks where φ is not convex.",
         ),
-        Stop(
-            "control",
-            "noise",
-            "Noise irons φ out",
-            "σ* is the least noise at which φ is convex. Drag the slider past that mark, "
-            "and watch the hatching vanish.",
-        ),
+        NOISE_STOP,
         Stop(
             "verdict",
             "",

@@ -1,6 +1,6 @@
 """What the 2-D mode tells a newcomer."""
 
-from priorscope_app.modes.primer import WHERE_HELP_IS, Primer, Stop
+from priorscope_app.modes.primer import NOISE_STOP, WHERE_HELP_IS, Primer, Stop
 
 PRIMER = Primer(
     hint="Paint on the prior, or drag the noise's ellipse on the evidence.",
@@ -39,13 +39,7 @@ PRIMER = Primer(
             "φ is its penalty",
             "Minimising misfit + φ(z) gives exactly ψ(y). Orange hatching marks where φ is not convex.",
         ),
-        Stop(
-            "control",
-            "noise",
-            "Noise irons φ out",
-            "σ* is the least noise at which φ is convex. Drag the slider past that mark, "
-            "and watch the hatching vanish.",
-        ),
+        NOISE_STOP,
         Stop("verdict", "", "The verdict", f"This sentence says whether φ is convex. {WHERE_HELP_IS}"),
     ),
 )

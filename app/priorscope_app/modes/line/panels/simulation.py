@@ -62,8 +62,9 @@ def simulation_panel(frame: LineFrame) -> Panel:
     levels: list[Mark] = []
     curves: list[Mark] = []
     plotted = np.append(_PLOTTED[: np.searchsorted(_PLOTTED, count)], count)
-    for name, risk in reversed(exact.items()):
-        line = lines[name]
+    # The broadest first, since rules that nearly agree lie on top of each other.
+    for name in sorted(exact, key=lambda name: -lines[name].weight):
+        line, risk = lines[name], exact[name]
         if risk < np.inf:
             levels.append(
                 Curve(np.array(x.span), np.full(2, risk), line.role, 0.25, name=f"{line.text}, exact")
