@@ -28,6 +28,7 @@ _SPECIAL = {
     "φ": r"$\varphi$",
     "λ": r"$\lambda$",
     "●": r"$\bullet$",
+    "◆": r"$\diamond$",
     "○": r"$\circ$",
     "…": r"\dots{}",
     "–": "--",
