@@ -66,13 +66,17 @@ def rows():
         yield f"{count} Gaussians", "logpdf + logsumexp, and moments", full, ours, full / ours
         yield f"{count} Gaussians", "logpdf + logsumexp alone", bare, ours, bare / ours
     painting = ps.Painted(origin=[-4, -4], spacing=1 / 12, weights=rng.random((96, 96)))
-    for scale in (1, 0.05):
-
-        def ours(scale=scale):
-            return ps.Estimator(painting, noise_cov=scale**2 * noise).posterior(y)
-
-        rival, own = side_by_side(partial(fft_moments, rng.random((256, 256)), scale**2 * noise), ours)
-        yield f"96² painting, noise × {scale}", "six fftconvolve", rival, own, rival / own
+    measurements = {
+        "white noise 0.5": {"noise_std": 0.5},
+        "white noise 0.05": {"noise_std": 0.05},
+        "general A and Σ": {"A": [[1, 0.4], [-0.2, 1]], "noise_cov": noise},
+    }
+    for name, measurement in measurements.items():
+        rival, own = side_by_side(
+            partial(fft_moments, rng.random((256, 256)), noise),
+            lambda measurement=measurement: ps.Estimator(painting, **measurement).posterior(y),
+        )
+        yield f"96² painting, {name}", "six fftconvolve", rival, own, rival / own
 
 
 def main():

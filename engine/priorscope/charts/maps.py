@@ -19,8 +19,8 @@ from priorscope.space.interpolation import Stencil, around_nodes, half_tangents,
 from priorscope.space.polish import PenaltyGrid
 from priorscope.space.problem import SpaceProblem
 from priorscope.space.separability import coupling
-from priorscope.space.sweep import Sweep, Views
-from priorscope.space.transform import Conjugate, conjugate
+from priorscope.space.sweep import TOLERANCE, Sweep, Views
+from priorscope.space.transform import UNKNOWN, Conjugate, conjugate
 
 Axes = tuple[Array, Array]
 """Even and rising: across, and up."""
@@ -28,6 +28,7 @@ Axes = tuple[Array, Array]
 _ON_THE_WALL = 1e-7  # a depth in the hull, as a share of the prior's extent
 _DOUBT_IN_EVIDENCE = 0.015
 _ROUNDING = 100 * EPSILON  # of K, which under weak noise is far larger than φ
+_BLIND_STRIDE = 6.0  # posterior standard deviations
 _STEEP = 1.1  # a slope of ψ between two nodes that interpolation cannot have made up
 _FEW_GAUSSIANS = 24  # up to here their closed form is quicker than interpolation
 
@@ -47,7 +48,15 @@ Fields = TypeVar("Fields", Forward, Backward)
 class Maps:
     """`problem` has full rank: it is the chart's own, or the one behind the convex choice of h."""
 
-    def __init__(self, chart: Chart, problem: SpaceProblem, z_axes: Axes, y_axes: Axes | None) -> None:
+    def __init__(
+        self,
+        chart: Chart,
+        problem: SpaceProblem,
+        z_axes: Axes,
+        y_axes: Axes | None,
+        earlier: "Maps | None" = None,
+    ) -> None:
+        """`earlier` are the maps of a like problem, which spare the sweep most of its scouting."""
         self._chart, self._problem, self._y_axes = chart, problem, y_axes
         self._z_axes = z_axes[0] - chart.origin[0], z_axes[1] - chart.origin[1]
         self._z = lattice(*self._z_axes)
@@ -56,7 +65,7 @@ class Maps:
         self._interpolates = y_axes is not None and not _is_quick_on_grids(chart)
         u_view = chart.u_of(_corners(y_axes)) if y_axes and self._interpolates else None
         views = Views(_corners(self._z_axes), u_view, depth.min(where=self._inside, initial=1))
-        self._sweep = Sweep.over(problem, views)
+        self._sweep: Sweep = Sweep.over(problem, views, earlier._sweep if earlier else None)
 
     @property
     def least_phi(self) -> float:
@@ -103,8 +112,12 @@ class Maps:
             doubt + _ROUNDING * np.abs(value),
             bends.copy(),
         )
-        grid = PenaltyGrid(problem, self._z_axes, self._inside, self._sweep.least, self._bends_of, *rough)
-        grid.polish(everywhere=at_rest)
+        # Behind the convex h a product costs a hundred times as much, so there the doubt is only kept small.
+        most_doubt = (TOLERANCE if chart.problem.is_wide else 0.0) if at_rest else np.inf
+        grid = PenaltyGrid(
+            problem, self._z_axes, self._inside, self._sweep.least, most_doubt, self._bends_of, *rough
+        )
+        grid.polish()
         y = chart.colour @ grid.u[: chart.rank] + chart.A @ chart.origin
         whole = Backward(grid.penalty + chart.log_normaliser, y, grid.bends[:2], grid.bends[2])
         if not self._inside.all():
@@ -128,12 +141,16 @@ class Maps:
         sweep, scales = self._sweep, np.diag(self._sweep.to_w)
         if (scales > 0).all() and np.abs(sweep.to_w / scales[:, None] - np.eye(2)).max() < 64 * EPSILON:
             found = conjugate(
-                sweep.jet, scales[0] * self._z_axes[0], scales[1] * self._z_axes[1], self._bends
+                sweep.jet,
+                scales[0] * self._z_axes[0],
+                scales[1] * self._z_axes[1],
+                self._blindness,
+                self._bends,
             )
             return Conjugate(*(each.reshape(*each.shape[:-2], -1) for each in found))
         w = sweep.to_w @ self._z
         across, up = np.linspace(w.min(axis=1), w.max(axis=1), len(self._z_axes[0]), axis=1)
-        value, tau, doubt, bends = conjugate(sweep.jet, across, up, self._bends)
+        value, tau, doubt, bends = conjugate(sweep.jet, across, up, self._blindness, self._bends)
         doubt = doubt + misses(across, up, value, tau)
         level, tau, doubt, bends = Stencil(across, up, w).blend(
             half_tangents(across, up, value, tau), tau, doubt, bends
@@ -145,10 +162,16 @@ class Maps:
         sweep, (across, up, value, slope, _) = self._sweep, self._sweep.jet
         mean, cov = map(sweep.shaped, sweep.moments[1:])
         mean = half_tangents(across, up, mean, np.tensordot(sweep.to_w, cov, 1))
-        doubt = around_nodes(*sweep.jet.roughness())
+        doubt = around_nodes(*sweep.jet.roughness()) + self._blindness
         # In τ, this is nearly straight across the edge of a failure.
         logs = np.log1p(np.maximum(self._bends[:2], -0.999))
         return half_tangents(across, up, value, slope), doubt, slope, mean, logs, cov
+
+    @cached_property
+    def _blindness(self) -> Array:
+        """The doubt where a part of the prior could lie wholly between the nodes, and show at none."""
+        strides = around_nodes(*self._sweep.jet.strides())
+        return np.where((strides > _BLIND_STRIDE) & (not self._problem.outline.is_log_concave), UNKNOWN, 0.0)
 
     @cached_property
     def _bends(self) -> Array:

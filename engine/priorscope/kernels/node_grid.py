@@ -109,7 +109,8 @@ class NodeGrid:
             found = weights @ across.factors(theta_across[block] - centre).mT
             row_logs[:, block] = scales[:, None] + np.log(found[0])
             np.divide(found, found[0], out=row_sums[:, :, block])
-        sums = np.ones((7, len(theta_up), len(theta_across)))
+        sums = np.empty((7, len(theta_up), len(theta_across)))
+        sums[SPARE] = 0
         log_scale, rows = np.empty(sums.shape[1:]), np.empty_like(row_sums)
         for centre, block in _blocks(theta_up, up):
             logs = np.add(row_logs, (centre * up.at)[:, None], out=rows[0])

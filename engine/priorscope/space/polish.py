@@ -22,7 +22,7 @@ _STRIDE = 4
 _WORTH_INTERPOLATING = 500  # nodes
 _COARSE_STEPS, _MOST_STEPS = 12, 200
 # Newton's method misses φ by less than half its shortfall, except beside a wall.
-_SHORTFALL_AT_REST, _SHORTFALL_AT_WALLS, _LARGEST_SHORTFALL = 2e-3, 1e-5, 0.02
+_SHORTFALLS, _SHORTFALL_AT_WALLS = (1e-3, 0.02), 1e-5
 
 
 @dataclass
@@ -33,6 +33,8 @@ class PenaltyGrid:
     axes: tuple[Array, Array]
     inside: Mask
     least: float
+    most_doubt: float
+    """However high the penalty is."""
     bends_of: Callable[[Array, Moments], Array]
     """Its second row is positive where the penalty bends down."""
     penalty: Array
@@ -40,7 +42,7 @@ class PenaltyGrid:
     doubt: Array
     bends: Array
 
-    def polish(self, everywhere: bool) -> None:
+    def polish(self) -> None:
         index = np.arange(len(self.penalty)).reshape(len(self.axes[1]), -1)
         self.doubt[~self.inside] = UNKNOWN
         if self._unsure().sum() > _WORTH_INTERPOLATING:
@@ -48,13 +50,14 @@ class PenaltyGrid:
             nodes = np.append(corners, middles)
             self._solve(nodes[self._unsure()[nodes]], self._allowed() / 3, _COARSE_STEPS)
             self._interpolate(corners, middles)
-        if everywhere:
-            self._solve(np.flatnonzero(self.inside), np.full(index.size, _SHORTFALL_AT_REST), _MOST_STEPS)
-        else:
-            self._solve(np.flatnonzero(self._unsure()), self._allowed(), _MOST_STEPS)
+        self._solve(np.flatnonzero(self._unsure()), self._allowed(), _MOST_STEPS)
 
     def _allowed(self) -> Array:
-        return floats(TOLERANCE * (1 + np.maximum(self.penalty - self.least, 0)))
+        return floats(
+            np.clip(
+                TOLERANCE * (1 + self.penalty - self.least), min(TOLERANCE, self.most_doubt), self.most_doubt
+            )
+        )
 
     def _unsure(self) -> Mask:
         return self.inside & (self.doubt > self._allowed())
@@ -66,8 +69,9 @@ class PenaltyGrid:
         if not nodes.size:
             return
         problem, z = self.problem, self._z(nodes)
-        largest = _SHORTFALL_AT_WALLS if len(problem.hull.facets) else _LARGEST_SHORTFALL
-        tolerance = np.minimum(tolerances[nodes], largest)
+        tolerance = (
+            np.clip(tolerances[nodes], *_SHORTFALLS) if not len(problem.hull.facets) else _SHORTFALL_AT_WALLS
+        )
         u, moments, shortfall = problem.newton.solve(z, self.u[:, nodes], tolerance, most_steps)
         is_solved = shortfall <= tolerance
         self.penalty[nodes], self.bends[:, nodes] = moments.penalty, self.bends_of(u, moments)

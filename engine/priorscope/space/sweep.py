@@ -26,6 +26,8 @@ _HIGHEST_LEVEL = 6.0  # log p_Y is held to the tolerance of a φ this high
 _OUTWARD = np.array([0.1, 0.3, 0.8, 2, 5, 15])  # in lengths of the axis so far
 _UNEVEN = 3.0  # scouting goes on while one interval needs this many times the mean number of pieces
 _FAILURE_CELLS = 48  # across a view, where the edge of a failure passes
+# A small lattice of an earlier problem is tried first, if their bases differ by less than this share.
+_LARGEST_REUSED, _ALIKE = 45**2, 0.3
 _ALIGNED = 0.9  # the correlation past which the lattice turns to the axes of the noise
 
 
@@ -46,12 +48,9 @@ class Sweep(NamedTuple):
     jet: Jet
 
     @classmethod
-    def over(cls, problem: SpaceProblem, views: Views) -> "Sweep":
-        to_u, seen = _basis(problem, np.ptp(views.z, axis=1)), problem.gain @ views.z
-        # The likelihood alone would need these tilts. A few more move a posterior as wide as the view.
-        low, high = _box(np.linalg.inv(to_u) @ (seen if views.u is None else np.hstack([seen, views.u])))
-        margin = 12 / np.ptp(to_u.T @ seen, axis=1)
-        sweep = cls.on(problem, to_u, *np.linspace(low - margin, high + margin, _SCOUT_SIDE, axis=1))
+    def over(cls, problem: SpaceProblem, views: Views, earlier: "Sweep | None") -> "Sweep":
+        to_u = _basis(problem, np.ptp(views.z, axis=1))
+        sweep = cls.on(problem, to_u, *_first_axes(problem, views, to_u, earlier))
         for _ in range(_MOST_SCOUTS):
             needs = _needs(problem, sweep, views)
             if all(each.is_met for each in needs):
@@ -121,6 +120,18 @@ class _Need(NamedTuple):
         return np.concatenate([inner[0] - before[::-1], inner, inner[-1] + after])
 
 
+def _first_axes(problem: SpaceProblem, views: Views, to_u: Array, earlier: Sweep | None) -> list[Array]:
+    if earlier and earlier.jet.value.size <= _LARGEST_REUSED:
+        change = to_u.T @ problem.gain @ np.linalg.inv(earlier.to_w) - np.eye(2)
+        if np.abs(change).max() < _ALIKE:
+            return [earlier.jet.across, earlier.jet.up]
+    # The likelihood alone would need these tilts. A few more move a posterior as wide as the view.
+    seen = problem.gain @ views.z
+    low, high = _box(np.linalg.inv(to_u) @ (seen if views.u is None else np.hstack([seen, views.u])))
+    margin = 12 / np.ptp(to_u.T @ seen, axis=1)
+    return list(np.linspace(low - margin, high + margin, _SCOUT_SIDE, axis=1))
+
+
 def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
     """Cells are counted with a rim of flat ones around them. If the rim is wanted, the axis falls short."""
     jet, w_view = sweep.jet, _box(sweep.to_w @ views.z)
@@ -139,14 +150,14 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
     cells = np.array([in_z, in_u, in_z & on_failure_edge, in_u & on_failure_edge])
     heights = sweep.shaped(1 + sweep.moments.penalty - sweep.least)
 
-    def need(k: int, at: Array, rough: Array) -> _Need:
+    def need(k: int, at: Array, rough: Array, strides: Array) -> _Need:
         # Turned, so that the axis at hand runs along the rows.
-        rough, height, slope, variance = (
-            each.T if k else each for each in (rough, heights, jet.slope[k], jet.curvature[k, k])
+        rough, strides, height, slope = (
+            each.T if k else each for each in (rough, strides, heights, jet.slope[k])
         )
         turned, steps = cells.mT if k else cells, np.diff(at)
         for_z, for_u, edge_in_z, edge_in_u = turned[:, :-1, 1:-1] | turned[:, 1:, 1:-1]
-        height, variance = (np.minimum(each[:, :-1], each[:, 1:]) for each in (height, variance))
+        height = np.minimum(height[:, :-1], height[:, 1:])
         demands = [
             np.maximum(
                 np.cbrt(2 * rough / (TOLERANCE * height)) * for_z,
@@ -158,13 +169,13 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
             ),
         ]
         if not problem.outline.is_log_concave:
-            demands.append(steps * np.sqrt(np.abs(variance)) / _WIDEST_STEP * for_z)
+            demands.append(strides / _WIDEST_STEP * for_z)
         pieces = np.minimum(np.max(demands, axis=1), _MOST_PIECES)
         # A crease would take all the nodes there are, and leave the other demands none.
         pieces /= np.maximum(pieces.sum(axis=1, keepdims=True) / _NODES_A_DEMAND, 1)
         return _Need.of(at, pieces.max(axis=0), np.asarray(turned[:2].any(axis=(0, 1))))
 
-    return list(map(need, (0, 1), (jet.across, jet.up), jet.roughness()))
+    return list(map(need, (0, 1), (jet.across, jet.up), jet.roughness(), jet.strides()))
 
 
 def _basis(problem: SpaceProblem, view_size: Array) -> Array:

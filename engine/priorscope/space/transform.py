@@ -10,7 +10,7 @@ import numpy as np
 
 from priorscope.arrays import Array, Indices, floats
 
-UNKNOWN = 1e9
+UNKNOWN = 1e100
 """The doubt in a value that the lattice says nothing of."""
 _CREASE = 1.2  # times the rise of the slope that the curvature at either end would explain
 
@@ -31,6 +31,14 @@ class Jet(NamedTuple):
             _Rows(self.up, self.value.T, self.slope[1].T, self.curvature[1, 1].T).roughness().T,
         )
 
+    def strides(self) -> tuple[Array, Array]:
+        """The length of each edge that runs across, and up, where the lesser curvature of its ends is one."""
+        first, second = np.abs(self.curvature[[0, 1], [0, 1]])
+        return (
+            np.diff(self.across) * np.sqrt(np.minimum(first[:, :-1], first[:, 1:])),
+            np.diff(self.up)[:, None] * np.sqrt(np.minimum(second[:-1], second[1:])),
+        )
+
 
 class Conjugate(NamedTuple):
     value: Array
@@ -40,8 +48,11 @@ class Conjugate(NamedTuple):
     carried: Array
 
 
-def conjugate(jet: Jet, across: Array, up: Array, carried: Array) -> Conjugate:
-    """f*(w) = sup τ·w − f(τ) on an even grid of w, and the stack `carried` at the τ that attains it."""
+def conjugate(jet: Jet, across: Array, up: Array, doubt: Array, carried: Array) -> Conjugate:
+    """f*(w) = sup τ·w − f(τ) on an even grid of w, and the stack `carried` at the τ that attains it.
+
+    `doubt` is that in f, around each node.
+    """
     (first, mixed), (_, second) = jet.curvature
     # Along a row the second slope follows the first at this rate. It is carried as if that were constant.
     rate = mixed / np.maximum(first, 1e-100)
@@ -50,7 +61,7 @@ def conjugate(jet: Jet, across: Array, up: Array, carried: Array) -> Conjugate:
 
     rows = _Brackets(_Rows(jet.across, jet.value, jet.slope[0], first), across)
     value, tau = (np.ascontiguousarray(each.T) for each in (rows.transform(), rows.maximiser()))
-    doubt = (rows.doubt() + rows.on_edges(drift)).T
+    doubt = (rows.doubt() + rows.on_edges(drift) + rows.carried(doubt)).T
     carried = np.ascontiguousarray(rows.carried(np.vstack([[jet.slope[1], held], carried])).mT)
 
     columns = _Brackets(_Rows(jet.up, -value, carried[0], carried[1]), up)

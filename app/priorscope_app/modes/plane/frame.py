@@ -1,7 +1,7 @@
 """A 2-D scene, sampled for its view."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -36,18 +36,12 @@ class PenaltyMap(NamedTuple):
     solved: Backward | None = None
 
 
-@dataclass(frozen=True)
-class _Fields:
-    """One problem in one view. The cache keeps it, so moving the probe leaves the maps as they are."""
+@dataclass
+class _Latest:
+    """The maps of the last frame. Moving the probe leaves them as they are."""
 
-    problem: MatrixProblem
-    z_grid: Grid
-    y_grid: Grid | None
-    chart: Chart = field(compare=False)
-    solvable: SpaceProblem = field(compare=False)
-
-    def maps(self) -> Maps:
-        return Maps(self.chart, self.solvable, self.z_grid.axes(), self.y_grid and self.y_grid.axes())
+    of: tuple[MatrixProblem, Grid, Grid | None] | None = None
+    maps: Maps | None = None
 
 
 class PlaneFrame(Frame):
@@ -93,10 +87,14 @@ class PlaneFrame(Frame):
     @cached_property
     def maps(self) -> Maps:
         assert self.solvable
-        y_grid = self.y_grid if self.rank == 2 else None
-        return self.cache.get(
-            _Fields.maps, _Fields(self.problem, self.z_grid, y_grid, self.known, self.solvable), keep=1
-        )
+        latest, y_grid = self.cache.get(_Latest), self.y_grid if self.rank == 2 else None
+        if latest.maps is None or latest.of != (self.problem, self.z_grid, y_grid):
+            earlier = latest.maps if self.request.holding else None
+            latest.maps = Maps(
+                self.known, self.solvable, self.z_grid.axes(), y_grid and y_grid.axes(), earlier
+            )
+            latest.of = self.problem, self.z_grid, y_grid
+        return latest.maps
 
     def forward(self, y: Array) -> Forward:
         """At many points in the view of y: exact at rest, and interpolated in a drag."""

@@ -84,3 +84,19 @@ def test_a_log_concave_prior_is_never_hatched(name, noise):
     cov = ((noise**2, 0.3 * noise**2), (0.3 * noise**2, noise**2))
     live = frame_of(bundled(name).with_problem(A=((1, 0.2), (0, 1)), noise_cov=cov), Effort.LIVE)
     assert not any(len(across) for across, _ in live.penalty.failures + live.y_failures)
+
+
+@pytest.mark.parametrize("name", ["square", "constellation"])
+def test_a_view_beyond_the_walls_still_has_a_map(name):
+    scene = bundled(name).with_ranges({"z1": (10, 12), "z2": (10, 12)})
+    assert np.ptp(frame_of(scene, Effort.LIVE).penalty.values) == 0
+
+
+def test_a_drag_that_leans_on_its_last_frame_keeps_the_bound():
+    cache = Cache()
+    for shear in (0.1, 0.2, 0.9):
+        scene = bundled("square").with_problem(A=((1, shear), (0, 1)))
+        live = PlaneFrame(Request(scene, effort=Effort.LIVE, holding=True), cache)
+        exact = scene.problem.estimator().phi(live.z_grid.points()[:, ::97].T)
+        inside = np.isfinite(exact)
+        assert live.penalty.values.ravel()[::97][inside] == pytest.approx(exact[inside], abs=5e-3)
