@@ -28,6 +28,7 @@ _UNEVEN = 3.0  # scouting goes on while one interval needs this many times the m
 _FAILURE_CELLS = 48  # across a view, where the edge of a failure passes
 # A small lattice of an earlier problem is tried first, if their bases differ by less than this share.
 _LARGEST_REUSED, _ALIKE = 45**2, 0.3
+_NEARLY_FAILING = 0.7  # a slope of ψ that can pass 1 between two nodes
 _ALIGNED = 0.9  # the correlation past which the lattice turns to the axes of the noise
 
 
@@ -145,8 +146,9 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
         tau_view = _box(np.linalg.inv(sweep.to_u) @ views.u)
         columns, rows = map(_meets, (jet.across, jet.up), tau_view.T)
         in_u, tau_size = np.outer(rows, columns), np.ptp(tau_view, axis=0)
-    fails = _corners(sweep.shaped(eigenvalues(sandwich(problem.gain, sweep.moments.cov)))) > 1 + 1e-6
-    on_failure_edge = (fails.any(axis=0) & ~fails.all(axis=0)).any(axis=0)
+    slopes = _corners(sweep.shaped(eigenvalues(sandwich(problem.gain, sweep.moments.cov))))
+    on_failure_edge = ((slopes.max(axis=0) > _NEARLY_FAILING) & (slopes.min(axis=0) < 1 + 1e-6)).any(axis=0)
+    on_failure_edge &= not problem.outline.is_log_concave
     cells = np.array([in_z, in_u, in_z & on_failure_edge, in_u & on_failure_edge])
     heights = sweep.shaped(1 + sweep.moments.penalty - sweep.least)
 

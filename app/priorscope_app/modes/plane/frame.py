@@ -52,7 +52,7 @@ class PlaneFrame(Frame):
         self.problem = edits.problem_in(self.scene)
         self.chart: Chart | None = None
         try:
-            self.chart = _usable(Chart(self.scene.problem.estimator()))
+            self.chart = _usable(Chart(self.scene.problem.estimator()), self.scene.view.h)
         except InputError as error:
             self.trouble = str(error)
         self.rank = self.chart.rank if self.chart else min(len(edits.matrix_of(self.scene)), 2)
@@ -215,10 +215,15 @@ class PlaneFrame(Frame):
         return self.cache.get(compute, self.maps, at_rest, keep=1)
 
 
-def _usable(chart: Chart) -> Chart:
+def _usable(chart: Chart, h: ChoiceOfH) -> Chart:
     hull = chart.problem.hull
     if hull.dimension == 0:
         raise InputError("A sees the prior as a single point, so ψ is constant and φ is finite only there")
     if hull.is_degenerate:
         raise InputError("the prior lies on one line, so φ is finite only on that line; add mass beside it")
+    completion = chart.estimator.completion
+    if h == "convex" and completion and completion.offers_convex and completion.convex.hull.is_degenerate:
+        raise InputError(
+            "the prior lies on one line, and with the convex h φ is finite only there; choose another h"
+        )
     return chart

@@ -100,3 +100,14 @@ def test_a_drag_that_leans_on_its_last_frame_keeps_the_bound():
         exact = scene.problem.estimator().phi(live.z_grid.points()[:, ::97].T)
         inside = np.isfinite(exact)
         assert live.penalty.values.ravel()[::97][inside] == pytest.approx(exact[inside], abs=5e-3)
+
+
+def test_atoms_on_a_line_have_a_map_only_with_a_distance():
+    atoms = ps.Atoms(points=[[-1, -1], [1, 1]], weights=[1, 1])
+    scene = measured_once(bundled("blobs").with_problem(prior=atoms), 0.5)
+    assert "choose another h" in frame_of(scene, Effort.LIVE).trouble
+    check_phi(scene.with_view(h="squared"))
+
+
+def test_a_component_is_not_lost_when_the_coordinates_differ_in_scale():
+    check_phi(bundled("blobs").with_problem(A=((1e4, 0), (0, 1e-3))))
