@@ -150,3 +150,11 @@ def test_a_map_has_its_axes_back_after_a_surface(ring):
     before = view.grab().toImage()
     ring.keys("D", "D")
     assert view.grab().toImage() == before
+
+
+def test_the_box_closes_in_on_the_surface_unless_the_ranges_are_chosen():
+    def floor(scene):
+        return picture(Request(scene.with_view(panels=("phi",)), effort=Effort.LIVE)).panels[0].surface.floor
+
+    assert np.abs(floor(bundled("ring"))).max() < 3.5
+    assert floor(bundled("ring").with_ranges({"z1": (-9, 9), "z2": (-8, 8)})) == ((-9, 9), (-8, 8))

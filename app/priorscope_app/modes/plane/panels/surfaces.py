@@ -63,12 +63,13 @@ def _settled(frame: PlaneFrame, name: str, ideal: Interval) -> Interval:
 
 
 def _floor(frame: PlaneFrame, panel: Panel, in_box: Mask) -> tuple[Interval, Interval]:
-    """The square of the map that the surface covers. A first stroke gets the whole map to grow in."""
+    """The square of the map that the surface covers. A first stroke, and chosen ranges, get all of it."""
     shares = np.linspace(0, 1, len(in_box))
     for wall in (mark for mark in panel.marks if isinstance(mark, Region) and mark.role == "wall"):
         in_box = in_box & ~Stencil(panel.x.share(wall.x), panel.y.share(wall.y))(shares, shares[:, None])
     names = [f"{panel.key}_{axis.name}" for axis in (panel.x, panel.y)]
-    if not in_box.any() or (frame.request.holding and names[0] not in frame.request.previous):
+    is_first_stroke = frame.request.holding and names[0] not in frame.request.previous
+    if is_first_stroke or {panel.x.name, panel.y.name} & set(frame.scene.view.ranges) or not in_box.any():
         in_box = np.ones_like(in_box)
     ends = np.array([shares[in_box.any(axis=k)][[0, -1]] for k in (0, 1)])
     half = min(float(np.ptp(ends, axis=1).max()) / 2 * _FLOOR_MARGIN + 0.02, 0.5)
