@@ -39,6 +39,7 @@ class Presenter(QObject):
         self._scale = {False: 1.0, True: _MAGNIFICATION}
         self._opening_scene = session.scene
         self._slider_keys: list[QAction] = []
+        self._ink: QAction | None = None
         self.is_on = False
         self.display: QScreen | None = None
         self._turns = [QShortcut(QKeySequence(key), panels) for key in _TURNS]
@@ -52,6 +53,7 @@ class Presenter(QObject):
 
     def adopt(self, commands: Actions) -> None:
         self.strip.offer([commands[key] for key in _BUTTONS])
+        self._ink = commands["ink"]
         self._slider_keys = commands.menus["&Present/Move a slider"].actions()
         self._show_state()
 
@@ -75,6 +77,8 @@ class Presenter(QObject):
         self.changed.emit()
 
     def stop(self) -> None:
+        if self._ink and self._ink.isChecked():
+            self._ink.trigger()
         if self.is_on:
             self.is_on = False
             self._show_state()

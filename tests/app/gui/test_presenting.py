@@ -6,10 +6,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from priorscope_app.cli import main
+from priorscope_app.export.paragraphs import complaints
 from priorscope_app.io.files import open_scene, save_scene
 from priorscope_app.io.gallery import bundled, titles
 from priorscope_app.io.lesson import Lesson, LessonStep, open_lesson
 from priorscope_app.marks.marks import Curve
+from priorscope_app.modes.registry import picture
+from priorscope_app.modes.showing import shown_readouts, shown_sliders
+from priorscope_app.sampling.request import Effort, Request
+from priorscope_resources import named
 
 GUESS = [(-4, -3), (0, 0.5), (4, 3)]
 
@@ -100,8 +105,10 @@ def test_a_guess_is_inked_on_a_hidden_panel_and_the_answer_comes_under_it(app, l
     assert app.scene.problem == problem
     press(app, "Backspace")
     assert not app.marks("psi", Curve, "marker")
-    press(app, "Ctrl+Z")
+    press(app, "Ctrl+Z", "Esc")
     assert app.marks("psi", Curve, "marker")
+    app.drag("prior", (-1, 0.1), (1, 0.2))
+    assert app.scene.problem != problem
 
 
 @pytest.mark.parametrize("is_kept", [False, True])
@@ -225,3 +232,14 @@ def test_the_editor_leaves_the_panels_their_room_on_a_small_screen(app, name):
     boxes = [QRect(each.mapTo(window, QPoint()), each.size()) for each in parts]
     assert all(window.rect().contains(box) and sum(map(box.intersects, boxes)) == 1 for box in boxes)
     assert all(each.width() >= each.sizeHint().width() for each in window.editor.buttons.values())
+
+
+@pytest.mark.parametrize("name", titles("Lessons"))
+def test_a_bundled_lesson_has_all_that_it_shows(name):
+    for step in open_lesson(named("lessons")[name]).steps:
+        scene = step.scene
+        assert not [*complaints(step.title), *complaints(step.text)]
+        assert tuple(each.key for each in shown_sliders(scene)) == scene.view.sliders
+        if scene.view.readouts:
+            shown = shown_readouts(scene.view, picture(Request(scene, effort=Effort.LIVE)))
+            assert "–" not in dict(shown).values()
