@@ -46,11 +46,13 @@ def scipy_rival(scene):
 def rows():
     for entry in gallery("2-D")[:-1]:
         for action, drag in DRAGS.items():
-            show(entry.scene)
+            show(entry.scene.with_view(surfaces=("phi",)))
+            with_surface = np.median(drag())
+            show(entry.scene.with_view(surfaces=()))
             median, slow = np.percentile(drag(), [50, 95])
             scene = driver().scene
             redraw, numerics = side_by_side(matplotlib_rivals()[0], scipy_rival(scene), seconds=0, least=3)
-            yield entry.title, action, median, slow, (redraw + numerics) / median
+            yield entry.title, action, median, slow, (redraw + numerics) / median, with_surface / median
 
 
 def full_quality():
@@ -60,7 +62,7 @@ def full_quality():
 
 
 def main():
-    header = ["Prior", "Drag", "Median ms", "95th ms", "× redraw"]
+    header = ["Prior", "Drag", "Median ms", "95th ms", "× redraw", "Cost with φ as a surface"]
     table("2-D frames at 1920 × 1080, against matplotlib + SciPy", header, rows())
     table("Full quality, after a click on a slider of Σ", ["Prior", "ms"], full_quality())
     print(f"\nPeak memory, rivals included: {peak_megabytes():.0f} MB")

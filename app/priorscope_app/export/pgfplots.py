@@ -205,7 +205,7 @@ class _Plot:
 
     def _raster(self, raster: Raster) -> str:
         sides = (_safe(axis, np.linspace(*axis.span, _SHADE_SIDE)) for axis in (self._panel.x, self._panel.y))
-        columns = (*np.meshgrid(*sides), resampled(raster.shares, _SHADE_SIDE, smooth=False))
+        columns = (*np.meshgrid(*sides), resampled(raster.shares, _SHADE_SIDE))
         table = "\n".join(f"{a:.5g} {b:.5g} {c:.3f}" for a, b, c in np.reshape(columns, (3, -1)).T)
         style = (
             f"surf, shader=interp, mesh/cols={_SHADE_SIDE}, point meta=explicit, point meta min=0, "

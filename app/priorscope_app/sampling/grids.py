@@ -7,7 +7,7 @@ import contourpy
 import numpy as np
 from numpy.typing import NDArray
 
-from priorscope.arrays import Array, Interval, Mask, floats
+from priorscope.arrays import Array, Interval, Mask, floats, lattice
 
 Polyline = tuple[Array, Array]
 """x and y, broken at NaN."""
@@ -24,8 +24,7 @@ class Grid(NamedTuple):
         )
 
     def points(self) -> Array:
-        across, up = self.axes()
-        return np.array([np.tile(across, self.side), np.repeat(up, self.side)])
+        return lattice(*self.axes())
 
     def shaped(self, values: NDArray[Any]) -> NDArray[Any]:
         return values.reshape(*values.shape[:-1], self.side, self.side)
@@ -40,25 +39,11 @@ def inside(walls: Array, z: Array) -> Mask:
     return np.asarray((walls[:, :2] @ z + walls[:, 2:] < 0).all(axis=0), dtype=np.bool_)
 
 
-def resampled(values: Array, count: int, smooth: bool = True) -> Array:
-    """The last two axes on a grid of another size, by local cubics or by straight lines."""
-    if values.shape[-1] == count:
-        return values
-    weights = _interpolation(values.shape[-1], count, smooth)
+def resampled(values: Array, count: int) -> Array:
+    """A square grid at another size, by straight lines."""
+    nodes = np.arange(len(values))
+    weights = np.maximum(1 - np.abs(np.linspace(0, nodes[-1], count)[:, None] - nodes), 0)
     return floats(weights @ values @ weights.T)
-
-
-@lru_cache(maxsize=32)
-def _interpolation(old: int, new: int, smooth: bool) -> Array:
-    place = np.linspace(0, old - 1, new)
-    cell = np.minimum(place.astype(int), old - 2)
-    t = (place - cell)[:, None]
-    nodes = np.eye(old)
-    if not smooth:
-        return floats((1 - t) * nodes[cell] + t * nodes[cell + 1])
-    slopes = np.gradient(nodes, axis=0, edge_order=2)
-    ends = (1 + 2 * t) * (1 - t) ** 2 * nodes[cell] + t**2 * (3 - 2 * t) * nodes[cell + 1]
-    return floats(ends + t * (1 - t) * ((1 - t) * slopes[cell] - t * slopes[cell + 1]))
 
 
 def contours(grid: Grid, values: Array, levels: Array) -> Polyline:

@@ -72,38 +72,17 @@ class Maps:
         """In and around the two views."""
         return self._sweep.least + self._chart.log_normaliser
 
-    def forward(self, y: Array) -> Forward:
-        """`Chart.forward`, interpolated where that is quicker."""
-        chart, sweep = self._chart, self._sweep
-        if not self._interpolates:
-            return chart.forward(y)
-        u = chart.u_of(y)
-        tau = np.linalg.inv(sweep.to_u) @ u
-        stencil = Stencil(sweep.jet.across, sweep.jet.up, tau)
-        level, doubt, slope, mean, logs, cov = stencil.blend(*self._forward_table)
-        value = level + dots(slope, tau) / 2
-        psi = mean + np.einsum("ijn,jn->in", cov, sweep.to_w.T @ tau) / 2
-        misfit = u - self._problem.gain @ psi
-        log_evidence = value - dots(u, u) / 2 - chart.log_normaliser
-        phi = -log_evidence - dots(misfit, misfit) / 2
-        whole = Forward(log_evidence, phi, psi + chart.origin, cov, np.expm1(logs))
-        if (unsure := stencil.is_beyond | (doubt + _ROUNDING * np.abs(value) > _DOUBT_IN_EVIDENCE)).any():
-            for mine, exact in zip(whole, chart.forward(y[:, unsure]), strict=True):
-                mine[..., unsure] = exact
-        return whole
-
     def evidence(self, at_rest: bool) -> Forward:
         """On the grid of y."""
         assert self._y_axes
-        found = _shaped(
-            (self._chart.forward if at_rest else self.forward)(lattice(*self._y_axes)), self._y_axes
-        )
+        forward = self._interpolated if self._interpolates and not at_rest else self._chart.forward
+        found = _shaped(forward(lattice(*self._y_axes)), self._y_axes)
         if not self._problem.outline.is_log_concave:
             self._reveal_thin_failures(found, self._y_axes)
         return found
 
     def backward(self, at_rest: bool) -> Backward:
-        """On the grid of z. Newton's method polishes the nodes that are in doubt, and at rest all."""
+        """On the grid of z. Newton's method mends the nodes that are in doubt, and at rest all."""
         chart, problem = self._chart, self._problem
         (value, tau, doubt, bends), seen = self._transform, problem.gain @ self._z
         rough = (
@@ -156,6 +135,24 @@ class Maps:
             half_tangents(across, up, value, tau), tau, doubt, bends
         )
         return Conjugate(level + dots(tau, w) / 2, tau, doubt, bends)
+
+    def _interpolated(self, y: Array) -> Forward:
+        """`Chart.forward`, read from the sweep wherever that resolves it."""
+        chart, sweep = self._chart, self._sweep
+        u = chart.u_of(y)
+        tau = np.linalg.inv(sweep.to_u) @ u
+        stencil = Stencil(sweep.jet.across, sweep.jet.up, tau)
+        level, doubt, slope, mean, logs, cov = stencil.blend(*self._forward_table)
+        value = level + dots(slope, tau) / 2
+        psi = mean + np.einsum("ijn,jn->in", cov, sweep.to_w.T @ tau) / 2
+        misfit = u - self._problem.gain @ psi
+        log_evidence = value - dots(u, u) / 2 - chart.log_normaliser
+        phi = -log_evidence - dots(misfit, misfit) / 2
+        whole = Forward(log_evidence, phi, psi + chart.origin, cov, np.expm1(logs))
+        if (unsure := stencil.is_beyond | (doubt + _ROUNDING * np.abs(value) > _DOUBT_IN_EVIDENCE)).any():
+            for mine, exact in zip(whole, chart.forward(y[:, unsure]), strict=True):
+                mine[..., unsure] = exact
+        return whole
 
     @cached_property
     def _forward_table(self) -> tuple[Array, ...]:

@@ -96,10 +96,6 @@ class PlaneFrame(Frame):
             latest.of = self.problem, self.z_grid, y_grid
         return latest.maps
 
-    def forward(self, y: Array) -> Forward:
-        """At many points in the view of y: exact at rest, and interpolated in a drag."""
-        return self.known.forward(y) if self.request.at_rest or self.rank == 1 else self.maps.forward(y)
-
     @cached_property
     def evidence(self) -> Forward:
         """On the grid of y, when y has two coordinates."""
