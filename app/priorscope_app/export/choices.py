@@ -73,7 +73,9 @@ def _resolved(scene: Scene, given: Mapping[str, Any]) -> Scene:
         ranges = dict(settings.ranges)
         for name in [each for each in given.get("ranges", ()) if f"{each}1" in page.axes]:
             ranges |= dict.fromkeys((f"{name}1", f"{name}2"), ranges.pop(name))
-        refuse_unknown("axis", ranges.keys() & given.get("ranges", ()), page.axes, "ranges")
+        refuse_unknown(
+            "axis", ranges.keys() & given.get("ranges", ()), {**page.axes, **page.sketch.ranges}, "ranges"
+        )
         refuse_unknown("axis", given.get("log", ()), page.axes, "log")
         scene = scene.with_view(figure=dataclasses.replace(settings, ranges=ranges))
     if named := {*given.get("colours", ()), *given.get("line_widths", ())} - page.theme.colours.keys():

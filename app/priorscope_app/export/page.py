@@ -83,9 +83,13 @@ class Page:
         return samples(self.legend, panels, self._backing)
 
     @cached_property
+    def sketch(self) -> Picture:
+        """A quick picture, from before the settings give the axes their ranges."""
+        return picture(self._request(self._unranged, Effort.LIVE), self.cache)
+
+    @cached_property
     def axes(self) -> dict[str, tuple[Panel, Axis]]:
-        """By name, as they are before the settings give them ranges."""
-        return axes_of(picture(self._request(self._unranged, Effort.LIVE), self.cache).panels)
+        return axes_of(self.sketch.panels)
 
     @cached_property
     def scene(self) -> Scene:
@@ -196,8 +200,7 @@ class Page:
         return top
 
     def _lines(self, verdict: Sentence, room: float) -> Iterator[str]:
-        sentence = words(f"{verdict.headline} {verdict.detail}".replace("$", r"\$"))
+        """The name of a curve in it may hold maths."""
+        sentence, symbols = words(f"{verdict.headline} {verdict.detail}"), Symbols(self.settings.symbols)
         for line in flowed(sentence, lambda word: self.measure(word.text, 1), 0.33, room):
-            yield Symbols(self.settings.symbols)(
-                "".join(" " * word.is_spaced + word.text for _, word in line)
-            )
+            yield symbols(with_maths("".join(" " * word.is_spaced + word.text for _, word in line).strip()))

@@ -118,6 +118,7 @@ def _worded(panel: Panel, settings: FigureSettings, letter: str) -> Panel:
         x=x,
         y=y,
         marks=[readout(mark) for mark in panel.marks],
+        legend=tuple(entry._replace(text=ours(entry.text)) for entry in panel.legend),
     )
 
 

@@ -28,7 +28,7 @@ class Symbols:
     def __call__(self, text: str) -> str:
         if not self._tex or ("$" in text and not is_maths(text)):
             return text
-        parts = text.split("$")
+        parts = re.split(r"(?<!\\)\$", text)
         written = "".join(
             f"${self._formula(part)}$" if index % 2 else self._words(part) for index, part in enumerate(parts)
         )

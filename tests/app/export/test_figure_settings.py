@@ -135,6 +135,13 @@ def test_symbols_replace_variables_and_leave_words_alone():
     assert evidence.get_ylabel() == r"$\log\,p_{\xi}({\xi})$"
 
 
+def test_symbols_and_maths_reach_the_legend_and_the_verdict():
+    varied = figure(SPARSE, "objective", vary={"probe.y": [1, 2]}, symbols={"y": "u"})
+    named = figure(SPARSE, "phi", labels=r"$\ell_0$ at $5", show="verdict", ranges={"y": (0, 1)})
+    assert "${u}$ = 2" in texts(varied)
+    assert any(each.startswith(r"$\ell_0$ at \$5: φ is not convex") for each in texts(named))
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [

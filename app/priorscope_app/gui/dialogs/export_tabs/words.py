@@ -39,7 +39,7 @@ class WordsTab(Tab):
         for key, field in self.texts.items():
             field.textChanged.connect(partial(self._keep, key))
             self.add(_OF_A_PANEL[key], field)
-        self.form.addRow(plain_label("Maths goes between dollar signs. A space blanks."))
+        self.form.addRow(plain_label("Maths goes between dollar signs.\nType a space to leave a text blank."))
         self.show_look(settings)
 
     def choices(self) -> dict[str, Any]:
