@@ -90,7 +90,10 @@ def _width(text: str, typeface: Typeface) -> float:
 
     with own_style(typeface):
         font = font_of(text, 1, typeface)
-        return text_to_path.get_text_width_height_descent(printable(text), font, is_maths(text))[0]
+        written = mathtext(text, _family(text, typeface))
+        has_formula = "$" in written.replace(r"\$", "")
+        shown = written if has_formula else printable(text)
+        return text_to_path.get_text_width_height_descent(shown, font, has_formula)[0]
 
 
 def printable(text: str) -> str:
