@@ -6,7 +6,7 @@ after which no weight, noise level or prior width costs anything that grows with
 
 from contextlib import suppress
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,9 +14,14 @@ from numpy.typing import ArrayLike
 from priorscope.arrays import SMALLEST, Array, Interval, covariance_factor, floats, numbers
 from priorscope.errors import InputError
 from priorscope.estimator import Estimator
+from priorscope.learn.any_prior import Line, PriorFit, posterior_marginals
 from priorscope.learn.exact import exact_product
+from priorscope.learn.lasso import lasso
 from priorscope.learn.spectrum import echelon, graded_svd, squares_outside
+from priorscope.priors.base import Prior, PriorLike
+from priorscope.priors.from_scipy import as_prior
 from priorscope.priors.gaussian import Gaussian, MultivariateGaussian
+from priorscope.priors.profile import Profile
 from priorscope.progress import tracked
 
 _BLOCK_ELEMENTS = 100_000
@@ -56,6 +61,10 @@ class Fit(NamedTuple):
     def weight(self) -> float:
         """The ridge weight ν²/s²."""
         return (self.noise_std / self.prior_std) ** 2
+
+    @property
+    def is_exact(self) -> bool:
+        return True
 
 
 class Regression:
@@ -189,19 +198,43 @@ class Regression:
         squares = self._sizes**2 if self.rank else np.ones(1)
         return float(squares.min() / 100), float(squares.max() * 100)
 
+    @overload
     def fit(
         self, noise_std: float | None = None, prior_std: float | None = None, *, refine: bool = True
-    ) -> Fit:
+    ) -> Fit: ...
+
+    @overload
+    def fit(self, noise_std: float | None = None, *, prior: PriorLike) -> PriorFit: ...
+
+    def fit(
+        self,
+        noise_std: float | None = None,
+        prior_std: float | None = None,
+        *,
+        refine: bool = True,
+        prior: PriorLike | None = None,
+    ) -> Fit | PriorFit:
         """The posterior at `noise_std` ν and `prior_std` s. What is not given has the largest evidence.
 
         With a `prior_cov`, s is 1 unless given. `refine` polishes ill-conditioned estimates against the
         rows, in twice the precision.
 
+        A 1-D `prior` goes on each coefficient in place of the Gaussian, and gives a `PriorFit`. That is
+        exact if it multiplies out to at most 4,096 Gaussians, and otherwise by expectation propagation.
+        ν is then ridge's unless given.
+
         >>> model = ps.Regression([1, 2, 3], [2, 4, 6])
         >>> fit = model.fit(noise_std=2, prior_std=1)
         >>> fit.weight, fit.ols.coefficients.round(6), fit.std.round(3)
         (4.0, array([2.]), array([0.816]))
+        >>> sparse = model.fit(noise_std=2, prior=ps.BernoulliGaussian(share=0.5, std=1))
+        >>> sparse.is_exact, sparse.zero_chance.round(3)
+        (True, array([0.467]))
         """
+        if prior is not None:
+            if prior_std is not None or self._factor is not None:
+                raise InputError("a prior on each coefficient takes the place of prior_std and prior_cov")
+            return self._fit_with(as_prior(prior), self.fit(noise_std, refine=False))
         prior_std = 1.0 if prior_std is None and self._factor is not None else prior_std
         for name, value in (("noise_std", noise_std), ("prior_std", prior_std)):
             if value is not None and numbers(name, value, 0) < SMALLEST:
@@ -241,6 +274,27 @@ class Regression:
             else Gaussian(std=cov.item() ** 0.5)
         )
         return Estimator(prior, fit.noise_std, A=self.R)
+
+    def _fit_with(self, prior: Prior, ridge: Fit) -> PriorFit:
+        noise = ridge.noise_std
+        gain, u = self.R / (self.scales * noise), self.reduced_y / noise
+        (mean, std, interval, zero_chance), is_exact = posterior_marginals(prior, gain, u, self.rank)
+        profile = Profile.of(prior)
+        second = profile.moments[0] ** 2 + profile.moments[1]
+        sparse = lasso(gain, u, np.sqrt(2 / (second if 0 < second < np.inf else ridge.prior_std**2)))
+
+        def line(w: Array) -> Line:
+            return Line(self._intercept(w), w, float(np.square(self.reduced_y - self.R @ w).sum()))
+
+        return PriorFit(
+            noise,
+            line(mean / self.scales),
+            std / self.scales,
+            interval / self.scales,
+            zero_chance if profile.mass_at(0) else None,
+            is_exact,
+            *map(line, (ridge.bayes.coefficients, sparse / self.scales, ridge.ols.coefficients)),
+        )
 
     def _blocks(self) -> list[slice]:
         size = max(_BLOCK_ELEMENTS // self.features, 4 * self.features)
