@@ -150,7 +150,10 @@ def _marked(panel: Panel, settings: FigureSettings, line_width: float) -> Panel:
         each._replace(role=role_of("", each.role), weight=weight_of(first.get(each.role, ""), *each[1:3]))
         for each in panel.legend
     )
-    return dataclasses.replace(panel, marks=marks, legend=legend)
+    surface = panel.surface
+    if surface and "chord" not in settings.marks:
+        surface = surface._replace(section=None)
+    return dataclasses.replace(panel, marks=marks, legend=legend, surface=surface)
 
 
 def _appears(mark: Mark, settings: FigureSettings) -> bool:

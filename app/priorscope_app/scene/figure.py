@@ -7,7 +7,9 @@ from typing import Any, Literal
 from priorscope import InputError
 from priorscope.arrays import Interval
 
-Part = Literal["probe", "guides", "corner_words", "headings", "hatching", "verdict", "letters", "key"]
+Part = Literal[
+    "probe", "guides", "corner_words", "headings", "hatching", "chord", "verdict", "letters", "key"
+]
 Typeface = Literal["screen", "serif", "sans"]
 LegendPlace = Literal["auto", "below", "upper left", "upper right", "lower left", "lower right", "none"]
 TexForm = Literal["document", "picture"]
@@ -18,6 +20,7 @@ PARTS: dict[Part, str] = {
     "corner_words": "Corner words",
     "headings": "Headings",
     "hatching": "Hatching",
+    "chord": "Chord on the surface of φ",
     "verdict": "Verdict",
     "letters": "Panel letters",
     "key": "Key to failure",
@@ -50,7 +53,7 @@ class FigureSettings:
     typeface: Typeface = "screen"
     theme: str = "light"
     transparent: bool = False
-    marks: tuple[Part, ...] = ("probe", "guides", "corner_words", "headings", "hatching", "key")
+    marks: tuple[Part, ...] = ("probe", "guides", "corner_words", "headings", "hatching", "chord", "key")
     legend: LegendPlace = "auto"
     ranges: Mapping[str, Interval] = field(default_factory=dict)
     """By axis name, as the ticks read."""
@@ -105,7 +108,7 @@ PRESET_KEYS = (
 _PAPER: dict[str, Any] = {
     "dpi": 600,
     "typeface": "serif",
-    "marks": ("hatching", "letters", "key"),
+    "marks": ("hatching", "chord", "letters", "key"),
     "line_width": 1.25,
 }
 PRESETS = {

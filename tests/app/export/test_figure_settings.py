@@ -94,6 +94,11 @@ def test_marks_come_and_go_one_by_one():
     assert counts(hide="hatching") == (5, 0)
 
 
+def test_a_surface_can_do_without_its_chord():
+    shown, hidden = (figure("blobs", "phi", surfaces="phi", hide=hide).axes[0] for hide in ([], "chord"))
+    assert len(hidden.lines) < len(shown.lines)
+
+
 def test_a_convex_penalty_has_no_key_to_failure():
     assert not [each for each in texts(figure("laplace", "phi", preset="one-column")) if "convex" in each]
 
