@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from priorscope.compare.integrals import TOLERANCE
 from priorscope.compare.line import LineCase, Rule
 from priorscope.compare.rules import RULES
 from priorscope.errors import InputError
@@ -9,8 +10,8 @@ from priorscope.line.problem import LineProblem
 
 
 class Comparison:
-    def __init__(self, problem: LineProblem, origin: float) -> None:
-        self._case, self._rule = LineCase(problem, origin), lru_cache(maxsize=16)(self._fitted)
+    def __init__(self, problem: LineProblem, origin: float, tolerance: float = TOLERANCE) -> None:
+        self._case, self._rule = LineCase(problem, origin, tolerance), lru_cache(maxsize=16)(self._fitted)
         self.mmse = self._case.risk(0)
 
     def risks(self) -> dict[str, float]:

@@ -12,7 +12,7 @@ from priorscope.arrays import Array, Indices, floats, interior_points
 from priorscope.line.denoiser import Denoiser, Samples
 
 # Of the trapezoid rule's error in one cell. Simpson's is far smaller.
-_TOLERANCE = 1e-6
+TOLERANCE = 1e-6
 _MOST_ROUNDS = 16  # this and the next two only bound the time
 _MOST_PIECES = 24
 _MOST_CELLS = 20_000
@@ -21,7 +21,7 @@ _MOST_CELLS = 20_000
 class Expectation:
     """`samples` alternate between the edges of cells and their middles."""
 
-    def __init__(self, denoiser: Denoiser, edges: Array, integrands: Callable[[Samples], Array]) -> None:
+    def __init__(self, denoiser: Denoiser, edges: Array, integrands: Callable[[Samples], Array], tolerance: float = TOLERANCE) -> None:
         """`integrands` gives rows of positive values, which are resolved each to its own size."""
         known = denoiser.at(np.unique(edges))
         values = integrands(known)
@@ -38,7 +38,7 @@ class Expectation:
             self.density: Array = np.exp(self.samples.log_evidence) / np.sqrt(2 * np.pi)
             f, width = self.values * self.density, np.diff(edges)
             errors = np.abs(f[:, :-1:2] - 2 * f[:, 1::2] + f[:, 2::2]) * width / 3
-            coarseness = (errors / (_TOLERANCE * _simpson(u, f).sum(axis=1, keepdims=True) + 1e-250)).max(
+            coarseness = (errors / (tolerance * _simpson(u, f).sum(axis=1, keepdims=True) + 1e-250)).max(
                 axis=0
             )
             coarse = np.flatnonzero((coarseness > 1) & (width > 1e-11 * np.abs(edges[1:])))

@@ -31,14 +31,14 @@ class Rule(NamedTuple):
 class LineCase:
     """Lengths are in units of the noise and measured from `origin`."""
 
-    def __init__(self, problem: LineProblem, origin: float) -> None:
+    def __init__(self, problem: LineProblem, origin: float, tolerance: float) -> None:
         self.profile, self.denoiser, self.origin = problem.profile, problem.denoiser, origin
         self.gain = problem.denoiser.gain
         zero, size = -self.gain * origin, 1 + self.gain * self.profile.span
         left, right = (size * (_HEAVY_REACH if heavy else _LIGHT_REACH) for heavy in self.profile.heavy_tails)
         edges = self.denoiser.seeds((left, right))
         edges = np.append(edges, np.clip(zero + np.append(-USUAL, USUAL), edges.min(), edges.max()))
-        self.expect = Expectation(self.denoiser, edges, _basic_integrands)
+        self.expect = Expectation(self.denoiser, edges, _basic_integrands, tolerance)
         self.thresholds = Thresholds(self.expect, zero)
 
     def risk(self, regret: float) -> float:

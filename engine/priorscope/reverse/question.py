@@ -22,6 +22,7 @@ from priorscope.reverse.penalties import FLAT, JUMP, KINK, PenaltyRule
 
 TOLERANCE = 1e-3
 """A sampled rule counts as matched when no sample is missed by more than this, in units of the noise."""
+_CHANCE = 5e-4
 _MOST_FITTED = 401
 # In noise widths. A rule that spans more is beyond a few components.
 _WIDEST_MIXTURE = 70
@@ -45,6 +46,8 @@ class _Match(NamedTuple):
     gap: float
     miss: float
     """In units of the noise, and before weights too faint for floats are lost."""
+    scatter: float
+    """The root mean square of the differences, in the units of z."""
 
 
 def prior_for_penalty(
@@ -65,42 +68,66 @@ def prior_for_penalty(
             True, "it is affine, which is the rule of a Gaussian prior", Gaussian(std=weight**-0.5), 0.0
         )
     x = rule.reach() * np.linspace(-1, 1, _MOST_FITTED)
-    prior, gap, _ = next(_matches(x, rule(x), noise))
+    prior, gap, *_ = next(_matches(x, rule(x), noise))
     return Answer(False, rule.kind.flaw, prior, gap)
 
 
-def prior_for_rule(y: ArrayLike, estimates: ArrayLike, noise_std: float, A: float = 1.0) -> Answer:
+def prior_for_rule(y: ArrayLike, estimates: ArrayLike, noise_std: float, A: float = 1.0, *, error: float = 0.0) -> Answer:
     """Whether a rule f is an MMSE rule: whether exp ∫(Af(y) − y)/σ² dy is a mixture of N(·, σ²).
 
     `estimates` are its values at `y`, and σ is `noise_std`. The answer speaks of those samples only.
+    For a rule that was measured or rounded, `error` is the standard error of each value, or a bound on it.
 
     >>> y = np.linspace(-4, 4, 81)
     >>> ps.prior_for_rule(y, np.tanh(y), noise_std=1).is_mmse
     True
+    >>> rounded = np.round(np.tanh(y), 1)
+    >>> [ps.prior_for_rule(y, rounded, noise_std=1, error=error).is_mmse for error in (0, 0.05)]
+    [False, True]
     """
-    noise = _noise_of_x(noise_std, A)
+    noise, error = _noise_of_x(noise_std, A), float(numbers("error", error, 0))
+    if error < 0:
+        raise InputError(f"the rule's error must not be negative, but is {error:g}")
     x, f = numbers("y", y, 1) / A, numbers("estimates", estimates, 1)
     if len(x) != len(f):
         raise InputError(f"y has {len(x)} values but the rule has {len(f)}")
-    order = np.argsort(x)
-    x, f = x[order], f[order]
-    if ((np.diff(x) == 0) & (np.diff(f) != 0)).any():
-        raise InputError("the rule has two different values at one y")
-    x, distinct = np.unique(x, return_index=True)
+    x, first, place = np.unique(x, return_index=True, return_inverse=True)
+    if not error and (f != f[first][place]).any():
+        raise InputError("the rule has two different values at one y; if it was measured, state its error")
     if len(x) < 8:
         raise InputError("the rule needs values at 8 or more different y")
-    f = f[distinct]
+    if error:
+        return _answer_within(error, x, np.bincount(place, f) / np.bincount(place), noise)
+    f = f[first]
     has_flat_piece = _has_flat_piece(x / noise, f / noise)
     matches = []
     for match in _matches(x, f, noise):
         matches.append(match)
         if has_flat_piece or match.gap <= TOLERANCE * noise:
             break
-    prior, gap, _ = min(matches, key=lambda each: each.gap)
+    prior, gap, *_ = min(matches, key=lambda each: each.gap)
     if has_flat_piece or min(each.miss for each in matches) > TOLERANCE:
         return Answer(False, _flaw(x / noise, f / noise), prior, gap)
     lost = ", though some of its weights are too faint for floats" * (gap > TOLERANCE * noise)
     return Answer(True, f"a prior reproduces it over the sampled range{lost}", prior, gap)
+
+
+def _answer_within(error: float, x: Array, f: Array, noise: float) -> Answer:
+    """Flat pieces, kinks and jumps prove nothing here, since errors can make and hide them."""
+    from scipy.special import ndtri
+
+    # What chance alone exceeds about once in a thousand tables: at one value, and over all of them.
+    widest = TOLERANCE * noise - error * float(ndtri(_CHANCE / (2 * len(x))))
+    typical = TOLERANCE * noise + error * (1 - float(ndtri(_CHANCE)) / np.sqrt(2 * min(len(x), _MOST_FITTED)))
+    matches = []
+    for match in _matches(x, f, noise):
+        if match.gap <= widest and match.scatter <= typical or match.miss <= TOLERANCE:
+            return Answer(True, "a prior reproduces it within the stated error", match.prior, match.gap)
+        matches.append(match)
+    prior, gap, *_ = min(matches, key=lambda each: each.scatter)
+    if (f < np.maximum.accumulate(f) - 2 * widest).any():
+        return Answer(False, "it falls by more than its error, and an MMSE rule never does", prior, gap)
+    return Answer(False, "the nearest prior misses it by more than the stated error explains", prior, gap)
 
 
 def _noise_of_x(noise_std: float, A: float) -> float:
@@ -156,8 +183,9 @@ def _matches(x: Array, f: Array, noise: float) -> Iterator[_Match]:
             centre + noise * means,
             np.where(variances > 1e-8, noise * np.sqrt(variances), 0),
         )
-        gap = float(np.abs(Estimator(prior, noise).psi(x) - f).max())
-        yield _Match(prior, gap, miss if np.ptp(log_weights) > _FAINTEST else gap / noise)
+        misses = np.abs(Estimator(prior, noise).psi(x) - f)
+        gap, scatter = float(misses.max()), float(np.sqrt(np.mean(misses**2)))
+        yield _Match(prior, gap, miss if np.ptp(log_weights) > _FAINTEST else gap / noise, scatter)
 
 
 def _prior(weights: Array, means: Array, stds: Array) -> Prior:

@@ -8,17 +8,22 @@ from functools import lru_cache
 import numpy as np
 
 from priorscope.arrays import Array, floats
+from priorscope.compare import Comparison
 from priorscope.errors import InputError
 from priorscope.estimator import Estimator
+from priorscope.line.problem import LineProblem
 from priorscope.priors.base import Prior
 from priorscope.priors.profile import Profile
+from priorscope.sensing.sparse_oracle import SparseOracle
 
 RULES = ("bayes", "convex", "soft", "ridge")
 # In octaves about the prior's size. Below the range R/τ² has reached its limit, and above it R has.
-_OCTAVES = np.array([-20, -16, -12, -10, -8, *range(-7, 4), 5, 8], float)
+_OCTAVES = np.array([-20, -16, -12, -9, *range(-7, 4), 5, 8], float)
 # A step is halved where the spline through the others may miss log R by this, down to an eighth of an octave.
 _TOLERANCE = 0.002
 _HALVINGS = 3
+# Of the integrals at the nodes, which need be no better than the spline.
+_CELL_TOLERANCE = 2e-4
 # Atoms take R/τ² to zero faster than any spline follows, and so small an error is none.
 _NIL = 1e-7
 
@@ -32,7 +37,8 @@ class RiskCurves:
             raise InputError("the prior has no variance, so the measurements' error has no limit")
         if not variance:
             raise InputError("the prior is one atom, so there is nothing to recover")
-        self.second_moment = mean**2 + variance
+        self.variance, self.second_moment = variance, mean**2 + variance
+        self.sparse_oracle = SparseOracle(Profile.of(prior))
         octaves = np.union1d(_OCTAVES, np.arange(8, 8 + np.log2(self.second_moment / variance) / 2, 2))
         self.nodes: Array = np.sqrt(variance) * 2**octaves
         self._logs = self._evaluated(self.nodes)
@@ -48,7 +54,7 @@ class RiskCurves:
         return RiskCurves(prior)
 
     def exact(self, rule: str, noise: float) -> float:
-        return _risk(Estimator(self.prior, noise), rule)
+        return _risk(Estimator(self.prior, noise).comparison, rule)
 
     def __call__(self, noise: Array) -> dict[str, Array]:
         from scipy.interpolate import CubicSpline
@@ -58,8 +64,13 @@ class RiskCurves:
         return dict(zip(RULES, np.minimum(shares, 1).T * np.minimum(noise, held) ** 2, strict=True))
 
     def _evaluated(self, noises: Array) -> Array:
-        risks = [[_risk(each, rule) for rule in RULES] for each in (Estimator(self.prior, t) for t in noises)]
+        risks = [[_risk(each, rule) for rule in RULES] for each in map(self._roughly_compared, noises)]
         return floats(np.log(np.reshape(risks, (-1, len(RULES))) / noises[:, None] ** 2 + _NIL))
+
+    def _roughly_compared(self, noise: float) -> Comparison:
+        estimator = Estimator(self.prior, noise)
+        assert isinstance(estimator.problem, LineProblem)
+        return Comparison(estimator.problem, estimator.origin.item(), _CELL_TOLERANCE)
 
     def _rough_middles(self) -> Array:
         """Where two interpolants of different kinds disagree."""
@@ -72,5 +83,5 @@ class RiskCurves:
         return floats(np.exp(middles[(np.abs(cubic - monotone) * weight).max(axis=1) > _TOLERANCE]))
 
 
-def _risk(estimator: Estimator, rule: str) -> float:
-    return estimator.comparison.mmse if rule == "bayes" else estimator.comparison.rule(rule).risk
+def _risk(comparison: Comparison, rule: str) -> float:
+    return comparison.mmse if rule == "bayes" else comparison.rule(rule).risk

@@ -5,8 +5,6 @@ A rule whose least error in denoising at noise τ is R(τ) turns the problem int
 sweep of τ gives every ratio at once.
 """
 
-from functools import cached_property
-
 import numpy as np
 
 from priorscope.arrays import Array, floats, numbers
@@ -14,7 +12,6 @@ from priorscope.errors import InputError
 from priorscope.priors.base import PriorLike
 from priorscope.priors.from_scipy import as_prior
 from priorscope.priors.profile import Profile
-from priorscope.sensing.quantiles import discretised
 from priorscope.sensing.risk_curves import RULES, RiskCurves
 
 RECOVERING = ("bayes", "convex", "soft")
@@ -103,24 +100,8 @@ class StateEvolution:
             amplified = variance * np.minimum(ratios, 1) * ratios / np.abs(1 - ratios) if variance else 0
         return {
             "least_squares": np.maximum(1 - ratios, 0) * second + amplified,
-            "sparse_oracle": np.array([self._sparse_oracle(ratio) for ratio in ratios]),
+            "sparse_oracle": self.risks.sparse_oracle(ratios, self.noise),
         }
-
-    @cached_property
-    def _largest(self) -> tuple[Array, Array]:
-        """Shares κ of the largest unknowns, and the second moment that is left in the rest."""
-        points, masses = discretised(Profile.of(self.risks.prior))
-        order = np.argsort(np.abs(points))
-        kept = np.append(np.cumsum(masses[order][::-1])[::-1], 0)
-        left = np.append(np.cumsum(np.append(0, (masses * points**2)[order])[:-1]), self.risks.second_moment)
-        return kept[::-1], left[::-1]
-
-    def _sparse_oracle(self, ratio: float) -> float:
-        shares, left = self._largest
-        nonzero = 1 - Profile.of(self.risks.prior).mass_at(0)
-        kept = np.append(np.linspace(0, min(ratio * (1 - 1e-9), 1), 1000), nonzero if nonzero < ratio else 0)
-        rest = np.where(kept < nonzero, np.interp(kept, shares, left), 0)
-        return float(np.min(rest + (self.noise**2 + rest / ratio) * kept * ratio / (ratio - kept)))
 
 
 def checked_ratio(ratio: float) -> float:

@@ -16,7 +16,7 @@ from priorscope.sensing.state_evolution import checked_ratio
 
 _MOST_UNKNOWNS = 4000
 _MOST_ENTRIES = 8_000_000  # of A: 64 MB, and about a second for least squares
-_MOST_ROUNDS = 150
+MOST_ROUNDS = 150
 _SETTLED = 1e-6  # the squared step of a round, as a share of τ²
 
 Denoise = Callable[[Array, float], tuple[Array, float]]
@@ -67,7 +67,7 @@ class Trial:
 
     def _rounds(self, denoise: Denoise) -> Iterator[Array]:
         estimate, residual, ratio = np.zeros_like(self.z), self.y, len(self.y) / len(self.z)
-        for _ in range(_MOST_ROUNDS):
+        for _ in range(MOST_ROUNDS):
             checkpoint()
             noise = max(float(np.sqrt(np.mean(residual**2))), 1e-6 * self._size)
             previous, (estimate, slope) = estimate, denoise(estimate + self.A.T @ residual, noise)
