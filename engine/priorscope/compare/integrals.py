@@ -21,7 +21,13 @@ _MOST_CELLS = 20_000
 class Expectation:
     """`samples` alternate between the edges of cells and their middles."""
 
-    def __init__(self, denoiser: Denoiser, edges: Array, integrands: Callable[[Samples], Array], tolerance: float = TOLERANCE) -> None:
+    def __init__(
+        self,
+        denoiser: Denoiser,
+        edges: Array,
+        integrands: Callable[[Samples], Array],
+        tolerance: float = TOLERANCE,
+    ) -> None:
         """`integrands` gives rows of positive values, which are resolved each to its own size."""
         known = denoiser.at(np.unique(edges))
         values = integrands(known)

@@ -72,7 +72,9 @@ def prior_for_penalty(
     return Answer(False, rule.kind.flaw, prior, gap)
 
 
-def prior_for_rule(y: ArrayLike, estimates: ArrayLike, noise_std: float, A: float = 1.0, *, error: float = 0.0) -> Answer:
+def prior_for_rule(
+    y: ArrayLike, estimates: ArrayLike, noise_std: float, A: float = 1.0, *, error: float = 0.0
+) -> Answer:
     """Whether a rule f is an MMSE rule: whether exp ∫(Af(y) − y)/σ² dy is a mixture of N(·, σ²).
 
     `estimates` are its values at `y`, and σ is `noise_std`. The answer speaks of those samples only.
@@ -121,7 +123,7 @@ def _answer_within(error: float, x: Array, f: Array, noise: float) -> Answer:
     typical = TOLERANCE * noise + error * (1 - float(ndtri(_CHANCE)) / np.sqrt(2 * min(len(x), _MOST_FITTED)))
     matches = []
     for match in _matches(x, f, noise):
-        if match.gap <= widest and match.scatter <= typical or match.miss <= TOLERANCE:
+        if (match.gap <= widest and match.scatter <= typical) or match.miss <= TOLERANCE:
             return Answer(True, "a prior reproduces it within the stated error", match.prior, match.gap)
         matches.append(match)
     prior, gap, *_ = min(matches, key=lambda each: each.scatter)
