@@ -61,7 +61,8 @@ class PanelGrid(QWidget):
         palette = look.palette()
         palette.setColor(self.backgroundRole(), look.colour("paper"))
         self.setPalette(palette)
-        self._corner.setPalette(palette)
+        # A palette would be lost each time that the corner moves to another panel.
+        self._corner.setStyleSheet(f"#corner {{ background: {look.theme['paper']}; }}")
         for button in self._corner.findChildren(QToolButton):
             button.setIcon(look.icon(button.property("glyph")))
         for view in self._pool:
@@ -179,7 +180,7 @@ class PanelGrid(QWidget):
             view.setGeometry(index % columns * width, index // columns * height, width, height)
 
     def _corner_buttons(self) -> QWidget:
-        corner = QWidget(self, autoFillBackground=True)
+        corner = configured(QWidget(self), objectName="corner")
         row = QHBoxLayout(corner)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(0)
@@ -215,4 +216,7 @@ class PanelGrid(QWidget):
             caption = view.lettering.caption
             covered = round(text_width(caption.text, self._look, caption.size)) + 6 if caption else 0
             corner.resize(corner.sizeHint().expandedTo(QSize(covered, 0)))
-            corner.move(round(right) - corner.width() + 4, round(view.area.top()) - corner.height() - 2)
+            title = view.lettering.title
+            past_title = title.x * self._look.em + text_width(title.text, self._look, title.size) + 4
+            left = min(max(right - corner.width() + 4, past_title), view.width() - corner.width())
+            corner.move(round(left), round(view.area.top()) - corner.height() - 2)
