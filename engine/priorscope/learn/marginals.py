@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, softmax
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, floats
 from priorscope.kernels.closed_form.gaussians import GaussianSet
 
 MOST_GAUSSIANS = 4096
@@ -36,7 +36,7 @@ def exact_marginals(prior: GaussianSet, gain: Array, u: Array) -> Marginals:
     stacked = np.zeros((len(choices), len(u) + count, count + 1))
     stacked[:, : len(u), :-1], stacked[:, : len(u), -1] = gain * widths[:, None], u - centres @ gain.T
     stacked[:, len(u) :, :-1] = np.eye(count)
-    triangle = np.linalg.qr(stacked, mode="r")
+    triangle = floats(np.linalg.qr(stacked, mode="r"))
     roots = widths[:, :, None] * np.linalg.inv(triangle[:, :count, :count])
     means = centres + (roots @ triangle[:, :count, -1:])[..., 0]
     stds = np.linalg.norm(roots, axis=2)

@@ -14,7 +14,7 @@ from priorscope.space.bends import Bends
 from priorscope.space.convexity import MOST_TIED, Convexity
 from priorscope.space.gaussians import gaussians_of, is_narrow
 from priorscope.space.hull import Hull
-from priorscope.space.marginals import is_gaussian, sole_product
+from priorscope.space.marginals import is_gaussian, sole_pair
 from priorscope.space.problem import SpaceProblem
 from priorscope.space.search import Search, search
 from priorscope.space.ties import Ties
@@ -121,7 +121,7 @@ class Completion:
     def _is_flat(self) -> bool:
         """Whether the unseen coordinates are a linear function of the seen, plus something independent."""
         problem = self._problem
-        if product := sole_product(problem.prior):
+        if product := sole_pair(problem.prior):
             seen = np.abs(problem.gain[0] @ product.turn)
             if seen.min() <= 1e-14 * seen.max() or all(map(is_gaussian, product.factors)):
                 return True

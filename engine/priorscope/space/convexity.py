@@ -13,8 +13,9 @@ from priorscope.line.convexity import FailingTails, Survey, survey
 from priorscope.line.denoiser import Denoiser
 from priorscope.line.problem import LineProblem
 from priorscope.rounding import MATRIX_PRODUCT
+from priorscope.space.follow import failure_near
 from priorscope.space.gaussians import Widths, gaussians_of, is_narrow, widths_of
-from priorscope.space.marginals import Marginal, marginals, sole_product
+from priorscope.space.marginals import Marginal, marginals, sole_pair
 from priorscope.space.problem import SpaceProblem
 from priorscope.space.projection import ProjectedDenoiser, line_verdict
 from priorscope.space.search import Search, search
@@ -27,6 +28,7 @@ MOST_TIED = 200
 """Components. More of them are searched through their kernel."""
 # Under a prior this many noise widths wide, a kernel's excess can sink below its rounding.
 _WEAK_NOISE = 2e3
+_CLEARANCE = 1e-5  # past a followed failure's end, so that a search does not find that one again
 _PUSHES = np.concatenate([-np.geomspace(1e4, 0.1, 16), [0], np.geomspace(0.1, 1e4, 16)])
 
 
@@ -54,20 +56,39 @@ class Convexity:
             return self._flat[1].critical_factor(precision)
         if self._measured:
             return self._measured.critical_factor()
+        if self._marginals and all(each.is_exact for each in self._marginals):
+            return max(each.line.critical_factor(precision) for each in self._marginals)
         fails_here, span = not self.is_convex(), self._problem.span
+        # The largest factor that is known to fail, and where. A search through the kernel is slow, so
+        # that failure is followed up to its end, and only there is the whole space searched again.
+        known, witness = float(fails_here), None
 
-        def fails(factor: float) -> bool:
-            is_implied = factor <= 1 if fails_here else factor >= 1
-            return fails_here if is_implied else not self._at(factor).is_convex()
+        def fails(factor: float, is_thorough: bool = False) -> bool:
+            nonlocal known, witness
+            if factor <= known or (factor >= 1 and not fails_here):
+                return factor <= known
+            judge = self._at(factor)
+            if witness is None or is_thorough or judge._by_argument is not None:
+                if judge.is_convex():
+                    return False
+                found = judge._witness_to_follow
+            elif (found := failure_near(judge._problem, witness, factor / known)) is None:
+                return False
+            known, witness = factor, found
+            return True
 
-        highest = max(span, 1.0) if fails_here else 1.0
         # A Gaussian mixture without a lasting failure turns convex in the end, though perhaps very late.
-        limit = span * (1e12 if self._widths else 256)
-        while fails(highest):
-            if highest >= limit:
-                return np.inf
-            highest *= 16
-        return critical_level(fails, min((1e-8 if self.ties else 1e-4) * span, 0.1), highest, precision)
+        limit, lowest = span * (1e12 if self._widths else 256), min((1e-8 if self.ties else 1e-4) * span, 0.1)
+        witness = self._witness_to_follow if fails_here else None
+        while True:
+            highest = max(span, known) if fails_here else 1.0
+            while fails(highest):
+                if highest >= limit:
+                    return np.inf
+                highest *= 16
+            level = critical_level(fails, lowest, highest, precision)
+            if witness is None or not fails(level * (1 + _CLEARANCE), is_thorough=True):
+                return level
 
     def is_proven(self, critical_factor: float) -> bool:
         """Whether that factor rests on no search: just above it, an argument shows log-concavity."""
@@ -129,7 +150,7 @@ class Convexity:
 
     @cached_property
     def _summed_tails(self) -> FailingTails:
-        product = sole_product(self._problem.prior)
+        product = sole_pair(self._problem.prior)
         if self._is_log_concave or len(self._gain) > 1 or self._measured or not product:
             return None, None
         return sum_tails(product, self._gain[0])
@@ -182,10 +203,14 @@ class Convexity:
             return Search(self.ties.failure(), self.ties.reach)
         return search(self._problem.kernel, self._gain, self._problem.outline.landmarks, self._hints())
 
+    @property
+    def _witness_to_follow(self) -> Array | None:
+        return None if self.ties or len(self._gain) == 1 else self._search.witness
+
     def _hints(self) -> Array:
         """Each marginal's failure, with the other coordinate across its bulk and pushed far beyond."""
         hints = [np.empty((len(self._gain), 0))]
-        for line, direction, *_ in self._marginals:
+        for line, direction, *_ in self._marginals if self._problem.prior.dimension == 2 else []:
             if (u := line_verdict(line.denoiser, line.survey).witness) is not None:
                 mean, across = line.kernel(u[None]).mean.item(), np.array([-direction[1], direction[0]])
                 pull = line.gain.item() * (u.item() - line.gain.item() * mean)

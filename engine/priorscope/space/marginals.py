@@ -11,6 +11,7 @@ import numpy as np
 
 from priorscope.arrays import Array
 from priorscope.kernels.closed_form.gaussians import GaussianSet
+from priorscope.kernels.products.uncoupled import separate_gains
 from priorscope.line.problem import LineProblem
 from priorscope.priors.base import Prior
 from priorscope.priors.mixture import MOST_COMPONENTS, Mixture, gaussians_and_atoms
@@ -34,6 +35,10 @@ def sole_product(prior: Prior) -> Product | None:
     """Independent factors allow arguments that a mixture of products does not."""
     first, *others = {part for _, part in prior.parts()}
     return first if isinstance(first, Product) and not others else None
+
+
+def sole_pair(prior: Prior) -> Product | None:
+    return sole_product(prior) if prior.dimension == 2 else None
 
 
 def marginal_law(prior: Prior, direction: Array) -> Prior | None:
@@ -81,9 +86,12 @@ def marginals(prior: Prior, gain: Array) -> list[Marginal]:
             return [
                 Marginal(LineProblem(law, np.array([[size]])), gain[0] / size, is_exact=True, is_whole=True)
             ]
-    if product := sole_product(prior):
-        return list(_of_factors(product, gain))
-    if len(gain) == 1:
+    if pair := sole_pair(prior):
+        return list(_of_factors(pair, gain))
+    if (product := sole_product(prior)) and (gains := separate_gains(gain)) is not None:
+        rows = zip(product.factors, gains, product.turn, strict=True)
+        return [Marginal(LineProblem(each, np.array([[g]])), axis, True) for each, g, axis in rows if g]
+    if len(gain) < prior.dimension:
         return []
     # A marginal of a log-concave density is log-concave (Prékopa).
     turns = {part.angle % 90: part.turn for _, part in prior.parts() if isinstance(part, Product)}
@@ -101,7 +109,7 @@ def _of_factors(product: Product, gain: Array) -> Iterator[Marginal]:
     A factor that is one Gaussian does so everywhere. One measurement cannot go far out in one alone.
     """
     columns = (gain @ product.turn).T
-    is_uncoupled = product.pair().separate_gains(gain) is not None
+    is_uncoupled = separate_gains(columns.T) is not None
     for axis, (own, other) in enumerate((columns, columns[::-1])):
         rival = product.factors[1 - axis]
         is_exact = is_uncoupled or is_gaussian(rival)

@@ -61,7 +61,8 @@ def _by_argument(problem: SpaceProblem, free: Indices) -> Verdict | None:
         return None if coupled[np.ix_(counts > 1, counts > 1)].any() else _INDEPENDENT
     product = sole_product(problem.prior)
     if product and product.angle % 90 == 0:
-        return _INDEPENDENT if not coupled.any() or any(map(is_gaussian, product.factors)) else None
+        others = [not is_gaussian(product.factors[k]) for k in free]
+        return None if coupled[np.ix_(others, others)].any() else _INDEPENDENT
     return None
 
 

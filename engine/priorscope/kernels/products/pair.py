@@ -15,9 +15,9 @@ from priorscope.kernels.moments import Kernel, Moments, Source
 from priorscope.kernels.products.conditioned import conditioned
 from priorscope.kernels.products.hubbard_stratonovich import Factor, HubbardStratonovich
 from priorscope.kernels.products.split_noise import by_lattices
+from priorscope.kernels.products.uncoupled import Uncoupled, separate_gains
 from priorscope.matrices import sandwich
 
-_UNCOUPLED = 1e-13  # the cosine between columns that rounding leaves of a right angle
 _MOST_CONDITIONED = 12  # each costs a 1-D posterior an observation, and a lattice about a dozen
 
 
@@ -29,20 +29,14 @@ class Pair(NamedTuple):
         inner = self._unturned(gain @ self.turn)
         return inner if np.array_equal(self.turn, np.eye(2)) else _mapped(inner, self.turn)
 
-    def separate_gains(self, gain: Array) -> Array | None:
-        """Each factor's own gain, if the measurement does not couple the two."""
-        precision = (gain @ self.turn).T @ (gain @ self.turn)
-        gains: Array = np.sqrt(np.diag(precision))
-        return gains if abs(precision[0, 1]) <= _UNCOUPLED * gains.prod() else None
-
     def _unturned(self, gain: Array) -> Kernel:
         gains = np.linalg.norm(gain, axis=0)
         if len(gain) == 1:
             gain = np.where(gains > 1e-14 * gains.max(), gain, 0)
             gains = np.abs(gain[0])
             _require_moments(self.factors, gains)
-        if abs(gain[:, 0] @ gain[:, 1]) <= _UNCOUPLED * gains.prod():
-            return _independent(self.factors, gain, gains)
+        if separate_gains(gain) is not None:
+            return Uncoupled(self.factors).observed(gain)
         first, second = (each.source for each in self.factors)
         if _is_few_gaussians(second):
             return conditioned(first, second, gain)
@@ -67,27 +61,6 @@ def _require_moments(factors: tuple[Factor, Factor], gains: Array) -> None:
         raise InputError(
             f"A does not see {what}, whose tails are so heavy that the posterior {moment} does not exist"
         )
-
-
-def _independent(factors: tuple[Factor, Factor], gain: Array, gains: Array) -> Kernel:
-    kernels = [
-        each.source.observed(np.array([[g]])) if g else _unseen(*each.moments())
-        for each, g in zip(factors, gains, strict=True)
-    ]
-    split = gain.T / np.where(gains > 0, gains, 1)[:, None]
-
-    def kernel(u: Array) -> Moments:
-        first, second = (each(own[None]) for each, own in zip(kernels, split @ u, strict=True))
-        zero = np.zeros_like(first.penalty)
-        cov = np.array([[first.cov[0, 0], zero], [zero, second.cov[0, 0]]])
-        return Moments(first.penalty + second.penalty, np.concatenate([first.mean, second.mean]), cov)
-
-    return kernel
-
-
-def _unseen(mean: float, variance: float) -> Kernel:
-    """The posterior is the prior."""
-    return lambda u: Moments.scalar(*np.outer([0, mean, variance], np.ones(u.shape[1])))
 
 
 def _mapped(inner: Kernel, matrix: Array) -> Kernel:
