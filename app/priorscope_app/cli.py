@@ -15,6 +15,7 @@ from priorscope_app.marks.theme import THEMES
 from priorscope_app.scene.figure import MM_PER_UNIT, PARTS, PRESETS, LegendPlace, TexForm, Typeface
 from priorscope_app.scene.scene import SURFACES
 
+_RATIO_HELP = "measurements for each of many unknowns; adds the panel sensing"
 _SCENE_HELP = "a scene file, an exported figure, or the name of a bundled scene"
 _MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
 
@@ -88,6 +89,7 @@ def _export(command: argparse.ArgumentParser) -> None:
     add("--map", choices=SURFACES, metavar="NAME", help="those to show as maps", **_MANY)
     add("--viewpoint", type=_number, nargs=2, metavar=("TURN", "TILT"), help="of surfaces, in degrees")
     add("--overlay", dest="overlays", metavar="RULE", help="such as soft, ridge or map", **_MANY)
+    add("--ratio", type=_number, help=_RATIO_HELP)
     add("--preset", choices=list(PRESETS), help="other options override it")
     _page(command.add_argument_group("the page").add_argument)
     _marks_and_axes(command.add_argument_group("marks and axes").add_argument)
@@ -176,6 +178,7 @@ def _length(text: str) -> float:
 
 def _report(command: argparse.ArgumentParser) -> None:
     command.add_argument("scene", help=_SCENE_HELP)
+    command.add_argument("--ratio", type=_number, help=_RATIO_HELP)
     command.add_argument("--json", action="store_true")
 
 
@@ -197,6 +200,7 @@ def _fit(command: argparse.ArgumentParser) -> None:
     add("--posteriors", type=Path, metavar="CSV", help="save each noisy sample's posterior mean and spread")
     add("--exact", action="store_true", help="keep clean samples' exact values, as counts and levels need")
     add("--as", dest="kind", choices=["samples", "density", "rule", "formula"], default="samples")
+    add("--rule-error", type=_number, metavar="E", help="the standard error of each value of a measured rule")
     add("--low", type=_number, help="where a formula's interval starts")
     add("--high", type=_number, help="where it ends")
 

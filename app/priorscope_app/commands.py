@@ -19,10 +19,12 @@ from priorscope_app.io.lesson import lesson_from_json
 from priorscope_app.io.number_lists import typed_numbers
 from priorscope_app.io.tables.table import Table, read_table
 from priorscope_app.modes.line.family import family_of, named
-from priorscope_app.modes.line.question import with_nearest_prior
+from priorscope_app.modes.line.question import answer_in, in_words, with_nearest_prior, with_rule_error
+from priorscope_app.modes.line.sensing import with_ratio
 from priorscope_app.modes.registry import sliders, varied
 from priorscope_app.modes.regression.edits import study_of, with_design
 from priorscope_app.modes.regression.importing import covariance_from, regression_from
+from priorscope_app.scene.navigation import with_panel
 from priorscope_app.scene.problems import MatrixProblem, ScalarProblem
 from priorscope_app.scene.scene import Scene, Viewpoint
 from priorscope_app.scene.surfaces import with_surfaces
@@ -77,7 +79,7 @@ def export(options: Namespace) -> None:
         with _about(options.output):
             write_handout(lesson, options.output)
         return
-    scene = _raised(_with_family(_scene(options.scene), options), options)
+    scene = _raised(_with_family(_measured(_scene(options.scene), options), options), options)
     with _about(options.output):
         choices = {
             key: value for key, value in vars(options).items() if key in FIGURE_CHOICES and value != []
@@ -104,6 +106,14 @@ def _with_family(scene: Scene, options: Namespace) -> Scene:
         return named(scene, options.labels)
 
 
+def _measured(scene: Scene, options: Namespace) -> Scene:
+    if options.ratio is None:
+        return scene
+    if scene.mode != ScalarProblem.mode:
+        raise InputError(f"{options.scene} is a {scene.mode} scene, and --ratio needs a 1-D prior")
+    return with_ratio(with_panel(scene, True, "sensing"), options.ratio)
+
+
 def _raised(scene: Scene, options: Namespace) -> Scene:
     if (options.surface or options.viewpoint) and scene.mode != MatrixProblem.mode:
         raise InputError(f"{options.scene} is a {scene.mode} scene, and only 2-D scenes have surfaces")
@@ -112,7 +122,7 @@ def _raised(scene: Scene, options: Namespace) -> Scene:
 
 
 def report(options: Namespace) -> None:
-    print(reports.written(_scene(options.scene), options.json))
+    print(reports.written(_measured(_scene(options.scene), options), options.json))
 
 
 def _table(options: Namespace) -> Table:
@@ -140,6 +150,8 @@ def fit(options: Namespace) -> None:
 def _fitted(options: Namespace) -> tuple[importing.Imported, samples.Noisy | None]:
     """With the noisy samples that it came from, if it did."""
     source, names = Path(options.table), options.column
+    if options.rule_error is not None and options.kind != "rule":
+        raise InputError("--rule-error is for a table read with --as rule")
     if options.kind == "formula":
         scene = importing.from_formula(options.table, options.low, options.high).scene
         return importing.Imported(scene, [f"read as ${Formula.typeset(options.table)}$"]), None
@@ -150,7 +162,8 @@ def _fitted(options: Namespace) -> tuple[importing.Imported, samples.Noisy | Non
         return curves.from_density(table, names), None
     if options.kind == "rule":
         asked = curves.from_rule(table, names, Scene(ScalarProblem(None, options.noise_std or 1.0)))
-        return asked._replace(scene=with_nearest_prior(asked.scene)), None
+        scene = with_rule_error(asked.scene, options.rule_error or 0.0)
+        return importing.Imported(with_nearest_prior(scene), [*asked.notes, in_words(answer_in(scene))]), None
     noise = options.noise_column or options.noise_std
     if noise is None and not (names or options.exact):
         noise = samples.noise_column(table)

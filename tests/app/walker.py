@@ -62,6 +62,7 @@ _REFUSALS = {
     "symmetrise": "the canvas is blank",
     "log_concave": "the canvas is blank|must be wider",
     "simulate": "the canvas is blank|must not be zero|1 to 16 panels",
+    "try_it": "the canvas is blank|must not be zero|1 to 16 panels|no variance|one atom",
     "remove_panel": "1 to 16 panels",
     "drag": "^The prior is now a painting|the canvas is blank",
     "control": r"1 to 16 panels|the canvas is blank|at most 1e\+50",

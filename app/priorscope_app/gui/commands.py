@@ -26,7 +26,7 @@ from priorscope_app.gui.presenter import Presenter
 from priorscope_app.gui.session import Session
 from priorscope_app.io.gallery import titles
 from priorscope_app.marks.theme import THEMES, load_theme
-from priorscope_app.modes.line import simulation
+from priorscope_app.modes.line import simulation, trial
 from priorscope_app.modes.line.edits import made_log_concave
 from priorscope_app.modes.line.family import pinned
 from priorscope_app.modes.registry import MODES
@@ -43,6 +43,7 @@ _TOOLS: dict[Tool, tuple[str, str, str]] = {
 }
 _ZOOM = 1.4
 _SECONDS_A_SIMULATION = 20
+_SECONDS_A_TRIAL = 6
 _PANS = {"Left": (-0.1, 0), "Right": (0.1, 0), "Up": (0, 0.1), "Down": (0, -0.1)}
 
 
@@ -191,6 +192,12 @@ def _view(window: Parts) -> list[Command]:
         if window.session.scene != before:
             window.player.run_once(simulation.draws_slider(window.session.scene), _SECONDS_A_SIMULATION)
 
+    def try_it() -> None:
+        before = window.session.scene
+        edit("Try it", trial.started)
+        if window.session.scene != before:
+            window.player.run_when_complete(trial.rounds_slider(window.session.scene), _SECONDS_A_TRIAL)
+
     return [
         *(
             Command(mode, mode, partial(window.documents.switch_to, mode), f"Ctrl+{k}", group="mode")
@@ -225,6 +232,7 @@ def _view(window: Parts) -> list[Command]:
             "Show or hide MAP, lasso and ridge",
         ),
         Command("simulate", "Sim&ulate", simulate, "U"),
+        Command("try_it", "Tr&y it with many unknowns", try_it, "Shift+U"),
         SECTION,
     ]
 

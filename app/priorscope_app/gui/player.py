@@ -6,7 +6,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from priorscope_app.gui.frames import Frames
 from priorscope_app.gui.session import Session
+from priorscope_app.marks.marks import Picture
 from priorscope_app.scene.controls import Slider
+from priorscope_app.scene.scene import Scene
 
 _SECONDS_A_PASS = 6.0
 _FRAME_MS = 16
@@ -24,6 +26,8 @@ class Player(QObject):
         self._gesture: int | None = None
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._advance)
+        self._awaited: tuple[Scene, Slider, float] | None = None
+        frames.ready.connect(self._run_if_complete)
 
     def toggle(self, slider: Slider) -> None:
         was_playing = self.slider is not None and self.slider.key == slider.key
@@ -41,6 +45,16 @@ class Player(QObject):
         self.stop()
         self.toggle(slider)
         self._started, self._once_in = time.monotonic(), seconds
+
+    def run_when_complete(self, slider: Slider, seconds: float) -> None:
+        """Once, when the present scene's slow results have come, unless it has been edited by then."""
+        self._awaited = self._session.scene, slider, seconds
+
+    def _run_if_complete(self, picture: Picture) -> None:
+        if self._awaited and picture.is_complete and self._frames.scene is self._session.scene:
+            (scene, slider, seconds), self._awaited = self._awaited, None
+            if scene is self._session.scene and not self._session.is_dragging:
+                self.run_once(slider, seconds)
 
     def stop(self) -> None:
         if self.slider:

@@ -10,7 +10,7 @@ from priorscope_app.scene.scene import MOST_PANELS, Scene
 # Axes that start at zero by their nature.
 _GROUNDED = ("density",)
 # Axes that hold logarithms, and how far they may go.
-_LOGARITHMIC = {"noise": 30, "error": 90, "weight": 90}
+_LOGARITHMIC = {"noise": 30, "error": 90, "sensing_error": 90, "weight": 90}
 # Axes that span a slider.
 _FIXED = ("parameter", "row", "draws", "")
 

@@ -12,6 +12,7 @@ from priorscope_app.scene.dataset import Study
 from priorscope_app.scene.family import Family, Pin
 from priorscope_app.scene.figure import FigureSettings
 from priorscope_app.scene.problems import Matrix, MatrixProblem, ScalarProblem
+from priorscope_app.scene.sensing import Sensing
 from priorscope_app.scene.teaching import InkStroke
 
 ChoiceOfH = Literal["squared", "absolute", "convex"]
@@ -37,8 +38,12 @@ class Question:
     weight: float = 1.0
     shape: float | None = None
     table: tuple[tuple[float, float], ...] = ()
+    error: float = 0.0
+    """Of each f(y) in the table, if the rule was measured."""
 
     def checked(self) -> Self:
+        if self.error < 0:
+            raise InputError(f"the rule's error must not be negative, but is {self.error:g}")
         if not self.table:
             PenaltyRule(self.penalty, 1.0, self.weight, self.shape)
         return self
@@ -95,6 +100,7 @@ class View:
     draws: int = 1000
     seed: int = 0
     """How far the simulation has run, and which run it is."""
+    sensing: Sensing = field(default_factory=Sensing)
     # In 2-D only.
     h: ChoiceOfH = "squared"
     """This default is what a file without the key means. New scenes ask for the convex choice."""
@@ -144,6 +150,7 @@ class Scene:
             hidden=(),
             draws=1,
             seed=0,
+            sensing=dataclasses.replace(self.view.sensing, rounds=1),
             figure=FigureSettings(),
         )
 

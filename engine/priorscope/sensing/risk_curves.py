@@ -54,6 +54,8 @@ class RiskCurves:
         return RiskCurves(prior)
 
     def exact(self, rule: str, noise: float) -> float:
+        if rule == "ridge":  # which needs no integral
+            return 1 / (1 / self.variance + 1 / noise**2)
         return _risk(Estimator(self.prior, noise).comparison, rule)
 
     def __call__(self, noise: Array) -> dict[str, Array]:

@@ -5,6 +5,8 @@ A rule whose least error in denoising at noise τ is R(τ) turns the problem int
 sweep of τ gives every ratio at once.
 """
 
+from functools import cache
+
 import numpy as np
 
 from priorscope.arrays import Array, floats, numbers
@@ -80,6 +82,7 @@ class StateEvolution:
         """By the true R about the spline's fixed point. Where that is a near miss, the next one down."""
         from scipy.optimize import brentq
 
+        @cache
         def surplus(added: float) -> float:
             return self.risks.exact(rule, np.sqrt(self.noise**2 + added)) / ratio - added
 

@@ -4,11 +4,13 @@ import re
 
 import numpy as np
 import pytest
+from scipy.optimize import brentq
 
 import priorscope as ps
 from priorscope_app.export.typeset import words
 from priorscope_app.io.lesson import open_lesson
 from priorscope_app.marks.marks import Maths
+from priorscope_app.modes.line.sensing import measurement_noise
 from priorscope_resources import named
 
 STEPS = {
@@ -40,7 +42,39 @@ def widest_zero(rule):
     return y[rule.estimate(y) == 0].max()
 
 
+def limits(key, *decoders):
+    scene = STEPS[key].scene
+    errors = ps.sensing_errors(scene.problem.prior, scene.view.sensing.ratio, measurement_noise(scene))
+    return [errors[name] for name in decoders]
+
+
+def ratio(*key):
+    return STEPS[key].scene.view.sensing.ratio
+
+
+def crossing(est):
+    def lead(ratio):
+        errors = ps.sensing_errors(est.prior, ratio, noise(est))
+        return errors["sparse_oracle"] - errors["least_squares"]
+
+    return brentq(lead, 0.1, 0.2, xtol=1e-3)
+
+
+LAPLACE, MANY = "laplace-is-not-sparse", "convexity-with-many-unknowns"
 CLAIMS = {
+    (LAPLACE, 1): lambda est, y: [ratio(LAPLACE, 1)],
+    (LAPLACE, 2): lambda est, y: limits((LAPLACE, 2), "least_squares", "soft", "sparse_oracle"),
+    (LAPLACE, 3): lambda est, y: [crossing(est)],
+    (LAPLACE, 4): lambda est, y: limits((LAPLACE, 4), "bayes", "least_squares"),
+    (MANY, 1): lambda est, y: [est.prior.share, noise(est), excess(est, "convex")],
+    (MANY, 2): lambda est, y: [
+        ratio(MANY, 2),
+        noise(est),
+        *limits((MANY, 2), "bayes", "convex"),
+        np.divide(*limits((MANY, 2), "convex", "bayes")),
+    ],
+    (MANY, 3): lambda est, y: [np.sqrt(0.2**2 + limits((MANY, 3), "bayes")[0] / ratio(MANY, 3)), *ends(est)],
+    (MANY, 4): lambda est, y: [ps.recovery_threshold(est.prior, rule) for rule in ("bayes", "convex")],
     ("gaussian-gives-ridge", 1): lambda est, y: [est.prior.std, noise(est)],
     ("gaussian-gives-ridge", 2): lambda est, y: [est.psi(1), y, est.psi(y)],
     ("gaussian-gives-ridge", 3): lambda est, y: [est.hess_phi(0.7)],

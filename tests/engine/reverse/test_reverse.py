@@ -63,3 +63,17 @@ def test_thresholding_is_refused_under_weak_noise(noise):
     y = np.linspace(-10, 10, 401)
     for estimates in (y - np.clip(y, -1, 1), y * (np.abs(y) > 1)):
         assert not ps.prior_for_rule(y, estimates, noise).is_mmse
+
+
+@pytest.mark.parametrize("prior", [ps.BernoulliGaussian(share=0.1, std=3), ps.Laplace(scale=1)])
+def test_a_measured_rule_is_judged_within_its_stated_error(prior):
+    y = np.repeat(np.linspace(-6, 6, 81), [1, 2, 1] * 27)
+    errors = 0.02 * np.random.default_rng(0).normal(size=len(y))
+    measured, lasso = ps.Estimator(prior, 1).psi(y) + errors, y - np.clip(y, -1.5, 1.5) + errors
+
+    assert ps.prior_for_rule(y, measured, 1, error=0.02).is_mmse
+    assert not ps.prior_for_rule(y, measured, 1, error=0.005).is_mmse
+    assert not ps.prior_for_rule(y, lasso, 1, error=0.02).is_mmse
+    assert "falls" in ps.prior_for_rule(y, np.sin(y) + errors, 1, error=0.02).reason
+    with pytest.raises(ps.InputError, match="must not be negative"):
+        ps.prior_for_rule(y, measured, 1, error=-1)

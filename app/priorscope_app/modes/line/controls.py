@@ -11,6 +11,7 @@ from priorscope_app.modes.line.family_controls import with_family_controls
 from priorscope_app.modes.line.panels.catalogue import PANELS
 from priorscope_app.modes.line.question import question_controls
 from priorscope_app.modes.line.simulation import simulation_controls
+from priorscope_app.modes.line.wrong_prior import wrong_prior_controls
 from priorscope_app.modes.mode import panel_switches
 from priorscope_app.modes.prior_controls import prior_controls
 from priorscope_app.scene.comparing import RULE_NAMES, overlay_controls
@@ -59,6 +60,7 @@ def _controls(scene: Scene) -> Iterator[Control]:
     yield Heading("errors", "Mean squared error")
     yield Readout("errors.table", "Errors")
     yield from simulation_controls(scene)
+    yield from wrong_prior_controls(scene)
     yield Heading("overlays", "Overlay on ψ and φ")
     yield from overlay_controls(scene, RULE_NAMES, yardstick.unit, "tuned")
     yield Heading("show", "More panels")

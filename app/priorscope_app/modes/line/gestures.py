@@ -10,6 +10,7 @@ from priorscope.arrays import LARGEST, Interval
 from priorscope.editing import PiecewiseLinear, Sketch
 from priorscope.priors import Density, Domain, Profile
 from priorscope_app.modes.line.edits import phase_slider, with_noise
+from priorscope_app.modes.line.sensing import ratio_gesture
 from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Step
 from priorscope_app.scene.prior_edits import with_component, without_component
 from priorscope_app.scene.scene import Scene
@@ -25,6 +26,8 @@ def begin(stage: Stage, at: Pointer) -> Gesture | None:
         return {"pen": _pen, "spike": _new_spike, "smooth": _smooth, "erase": _erase}[stage.toolbox.tool](
             stage, at
         )
+    if stage.panel == "sensing":
+        return ratio_gesture(stage, at)
     if "noise" in stage.axes:
         return Gesture("Set the noise", partial(_noise_at, stage))
     if stage.axes[0] == "y":

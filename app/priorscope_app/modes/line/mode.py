@@ -26,7 +26,8 @@ LINE = Mode(
     primer=PRIMER,
     remedy=remedy,
     varied=varied,
-    commands=EDITING | {"pen": "Pen", "spike": "Spike", "pin": "", "log_concave": "", "simulate": ""},
+    commands=EDITING
+    | {"pen": "Pen", "spike": "Spike", "pin": "", "log_concave": "", "simulate": "", "try_it": ""},
     brushes=("smooth", "erase"),
     # A sweep has no pause in which overlays could catch up, and here they are affordable.
     sweep_effort=Effort.FULL,

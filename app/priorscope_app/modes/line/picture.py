@@ -8,8 +8,11 @@ from priorscope_app.marks.numerals import digits_for, number
 from priorscope_app.modes.error_rows import error_rows
 from priorscope_app.modes.line.frame import LineFrame
 from priorscope_app.modes.line.panels.catalogue import PANELS
+from priorscope_app.modes.line.panels.sensing import sensing_readouts
 from priorscope_app.modes.line.panels.simulation import simulation_rows
+from priorscope_app.modes.line.question import in_words
 from priorscope_app.modes.line.verdict import verdict
+from priorscope_app.modes.line.wrong_prior import wrong_prior_rows
 from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Request
 from priorscope_app.scene.comparing import RULE_NAMES, WEIGHTED
@@ -23,6 +26,8 @@ def picture(request: Request, cache: Cache) -> Picture:
     panels = [PANELS[key](frame) for key in request.scene.view.shown]
     readouts = {"probe.values": _probe_rows(frame), "errors.table": _error_rows(frame)} | _answer_rows(frame)
     readouts["simulation.table"] = simulation_rows(frame)
+    readouts["wrong_prior.table"] = wrong_prior_rows(frame)
+    readouts |= sensing_readouts(frame)
     readouts |= {each.key: [(each.name,)] for each in frame.members}
     return Picture(panels, verdict(frame), frame.ranges, readouts, _slider_marks(frame), frame.is_complete)
 
@@ -54,9 +59,8 @@ def _error_rows(frame: LineFrame) -> list[tuple[str, ...]]:
 def _answer_rows(frame: LineFrame) -> dict[str, list[tuple[str, ...]]]:
     if not (frame.question and (answer := frame.question.answer)):
         return {"reverse.answer": [("…",)]}
-    sentence = f"{'Yes' if answer.is_mmse else 'No prior has this rule'}: {answer.reason}."
     return {
-        "reverse.answer": [(sentence,)],
+        "reverse.answer": [(in_words(answer),)],
         "reverse.gap": [("Gap to the nearest prior", number(answer.gap))],
     }
 

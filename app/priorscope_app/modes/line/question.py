@@ -20,7 +20,7 @@ _OWN_RULE = "Your table"
 def answer(question: Question, a: float, noise: float) -> Answer:
     if question.table:
         y, estimates = np.array(question.table).T
-        return prior_for_rule(y, estimates, noise, a)
+        return prior_for_rule(y, estimates, noise, a, error=question.error)
     return prior_for_penalty(question.penalty, noise, question.weight, question.shape, a)
 
 
@@ -38,25 +38,46 @@ def question_controls(scene: Scene) -> Iterator[Control]:
     if question is None:
         return
 
-    def change(scene: Scene, value: float, field: str) -> Scene:
-        changes: dict[str, Any] = {field: value}
-        return scene.with_view(question=dataclasses.replace(question, **changes).checked())
-
-    if not question.table:
+    if question.table:
+        hint, most = "The standard error of each f(y), if the rule was measured", problem_in(scene).noise / 4
+        yield Slider("reverse.error", "Error in f(y)", question.error, (0, most), with_rule_error, hint=hint)
+    else:
         yield Slider(
-            "reverse.weight", "Weight λ", question.weight, (0.02, 20), partial(change, field="weight"), "log"
+            "reverse.weight",
+            "Weight λ",
+            question.weight,
+            (0.02, 20),
+            partial(_changed, field="weight"),
+            "log",
         )
         if shape := PENALTIES[question.penalty].shape:
             value = shape.default if question.shape is None else question.shape
             yield Slider(
-                "reverse.shape", shape.label, value, shape.limits, partial(change, field="shape"), "log"
+                "reverse.shape", shape.label, value, shape.limits, partial(_changed, field="shape"), "log"
             )
     yield Note("reverse.answer", "")
     yield Readout("reverse.gap", "The nearest prior")
     yield Button("reverse.load", "Load the nearest prior", with_nearest_prior)
 
 
-def with_nearest_prior(scene: Scene) -> Scene:
+def _changed(scene: Scene, value: float, field: str) -> Scene:
+    changes: dict[str, Any] = {field: value}
+    question = scene.view.question
+    return scene.with_view(question=question and dataclasses.replace(question, **changes).checked())
+
+
+with_rule_error = partial(_changed, field="error")
+
+
+def answer_in(scene: Scene) -> Answer:
     problem, question = problem_in(scene), scene.view.question
     assert question
-    return scene.with_problem(prior=answer(question, problem.A, problem.noise).prior)
+    return answer(question, problem.A, problem.noise)
+
+
+def in_words(found: Answer) -> str:
+    return f"{'Yes' if found.is_mmse else 'No prior has this rule'}: {found.reason}."
+
+
+def with_nearest_prior(scene: Scene) -> Scene:
+    return scene.with_problem(prior=answer_in(scene).prior)

@@ -4,7 +4,9 @@ from typing import Any
 
 from priorscope.charts import Graph
 from priorscope_app.modes.line.edits import probe_of, problem_in
-from priorscope_app.modes.line.question import answer
+from priorscope_app.modes.line.question import answer_in
+from priorscope_app.modes.line.sensing import sensing_facts
+from priorscope_app.modes.line.wrong_prior import wrong_prior_facts
 from priorscope_app.modes.mode import Recipe, Report
 from priorscope_app.modes.reporting import error_facts, tabulated
 from priorscope_app.scene.comparing import WEIGHTED
@@ -17,6 +19,10 @@ _LABELS = {
     "lipschitz_constant": "Lipschitz constant of psi",
     "weak_convexity": "Weak convexity of phi",
     "reverse": "Reverse question",
+    "wrong_prior": "Error of each pin's psi",
+    "many_unknowns": "Many unknowns, random Gaussian A",
+    "sensing_errors": "Error for each unknown",
+    "recovery_thresholds": "Exact without noise from ratio",
 }
 
 
@@ -53,6 +59,6 @@ def _comparisons(scene: Scene) -> dict[str, Any]:
         {name: rule(name, weight).risk for name, weight in view.weights.items()},
     )
     if view.question:
-        found = answer(view.question, problem_in(scene).A, problem_in(scene).noise)
+        found = answer_in(scene)
         facts["reverse"] = {"is_mmse": found.is_mmse, "reason": found.reason, "gap": found.gap}
-    return facts
+    return facts | wrong_prior_facts(scene) | (sensing_facts(scene) if "sensing" in view.panels else {})

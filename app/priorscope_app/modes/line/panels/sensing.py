@@ -1,0 +1,206 @@
+"""Each decoder's error against the number of measurements, and one problem that is solved in view."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from priorscope.arrays import Array, Interval
+from priorscope.sensing import RECOVERING, RiskCurves, StateEvolution
+from priorscope_app.marks.marks import Axis, Curve, Dots, Entry, Face, Label, Listed, Mark, Maths, Panel
+from priorscope_app.marks.numerals import number
+from priorscope_app.modes.common_marks import PENDING, Pen, guide, look_of, note, rule_pen
+from priorscope_app.modes.line import sensing
+from priorscope_app.modes.line.frame import LineFrame
+from priorscope_app.modes.line.sensing import DECODERS, Measurements, why_no_limit
+from priorscope_app.modes.line.trial import Round, Solution, solved, trial_controls
+from priorscope_app.modes.mode import drawing, panel
+from priorscope_app.sampling.request import Effort, rounded_out, spread
+from priorscope_app.scene.phrases import counted
+
+_PENS = {name: rule_pen(name) for name in DECODERS} | {
+    "bayes": Pen("estimate"),
+    "sparse_oracle": Pen("curve6", 0.68, "dots in pairs"),
+}
+_LINES = {name: Entry(title, *_PENS[name]) for name, title in DECODERS.items()}
+_PRICE = Entry("price of convexity", "fill", 3.5)
+_THRESHOLD = Entry("exact from here, without noise", "ink", 0.3, "short dashes")
+_RATIOS = 200
+_ERROR_DECADES = 4
+_HEADROOM = 0.2  # of the axis, for the ratio's label
+
+
+def _evolution(frame: LineFrame) -> StateEvolution | None:
+    """Only the prior's risk curves are slow, so the noise and the ratio are live."""
+    if why_no_limit(frame.scene):
+        return None
+    prior, _, noise = Measurements.of(frame.scene)
+    return sensing.evolution(prior, noise) if frame.deferred(RiskCurves.of, prior) else None
+
+
+def _solution(frame: LineFrame) -> Solution | None:
+    scene = frame.scene
+    if "trial" not in scene.view.panels or why_no_limit(scene):
+        return None
+    return frame.deferred(solved, Measurements.of(scene), scene.view.seed, effort=Effort.COMPLETE)
+
+
+def _present_round(frame: LineFrame) -> dict[str, Round]:
+    solution = _solution(frame)
+    return solution.after(frame.scene.view.sensing.rounds) if solution else {}
+
+
+def sensing_readouts(frame: LineFrame) -> dict[str, list[tuple[str, ...]]]:
+    """The curves' own values stand in for the exact ones, and are marked, until the user pauses."""
+    scene = frame.scene
+    if not {"sensing", "trial"} & set(scene.view.panels) or not (evolution := _evolution(frame)):
+        return {"sensing.table": [], "trial.table": []}
+    measurements = Measurements.of(scene)
+    exact = frame.deferred(sensing.exact_errors, measurements, effort=Effort.COMPLETE)
+    errors = exact or {
+        name: each.item() for name, each in evolution.errors(np.array([measurements.ratio])).items()
+    }
+    about = "" if exact else "≈ "
+    cells = {name: about + number(error) for name, error in errors.items()}
+    price = about + "× " + number(max(errors["convex"] / errors["bayes"], 1)) if errors["bayes"] else "–"
+    return {
+        "sensing.table": [
+            *((title, cells[name]) for name, title in DECODERS.items()),
+            (_PRICE.text, price),
+            ("amounts to noise", number(sensing.effective_noise(scene))),
+        ],
+        "trial.table": [
+            ("", "trial", "limit"),
+            *(
+                (DECODERS[name], number(each.error), cells[name])
+                for name, each in reversed(_present_round(frame).items())
+            ),
+        ],
+    }
+
+
+@panel("sensing", "Many unknowns", switch="Many unknowns", controls=sensing.sensing_controls)
+def sensing_panel(frame: LineFrame) -> Panel:
+    """Many unknowns are drawn from the prior and measured through a random Gaussian matrix A. Each curve is
+    the limit of one decoder's error as they grow many. Message passing uses ψ, and no convex penalty passes
+    below the convex bound, so the shade between the two is the price of convexity.
+
+    Drag to set the ratio. The problem then amounts to plain denoising at a larger noise: click the ring to
+    see φ there.
+    """
+    scene, evolution = frame.scene, _evolution(frame)
+    widest = max(sensing.USUAL_RATIOS[1], 1.1 * scene.view.sensing.ratio)
+    x = Axis(
+        "ratio", frame.ranges.settle("ratio", lambda: rounded_out(0, widest)), "measurements per unknown"
+    )
+    span = frame.ranges.get("sensing_error") or frame.request.previous.get("sensing_error", (-3, 1))
+    y = Axis("sensing_error", span, "error per unknown", "log")
+    marks: list[Mark] = [note(x, y, why_no_limit(scene) or PENDING)]
+    if evolution:
+        ratios = _ratios(x.span, scene.view.sensing.ratio)
+        errors = evolution.errors(ratios)
+        y = y._replace(span=frame.ranges.settle(y.name, lambda: _ideal_span(evolution.risks, errors)))
+        marks = [
+            *_ratio_marks(frame, x, y),
+            *_curves(ratios, errors, y),
+            *_thresholds(evolution, x, y),
+            *(
+                _landing(name, scene.view.sensing.ratio, each.error, y)
+                for name, each in _present_round(frame).items()
+            ),
+        ]
+    hint = "Drag to set the ratio. Click the ring to set the noise that the problem amounts to."
+    legend = (*_LINES.values(), _PRICE, _THRESHOLD) if not why_no_limit(scene) else ()
+    return drawing(Maths(r"$\mathrm{Limits}$"), "for a random Gaussian A", x, y, marks, hint, legend=legend)
+
+
+def _ratios(span: Interval, present: float) -> Array:
+    """With 1, where least squares has its pole."""
+    low = max(span[0], 1e-3)
+    return np.union1d(spread((low, max(span[1], 2 * low)), _RATIOS), [present, 1])
+
+
+def _ideal_span(risks: RiskCurves, errors: dict[str, Array]) -> Interval:
+    least = min(each.min() for each in errors.values())
+    low = np.log10(max(least, risks.variance / 10**_ERROR_DECADES))
+    high = np.log10(risks.second_moment)
+    size = max(high - low, 0.3)
+    return rounded_out(high - 1.15 * size, high + _HEADROOM * size)
+
+
+def _height(errors: Array, y: Axis) -> Array:
+    return np.clip(np.log10(np.maximum(errors, 1e-300)), y.at(-1), y.at(2))
+
+
+def _curves(ratios: Array, errors: dict[str, Array], y: Axis) -> Iterator[Mark]:
+    up = {name: _height(each, y) for name, each in errors.items()}
+    around = np.concatenate([ratios, ratios[::-1], ratios[:1]])
+    yield Face(around, np.concatenate([up["bayes"], up["convex"][::-1], up["bayes"][:1]]), _PRICE.role)
+    # The broadest first, since decoders that nearly agree lie on top of each other.
+    for name in sorted(DECODERS, key=lambda name: -_PENS[name].weight):
+        text, role, weight, dash, _ = _LINES[name]
+        yield Curve(ratios, up[name], role, weight, dash, text, listed=Listed(y.label, errors[name]))
+
+
+def _thresholds(evolution: StateEvolution, x: Axis, y: Axis) -> Iterator[Mark]:
+    """Those that read alike share one mark, in ink."""
+    groups: dict[str, list[str]] = {}
+    for rule in RECOVERING:
+        groups.setdefault(f"{evolution.threshold(rule):.2f}", []).append(rule)
+    for place, (text, rules) in enumerate(groups.items()):
+        ratio, role = (
+            evolution.threshold(rules[-1]),
+            _PENS[rules[-1]].role if len(rules) < len(RECOVERING) else "ink",
+        )
+        yield Curve(
+            np.full(2, ratio), np.array([y.at(0), y.at(0.8)]), role, _THRESHOLD.weight, _THRESHOLD.dash
+        )
+        is_left = place == 0 and len(groups) > 1 and x.share(ratio) > 0.1
+        across = ratio + x.size * (-0.008 if is_left else 0.008)
+        yield Label(across, y.at(0.01 + 0.1 * max(place - 1, 0)), text, role, (int(is_left), 0))
+
+
+def _ratio_marks(frame: LineFrame, x: Axis, y: Axis) -> Iterator[Mark]:
+    scene = frame.scene
+    ratio, top = sensing.ring(scene, y.span)
+    noises = f"σ = {sensing.measurement_noise(scene):.3g} amounts to {sensing.effective_noise(scene):.3g}"
+    is_left = x.share(ratio) > 0.5
+    yield guide(ratio, y.span)
+    yield Dots(np.array([ratio]), np.array([top]), "estimate", "ring", is_handle=True)
+    yield Label(
+        ratio + x.size * (-0.03 if is_left else 0.03), top, noises, "ink", (int(is_left), 0.5), backed=True
+    )
+
+
+def _landing(name: str, ratio: float, error: float, y: Axis) -> Dots:
+    errors = np.array([error])
+    height = np.clip(_height(errors, y), *y.span)
+    return _dots(name, np.array([ratio]), height, 1.15, Listed(y.label, errors))
+
+
+def _dots(name: str, x: Array, y: Array, size: float, listed: Listed | None = None) -> Dots:
+    shape = "dot" if name == "bayes" else look_of(name).shape
+    return Dots(x, y, _PENS[name].role, shape, size, name=f"{DECODERS[name]}, trial", listed=listed)
+
+
+@panel("trial", "Trial with many unknowns", controls=trial_controls)
+def trial_panel(frame: LineFrame) -> Panel:
+    """One problem of a few thousand unknowns, solved by message passing with ψ, the lasso and least squares.
+    Each mark sets an estimate against its true value, so a perfect decoder would lie on the diagonal.
+
+    Round by round, the three errors land on their curves in the panel of limits.
+    """
+    x, y = Axis("z", frame.ranges["z"], "true value"), Axis("trial_estimate", frame.ranges["z"], "estimate")
+    y = y._replace(span=frame.ranges.get(y.name, y.span))
+    waiting = "solving…" if frame.request.at_rest else PENDING
+    marks: list[Mark] = [note(x, y, why_no_limit(frame.scene) or waiting)]
+    caption, legend = "", tuple(_LINES[name] for name in ("bayes", "soft", "least_squares"))
+    if solution := _solution(frame):
+        count = min(frame.scene.view.sensing.rounds, max(map(len, solution.rounds.values())))
+        marks = [guide(x.span, x.span)]
+        marks += [
+            _dots(name, solution.z, each.estimates, 0.55) for name, each in solution.after(count).items()
+        ]
+        marks.append(Label(x.at(0.03), y.at(0.97), f"after {counted(count, 'round')}", anchor=(0, 1)))
+        caption = f"A is {solution.rows:,} × {solution.unknowns:,}"
+    hint = "Each decoder's estimates against the true values, for some of the unknowns"
+    return drawing(Maths(r"$\mathrm{Trial}$"), caption, x, y, marks, hint, legend=legend)
