@@ -11,7 +11,7 @@ from priorscope.compare.comparison import Comparison
 from priorscope.compare.plane_comparison import PlaneComparison
 from priorscope.compare.scoring import Scorer, UsersRule
 from priorscope.errors import InputError
-from priorscope.kernels.moments import Moments
+from priorscope.kernels.moments import MeanKernel, Moments
 from priorscope.line.problem import LineProblem
 from priorscope.matrices import inverses
 from priorscope.observation import Observation
@@ -89,7 +89,8 @@ class Estimator:
             )
         self.origin = _origin(marks)
         """All numerics run on z − origin, so that a prior far from zero keeps its digits."""
-        centred = self.prior.shifted(-self.origin) if self.origin.any() else self.prior
+        self._is_moved = bool(self.origin.any())
+        centred = self.prior.shifted(-self.origin) if self._is_moved else self.prior
         self.problem: LineProblem | SpaceProblem
         self.judge: LineProblem | Convexity
         """What decides whether p_Y is log-concave."""
@@ -112,8 +113,7 @@ class Estimator:
         array([-4.224,  4.   ,  0.8  ])
         """
         observation = self.observation
-        columns, shape = self._columns("y", y, observation.rows)
-        u, unexplained = observation.reduce(columns - self._seen_origin if self.origin.any() else columns)
+        u, unexplained, shape = self._reduced(y)
         penalty, mean, cov = self.problem.kernel(u) if u.size else self._nothing()
         # In place: on large grids, fresh arrays cost more than the arithmetic.
         u -= observation.gain.dot(mean)
@@ -136,7 +136,12 @@ class Estimator:
         >>> est.psi([-0.25, 0, 0.25]).round(4)
         array([-0.7616,  0.    ,  0.7616])
         """
-        return self.posterior(y).mean
+        kernel = self.problem.kernel
+        if self._horizons or not isinstance(kernel, MeanKernel):
+            return self.posterior(y).mean
+        u, _, shape = self._reduced(y)
+        mean = self.problem.confine(kernel.means(u))
+        return self._shaped(mean + self.origin[:, None] if self._is_moved else mean, shape)
 
     def log_evidence(self, y: ArrayLike) -> Array:
         """log p_Y(y) = log E N(y; AZ, Σ). Its gradient is Σ⁻¹(Aψ(y) − y).
@@ -402,6 +407,10 @@ class Estimator:
     @property
     def _full_rank(self) -> LineProblem | SpaceProblem:
         return self.completion.convex if self.completion else self.problem
+
+    def _reduced(self, y: ArrayLike) -> tuple[Array, Array | float, tuple[int, ...]]:
+        columns, shape = self._columns("y", y, self.observation.rows)
+        return *self.observation.reduce(columns - self._seen_origin if self._is_moved else columns), shape
 
     def _centred(self, z: ArrayLike) -> tuple[Array, tuple[int, ...]]:
         columns, shape = self._columns("z", z, self.prior.dimension)

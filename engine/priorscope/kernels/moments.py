@@ -57,6 +57,16 @@ class GridKernel(ABC):
         """At every pair of these rising coordinates, `across` running fastest."""
 
 
+class MeanKernel(ABC):
+    """A kernel that is much faster when only the mean is wanted."""
+
+    @abstractmethod
+    def __call__(self, u: Array) -> Moments: ...
+
+    @abstractmethod
+    def means(self, u: Array) -> Array: ...
+
+
 class Source(Protocol):
     """A measure in the form that one of the numerical methods takes."""
 

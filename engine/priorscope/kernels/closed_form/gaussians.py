@@ -6,14 +6,26 @@ leading component beyond.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope.kernels.moments import Kernel, Moments, blend, exponentiate, in_chunks
+from priorscope.kernels.moments import (
+    LOG_NEGLIGIBLE,
+    Kernel,
+    MeanKernel,
+    Moments,
+    blend,
+    chunks,
+    exponentiate,
+    in_chunks,
+)
 
 _CHUNK_ELEMENTS = 30_000  # tables of this many numbers stay in cache
+_REACHES = np.geomspace(1, 1e3, 40)
+_FEWEST_IN_CHUNK, _MOST_IN_CHUNK = 16, 4096
 # Expanded quadratics lose one part in 1e16 of their largest term. Past this size they are not used.
 _LARGEST_TERM = 1e6
 
@@ -40,10 +52,10 @@ class GaussianSet(NamedTuple):
         )
 
     def observed(self, gain: Array) -> Kernel:
-        return in_chunks(_ObservedGaussians(self, gain), max(32, _CHUNK_ELEMENTS // len(self.means)))
+        return _ObservedGaussians(self, gain)
 
 
-class _ObservedGaussians:
+class _ObservedGaussians(MeanKernel):
     def __init__(self, prior: GaussianSet, gain: Array) -> None:
         rank = len(gain)
         # Along the singular vectors of BF each component is a set of scalar problems, and its
@@ -71,8 +83,40 @@ class _ObservedGaussians:
         mean_terms = np.concatenate([self._means - self._slopes @ self._centres, self._slopes], axis=2)
         self._mean_terms = np.ascontiguousarray(mean_terms.transpose(1, 0, 2))
         self._safe_reach = np.sqrt(_LARGEST_TERM / shrink.max()) if -constant.min() < _LARGEST_TERM else -1
+        self._chunk = max(_FEWEST_IN_CHUNK, _CHUNK_ELEMENTS // len(spread))
 
     def __call__(self, u: Array) -> Moments:
+        return in_chunks(self._moments, self._chunk)(u)
+
+    def means(self, u: Array) -> Array:
+        (rank, count), reach = u.shape, max(u.max(initial=0), -u.min(initial=0))
+        if count and reach > self._safe_reach:
+            return self(u).mean
+        odds, sums, tame_reach = self._mean_tables
+        mean = np.empty((len(self._mean_terms), count))
+        for chunk in chunks(count, min(self._chunk, _MOST_IN_CHUNK)):
+            powers = _powers(u[:, chunk])
+            if reach < tame_reach:
+                # No odds overflow, so the first weight can be 1 and no largest need be sought.
+                weights = odds[1:] @ powers
+                found = sums[:, 1:] @ np.exp(weights, out=weights)
+                found += sums[:, :1]
+            else:
+                exponentiate(weights := odds @ powers)
+                found = sums @ weights
+            affine = found[1:].reshape(len(mean), 1 + rank, -1)
+            np.divide(np.einsum("drn,rn->dn", affine, powers[: 1 + rank]), found[0], out=mean[:, chunk])
+        return mean
+
+    @cached_property
+    def _mean_tables(self) -> tuple[Array, Array, float]:
+        """The log odds against the first component, rows that sum weights and means, and a safe |u|."""
+        odds, rank = self._log_weight_terms - self._log_weight_terms[0], len(self._gain)
+        sums = np.vstack([np.ones(len(odds)), self._mean_terms.mT.reshape(-1, len(odds))])
+        bounds = (np.abs(odds) @ _powers(np.tile(_REACHES, (rank, 1)))).max(axis=0)
+        return odds, sums, float(_REACHES[bounds < -LOG_NEGLIGIBLE].max(initial=0))
+
+    def _moments(self, u: Array) -> Moments:
         if self._safe_reach < 0:
             return self._one_by_one(u)
         moments = self._by_polynomials(u)
@@ -84,10 +128,7 @@ class _ObservedGaussians:
     def _by_polynomials(self, u: Array) -> Moments:
         rank, count = u.shape
         dimension = len(self._mean_terms)
-        powers = np.empty((1 + rank + rank * rank, count))
-        powers[0] = 1
-        powers[1 : 1 + rank] = u
-        np.multiply(u[:, None], u, out=powers[1 + rank :].reshape(rank, rank, count))
+        powers = _powers(u)
         weights = self._log_weight_terms @ powers
         top = exponentiate(weights)
         total = weights.sum(axis=0)
@@ -108,3 +149,13 @@ class _ObservedGaussians:
         penalties = self._least_penalties[:, None] + np.square(pulls).sum(axis=1) / 2
         means = self._means + np.einsum("kij,kjn->kin", self._slopes, distances)
         return blend(u, self._gain, penalties, means, self._covs[..., None])
+
+
+def _powers(u: Array) -> Array:
+    """1, each coordinate, and each product of two."""
+    rank, count = u.shape
+    powers = np.empty((1 + rank + rank * rank, count))
+    powers[0] = 1
+    powers[1 : 1 + rank] = u
+    np.multiply(u[:, None], u, out=powers[1 + rank :].reshape(rank, rank, count))
+    return powers

@@ -1,0 +1,21 @@
+"""`psi` takes a short cut for Gaussian mixtures, which must give the posterior's mean."""
+
+import numpy as np
+import pytest
+
+import priorscope as ps
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_psi_is_the_posteriors_mean_near_and_far(seed):
+    rng = np.random.default_rng(seed)
+    count, centre = rng.integers(1, 6), 1e6 * (seed % 5 == 0)
+    covs = [each @ each.T + 0.01 * np.eye(2) for each in rng.normal(size=(count, 2, 2))]
+    parts = [ps.Gaussian(mean=centre + rng.normal(0, 3, 2), cov=cov) for cov in covs]
+    prior = ps.Mixture(weights=10 ** rng.uniform(-30, 0, count), components=parts)
+    A = rng.normal(size=(rng.integers(1, 4), 2))
+    estimator = ps.Estimator(prior, 10 ** rng.uniform(-2, 1), A=A)
+    for reach in (0.1, 10, 1e3, 1e8):
+        y = A @ [centre, centre] + reach * rng.normal(size=(5000, len(A)))
+        np.testing.assert_allclose(estimator.psi(y), estimator.posterior(y).mean, rtol=1e-8, atol=1e-8)
+    assert estimator.psi(np.empty((0, len(A)))).shape == (0, 2)
