@@ -1,6 +1,7 @@
 """R(τ), the least error of each rule in plain denoising at noise τ, as a curve over τ.
 
-Each value is an integral, but R/τ² is smooth in log τ, so a few dozen of them and a spline give it all.
+Each value is an integral, but its ratio to ridge's is smooth in log τ, so two dozen of them and a spline
+give it all.
 """
 
 from functools import lru_cache
@@ -54,8 +55,8 @@ class RiskCurves:
         return RiskCurves(prior)
 
     def exact(self, rule: str, noise: float) -> float:
-        if rule == "ridge":  # which needs no integral
-            return 1 / (1 / self.variance + 1 / noise**2)
+        if rule == "ridge":
+            return float(self._ridge(floats(noise)))
         return _risk(Estimator(self.prior, noise).comparison, rule)
 
     def __call__(self, noise: Array) -> dict[str, Array]:
@@ -63,11 +64,14 @@ class RiskCurves:
 
         held = np.clip(noise, *self.nodes[[0, -1]])
         shares = np.maximum(np.exp(CubicSpline(np.log(self.nodes), self._logs)(np.log(held))) - _NIL, 0)
-        return dict(zip(RULES, np.minimum(shares, 1).T * np.minimum(noise, held) ** 2, strict=True))
+        return dict(zip(RULES, np.minimum(shares.T * self._ridge(noise), noise**2), strict=True))
+
+    def _ridge(self, noise: Array) -> Array:
+        return floats(self.variance * noise**2 / (self.variance + noise**2))
 
     def _evaluated(self, noises: Array) -> Array:
         risks = [[_risk(each, rule) for rule in RULES] for each in map(self._roughly_compared, noises)]
-        return floats(np.log(np.reshape(risks, (-1, len(RULES))) / noises[:, None] ** 2 + _NIL))
+        return floats(np.log(np.reshape(risks, (-1, len(RULES))) / self._ridge(noises)[:, None] + _NIL))
 
     def _roughly_compared(self, noise: float) -> Comparison:
         estimator = Estimator(self.prior, noise)
