@@ -4,7 +4,7 @@ Each value is an integral, but its ratio to ridge's is smooth in log τ, so two 
 give it all.
 """
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from priorscope.priors.profile import Profile
 from priorscope.sensing.sparse_oracle import SparseOracle
 
 RULES = ("bayes", "convex", "soft", "ridge")
+RECOVERING = ("bayes", "convex", "soft")
 # In octaves about the prior's size. Below the range R/τ² has reached its limit, and above it R has.
 _OCTAVES = np.array([-20, -16, -12, -9, *range(-7, 4), 5, 8], float)
 # A step is halved where the spline through the others may miss log R by this, down to an eighth of an octave.
@@ -65,6 +66,32 @@ class RiskCurves:
         held = np.clip(noise, *self.nodes[[0, -1]])
         shares = np.maximum(np.exp(CubicSpline(np.log(self.nodes), self._logs)(np.log(held))) - _NIL, 0)
         return dict(zip(RULES, np.minimum(shares.T * self._ridge(noise), noise**2), strict=True))
+
+    @cached_property
+    def thresholds(self) -> dict[str, float]:
+        """The supremum of R(τ)/τ², from the curves."""
+        return {rule: float(np.max(self._shares(rule)[1])) for rule in RECOVERING}
+
+    def exact_threshold(self, rule: str) -> float:
+        from scipy.optimize import minimize_scalar
+
+        logs, shares = self._shares(rule)
+        if not 0 < (top := int(np.argmax(shares))) < len(logs) - 1 or shares[top] - shares[0] < 1e-5:
+            return float(shares[0])
+        found = minimize_scalar(
+            lambda log: -self.exact(rule, np.exp(log)) / np.exp(2 * log),
+            bounds=(logs[top] - 0.2, logs[top] + 0.2),
+            options={"xatol": 1e-4},
+        )
+        return float(-found.fun)
+
+    def _shares(self, rule: str) -> tuple[Array, Array]:
+        if rule not in RECOVERING:
+            raise InputError(f"the rule must be one of {', '.join(RECOVERING)}, not {rule!r}")
+        logs = np.log(np.geomspace(self.nodes[0], self.nodes[-1], 6000))
+        # Without atoms R(τ)/τ² tends to 1, which no rule exceeds, however slowly it gets there.
+        has_atoms = len(Profile.of(self.prior).spikes)
+        return logs, self(np.exp(logs))[rule] / np.exp(2 * logs) if has_atoms else np.ones_like(logs)
 
     def _ridge(self, noise: Array) -> Array:
         return floats(self.variance * noise**2 / (self.variance + noise**2))

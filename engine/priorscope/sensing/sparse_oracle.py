@@ -6,7 +6,8 @@ from priorscope.arrays import Array, floats
 from priorscope.priors.profile import Profile
 from priorscope.sensing.quantiles import discretised
 
-_CANDIDATES = np.linspace(0, 1, 500)
+# Shares that are tried at each ratio. A whole curve must be live, and gets the fewest.
+_CANDIDATES = (150, 4000)
 
 
 class SparseOracle:
@@ -22,6 +23,7 @@ class SparseOracle:
     def __call__(self, ratios: Array, noise: float) -> Array:
         ratio = ratios[:, None]
         whole_support = np.where(self._nonzero < ratio, self._nonzero, 0)
-        kept = np.hstack([np.minimum(ratio * (1 - 1e-9), 1) * _CANDIDATES, whole_support])
+        fractions = np.linspace(0, 1, max(_CANDIDATES[0], _CANDIDATES[1] // len(ratios)))
+        kept = np.hstack([np.minimum(ratio * (1 - 1e-9), 1) * fractions, whole_support])
         rest = np.where(kept < self._nonzero, np.interp(kept, self._shares, self._left), 0)
         return floats(np.min(rest + (noise**2 + rest / ratio) * kept * ratio / (ratio - kept), axis=1))

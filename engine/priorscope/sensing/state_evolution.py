@@ -13,10 +13,8 @@ from priorscope.arrays import Array, floats, numbers
 from priorscope.errors import InputError
 from priorscope.priors.base import PriorLike
 from priorscope.priors.from_scipy import as_prior
-from priorscope.priors.profile import Profile
 from priorscope.sensing.risk_curves import RULES, RiskCurves
 
-RECOVERING = ("bayes", "convex", "soft")
 _SWEEP = 6000
 
 
@@ -43,31 +41,6 @@ class StateEvolution:
     def exact_errors(self, ratio: float) -> dict[str, float]:
         baselines = {name: each.item() for name, each in self._baselines(np.array([ratio])).items()}
         return {rule: self._polished(rule, ratio) for rule in RULES} | baselines
-
-    def threshold(self, rule: str) -> float:
-        """The supremum of R(τ)/τ², from the curves."""
-        return float(np.max(self._shares(rule)[1]))
-
-    def exact_threshold(self, rule: str) -> float:
-        from scipy.optimize import minimize_scalar
-
-        logs, shares = self._shares(rule)
-        if not 0 < (top := int(np.argmax(shares))) < len(logs) - 1 or shares[top] - shares[0] < 1e-5:
-            return float(shares[0])
-        found = minimize_scalar(
-            lambda log: -self.risks.exact(rule, np.exp(log)) / np.exp(2 * log),
-            bounds=(logs[top] - 0.2, logs[top] + 0.2),
-            options={"xatol": 1e-4},
-        )
-        return float(-found.fun)
-
-    def _shares(self, rule: str) -> tuple[Array, Array]:
-        if rule not in RECOVERING:
-            raise InputError(f"the rule must be one of {', '.join(RECOVERING)}, not {rule!r}")
-        logs = np.log(np.geomspace(self.risks.nodes[0], self.risks.nodes[-1], _SWEEP))
-        # Without atoms R(τ)/τ² tends to 1, which no rule exceeds, however slowly it gets there.
-        has_atoms = len(Profile.of(self.risks.prior).spikes)
-        return logs, self.risks(np.exp(logs))[rule] / np.exp(2 * logs) if has_atoms else np.ones(_SWEEP)
 
     def _interference(self, rule: str, ratios: Array) -> Array:
         """τ² − σ². The iteration stops at the first τ, from above, whose own ratio is large enough."""
@@ -138,4 +111,4 @@ def recovery_threshold(prior: PriorLike, rule: str) -> float:
     >>> [round(ps.recovery_threshold(sparse, rule), 3) for rule in ("bayes", "soft")]
     [0.208, 0.329]
     """
-    return StateEvolution(prior, 0).exact_threshold(rule)
+    return RiskCurves.of(as_prior(prior)).exact_threshold(rule)

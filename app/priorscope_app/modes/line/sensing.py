@@ -140,7 +140,7 @@ def sensing_controls(scene: Scene) -> Iterator[Control]:
     if why_no_limit(scene):
         return
     yield Readout("sensing.table", "Errors for each unknown")
-    yield Button("sensing.noise", "Set the noise that it amounts to", at_effective_noise)
+    yield Button("sensing.noise", "Set the noise to τ", at_effective_noise)
     if (noise := measurement_noise(scene)) != problem_in(scene).noise:
         yield Button("sensing.back", f"Back to σ = {noise:g}", _at_measurement_noise)
     yield Ask("try_it", "Try it", "try_it")

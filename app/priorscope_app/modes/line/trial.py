@@ -11,7 +11,7 @@ from priorscope.sensing import MOST_ROUNDS, Trial
 from priorscope_app.modes.line.sensing import Measurements, with_sensing
 from priorscope_app.scene.controls import Button, Control, Readout, Slider
 from priorscope_app.scene.navigation import with_panel
-from priorscope_app.scene.scene import Scene
+from priorscope_app.scene.scene import DERIVATION, Scene
 
 _PLOTTED = 500
 
@@ -54,6 +54,9 @@ def started(scene: Scene) -> Scene:
     """At the first round, and with another problem than the last trial's."""
     Measurements.of(scene)
     view = scene.view
+    if set(view.shown) - {"sensing"} == set(DERIVATION):
+        # Eight panels would be too small to follow.
+        scene = scene.with_view(panels=("prior", "log_evidence", "psi", "phi"), hidden=())
     for panel in ("sensing", "trial"):
         scene = with_panel(scene, True, panel)
     return with_sensing(scene.with_view(seed=view.seed + ("trial" in view.panels)), rounds=1)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 
 import pytest
 
@@ -50,7 +51,7 @@ def test_the_curves_the_table_the_report_and_the_export_agree_under_a_gain(shown
     assert on_curves(shown) == pytest.approx(exact, rel=3e-3)
     assert reported["sensing_errors"] == pytest.approx(exact)
     rows = table(shown, "sensing.table")
-    assert rows["amounts to noise"] == [number(reported["many_unknowns"]["effective_noise"])]
+    assert rows["amounts to noise τ"] == [number(reported["many_unknowns"]["effective_noise"])]
     for key, name in DECODERS.items():
         assert rows[name] == [number(exact[key])]
         assert exported[name] == pytest.approx(exact[key], rel=3e-3)
@@ -84,7 +85,9 @@ def test_the_curves_are_live_in_a_drag_of_the_noise(shown):
 @pytest.mark.parametrize(("prior", "message"), [("cauchy", "no variance"), ("blank", "canvas is blank")])
 def test_what_has_no_limit_gets_a_plain_message(shown, prior, message):
     shown.choose(prior)
-    [label] = shown.labels("sensing")
+    shown.window.resize(1024, 768)
+    shown.settle()
+    label = " ".join(shown.labels("sensing"))
     shown.keys("Shift+U")
     assert message in label
     assert message in shown.verdict
@@ -125,3 +128,13 @@ def test_a_pinned_estimator_is_scored_on_the_present_prior_and_noise(app, tmp_pa
     assert list(json.loads(capsys.readouterr().out)["wrong_prior"].values()) == pytest.approx(
         [risk], rel=1e-5
     )
+
+
+def test_fit_judges_a_measured_rule_within_its_stated_error(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rows = "".join(f"{k / 10},{math.tanh(k / 10):.1f}\n" for k in range(-40, 41))
+    (tmp_path / "rule.csv").write_text("y,f(y)\n" + rows)
+    for error, answer in (("0", "No prior has this rule"), ("0.05", "Yes")):
+        assert main(["fit", "rule.csv", "--as", "rule", "--rule-error", error, "-o", "s.json"]) == 0
+        assert answer in capsys.readouterr().err
+    assert open_scene(tmp_path / "s.json").view.question.error == 0.05

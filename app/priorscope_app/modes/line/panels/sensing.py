@@ -1,11 +1,14 @@
 """Each decoder's error against the number of measurements, and one problem that is solved in view."""
 
+import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from priorscope.arrays import Array, Interval
-from priorscope.sensing import RECOVERING, RiskCurves, StateEvolution
+from priorscope.sensing import RiskCurves, StateEvolution
+from priorscope_app.marks.layout import text_width
 from priorscope_app.marks.marks import Axis, Curve, Dots, Entry, Face, Label, Listed, Mark, Maths, Panel
 from priorscope_app.marks.numerals import number
 from priorscope_app.modes.common_marks import PENDING, Pen, guide, look_of, note, rule_pen
@@ -66,7 +69,7 @@ def sensing_readouts(frame: LineFrame) -> dict[str, list[tuple[str, ...]]]:
         "sensing.table": [
             *((title, cells[name]) for name, title in DECODERS.items()),
             (_PRICE.text, price),
-            ("amounts to noise", number(sensing.effective_noise(scene))),
+            ("amounts to noise τ", number(sensing.effective_noise(scene))),
         ],
         "trial.table": [
             ("", "trial", "limit"),
@@ -94,7 +97,7 @@ def sensing_panel(frame: LineFrame) -> Panel:
     )
     span = frame.ranges.get("sensing_error") or frame.request.previous.get("sensing_error", (-3, 1))
     y = Axis("sensing_error", span, "error per unknown", "log")
-    marks: list[Mark] = [note(x, y, why_no_limit(scene) or PENDING)]
+    marks: list[Mark] = _message(frame, x, y, why_no_limit(scene) or PENDING)
     if evolution:
         ratios = _ratios(x.span, scene.view.sensing.ratio)
         errors = evolution.errors(ratios)
@@ -102,7 +105,7 @@ def sensing_panel(frame: LineFrame) -> Panel:
         marks = [
             *_ratio_marks(frame, x, y),
             *_curves(ratios, errors, y),
-            *_thresholds(evolution, x, y),
+            *_thresholds(evolution.risks.thresholds, x, y),
             *(
                 _landing(name, scene.view.sensing.ratio, each.error, y)
                 for name, each in _present_round(frame).items()
@@ -110,7 +113,24 @@ def sensing_panel(frame: LineFrame) -> Panel:
         ]
     hint = "Drag to set the ratio. Click the ring to set the noise that the problem amounts to."
     legend = (*_LINES.values(), _PRICE, _THRESHOLD) if not why_no_limit(scene) else ()
-    return drawing(Maths(r"$\mathrm{Limits}$"), "for a random Gaussian A", x, y, marks, hint, legend=legend)
+    title, caption = r"$\mathrm{Limits}$", "for a random Gaussian A"
+    if len("Limits  " + caption) > _room(frame):
+        title, caption = r"$\mathrm{Limits,\ Gaussian}\ A$", ""
+    return drawing(Maths(title), caption, x, y, marks, hint, legend=legend)
+
+
+def _room(frame: LineFrame) -> float:
+    """The width of a plot, in letters."""
+    return frame.request.size[0] / frame.request.em / text_width("n")
+
+
+def _message(frame: LineFrame, x: Axis, y: Axis, text: str) -> list[Mark]:
+    """In as many lines as a small panel needs."""
+    lines = textwrap.wrap(text, max(int(_room(frame)), 8))
+    step = 1.3 * frame.request.em / frame.request.size[1]
+    return [
+        replace(note(x, y, line), y=y.at(0.5 + step * (len(lines) / 2 - k))) for k, line in enumerate(lines)
+    ]
 
 
 def _ratios(span: Interval, present: float) -> Array:
@@ -141,15 +161,15 @@ def _curves(ratios: Array, errors: dict[str, Array], y: Axis) -> Iterator[Mark]:
         yield Curve(ratios, up[name], role, weight, dash, text, listed=Listed(y.label, errors[name]))
 
 
-def _thresholds(evolution: StateEvolution, x: Axis, y: Axis) -> Iterator[Mark]:
+def _thresholds(thresholds: dict[str, float], x: Axis, y: Axis) -> Iterator[Mark]:
     """Those that read alike share one mark, in ink."""
     groups: dict[str, list[str]] = {}
-    for rule in RECOVERING:
-        groups.setdefault(f"{evolution.threshold(rule):.2f}", []).append(rule)
+    for rule, ratio in thresholds.items():
+        groups.setdefault(f"{ratio:.2f}", []).append(rule)
     for place, (text, rules) in enumerate(groups.items()):
         ratio, role = (
-            evolution.threshold(rules[-1]),
-            _PENS[rules[-1]].role if len(rules) < len(RECOVERING) else "ink",
+            thresholds[rules[-1]],
+            _PENS[rules[-1]].role if len(rules) < len(thresholds) else "ink",
         )
         yield Curve(
             np.full(2, ratio), np.array([y.at(0), y.at(0.8)]), role, _THRESHOLD.weight, _THRESHOLD.dash
@@ -162,19 +182,22 @@ def _thresholds(evolution: StateEvolution, x: Axis, y: Axis) -> Iterator[Mark]:
 def _ratio_marks(frame: LineFrame, x: Axis, y: Axis) -> Iterator[Mark]:
     scene = frame.scene
     ratio, top = sensing.ring(scene, y.span)
-    noises = f"σ = {sensing.measurement_noise(scene):.3g} amounts to {sensing.effective_noise(scene):.3g}"
-    is_left = x.share(ratio) > 0.5
+    is_left, gap = x.share(ratio) > 0.5, 0.7 * frame.request.em / frame.request.size[0]
+    room = _room(frame) * (0.5 + abs(x.share(ratio) - 0.5) - gap)
+    short = f"τ = {sensing.effective_noise(scene):.3g}"
+    wordings = f"σ = {sensing.measurement_noise(scene):.3g} amounts to {short}", f"amounts to {short}"
+    noises = next((each for each in wordings if len(each) < room), short)
     yield guide(ratio, y.span)
     yield Dots(np.array([ratio]), np.array([top]), "estimate", "ring", is_handle=True)
     yield Label(
-        ratio + x.size * (-0.03 if is_left else 0.03), top, noises, "ink", (int(is_left), 0.5), backed=True
+        ratio + x.size * (-gap if is_left else gap), top, noises, "ink", (int(is_left), 0.5), backed=True
     )
 
 
 def _landing(name: str, ratio: float, error: float, y: Axis) -> Dots:
     errors = np.array([error])
     height = np.clip(_height(errors, y), *y.span)
-    return _dots(name, np.array([ratio]), height, 1.15, Listed(y.label, errors))
+    return _dots(name, np.array([ratio]), height, 1.5 if name == "soft" else 1.2, Listed(y.label, errors))
 
 
 def _dots(name: str, x: Array, y: Array, size: float, listed: Listed | None = None) -> Dots:
@@ -192,7 +215,7 @@ def trial_panel(frame: LineFrame) -> Panel:
     x, y = Axis("z", frame.ranges["z"], "true value"), Axis("trial_estimate", frame.ranges["z"], "estimate")
     y = y._replace(span=frame.ranges.get(y.name, y.span))
     waiting = "solving…" if frame.request.at_rest else PENDING
-    marks: list[Mark] = [note(x, y, why_no_limit(frame.scene) or waiting)]
+    marks: list[Mark] = _message(frame, x, y, why_no_limit(frame.scene) or waiting)
     caption, legend = "", tuple(_LINES[name] for name in ("bayes", "soft", "least_squares"))
     if solution := _solution(frame):
         count = min(frame.scene.view.sensing.rounds, max(map(len, solution.rounds.values())))
