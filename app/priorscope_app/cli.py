@@ -62,7 +62,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     group = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary, run, declare in (
         ("open", "open the window (the default)", commands.window, _window),
-        ("export", "write a figure, or a lesson's handout", commands.export, _export),
+        ("export", "write a figure, a web page, or a lesson's worksheet", commands.export, _export),
         ("report", "print the verdicts and figures", commands.report, _report),
         ("fit", "make a prior from a table, an image or a formula", commands.fit, _fit),
         ("regress", "Bayesian ridge beside least squares", commands.regress, _regress),
@@ -78,7 +78,7 @@ def _window(command: argparse.ArgumentParser) -> None:
 
 
 def _export(command: argparse.ArgumentParser) -> None:
-    command.add_argument("scene", help=_SCENE_HELP)
+    command.add_argument("scene", help=f"{_SCENE_HELP}; for .html and .pdf, a lesson too")
     command.add_argument("-o", "--output", required=True, type=Path, help="the suffix names the format")
     add = command.add_argument
     add("--panel", dest="panels", metavar="NAME", **_MANY)
@@ -135,7 +135,7 @@ def _by_format(add: Callable[..., object]) -> None:
         default=None,
         help="keep your rows and samples in the figure's scene",
     )
-    add("--sweep", metavar="SLIDER", help="what a GIF sweeps, such as noise or prior.scale")
+    add("--sweep", metavar="SLIDER", help="what a GIF or a web page sweeps, such as noise or prior.scale")
     add("--between", dest="sweep_between", type=_number, nargs=2, metavar=("FROM", "TO"))
     add("--frames", type=_count)
 

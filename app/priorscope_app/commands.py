@@ -1,12 +1,16 @@
 """What each command of the command line does."""
 
+import dataclasses
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from priorscope import Formula, InputError
+from priorscope.priors import refuse_unknown
+from priorscope.progress import watched_by
 from priorscope.scene_file import read_document
 from priorscope_app.export import files
 from priorscope_app.export import report as reports
@@ -15,7 +19,7 @@ from priorscope_app.io import curves, images, importing, samples
 from priorscope_app.io.atomic import reason
 from priorscope_app.io.files import locate, missing_parts, open_scene, save_scene
 from priorscope_app.io.kinds import Kind, refuse_other_kind
-from priorscope_app.io.lesson import lesson_from_json
+from priorscope_app.io.lesson import Lesson, lesson_from_json, lesson_of
 from priorscope_app.io.number_lists import typed_numbers
 from priorscope_app.io.tables.table import Table, read_table
 from priorscope_app.modes.line.family import family_of, named
@@ -53,6 +57,21 @@ def _tell(notes: Iterable[str]) -> None:
         print(f"priorscope: note: {note}", file=sys.stderr)
 
 
+@contextmanager
+def _progress() -> Iterator[None]:
+    """On one line of a terminal, which is cleared afterwards. A log gets none."""
+
+    def show(text: str) -> None:
+        if sys.stderr.isatty():
+            print(f"{text:4}", end="\r", file=sys.stderr, flush=True)
+
+    try:
+        with watched_by(lambda done: None if done is None else show(f"{done:.0%}")):
+            yield
+    finally:
+        show("")
+
+
 def _check_output(output: Path | None, kind: Kind) -> None:
     if output:
         with _about(output):
@@ -72,21 +91,58 @@ def export(options: Namespace) -> None:
     with _about(options.scene):
         document = read_document(locate(options.scene))
         lesson = lesson_from_json(document) if "steps" in document else None
-    _check_output(options.output, "handout" if lesson else "figure")
+    output, is_page = options.output, options.output.suffix.lower() in files.WEB_SUFFIXES
+    _check_output(output, "web page" if is_page else "handout" if lesson else "figure")
+    choices = {
+        key: value
+        for key, value in vars(options).items()
+        if key in FIGURE_CHOICES and value not in (None, [])
+    }
     if lesson:
-        from priorscope_app.export.handout import write_handout
-
-        with _about(options.output):
-            write_handout(lesson, options.output)
+        with _about(output):
+            _lesson_page(lesson, options) if is_page else _handout(lesson, output)
         return
-    scene = _raised(_with_family(_measured(_scene(options.scene), options), options), options)
-    with _about(options.output):
-        choices = {
-            key: value for key, value in vars(options).items() if key in FIGURE_CHOICES and value != []
-        }
-        files.export(
-            revised(scene, options.preset, overlays=options.overlays or None, **choices), options.output
+    scene = _raised(_with_family(_scene(options.scene), options), options)
+    with _about(output):
+        scene = revised(scene, options.preset, overlays=options.overlays or None, **choices)
+        _scene_page(scene, choices, options) if is_page else files.export(scene, output)
+
+
+def _handout(lesson: Lesson, output: Path) -> None:
+    from priorscope_app.export.handout import answer_key_of, write_handout
+
+    with _progress():
+        write_handout(lesson, output)
+    _tell([f"{output} is the worksheet, and {answer_key_of(output)} its answer key"])
+
+
+def _lesson_page(lesson: Lesson, options: Namespace) -> None:
+    given = {key for key, value in vars(options).items() if value not in (None, [])}
+    if given - {"run", "scene", "output", "theme", "title"}:
+        raise InputError(
+            "the page of a lesson shows its steps as they are, and takes only --title and --theme"
         )
+    _web_page(dataclasses.replace(lesson, title=options.title or lesson.title), options)
+
+
+def _scene_page(scene: Scene, choices: dict[str, Any], options: Namespace) -> None:
+    if options.preset or choices.keys() - {"panels", "sweep", "theme", "title"}:
+        raise InputError(
+            "of a figure's settings, a web page takes only --panel, --sweep, --title and --theme"
+        )
+    if options.panels:
+        scene = scene.with_view(panels=scene.view.figure.panels, maximised=None)
+    if options.sweep:
+        refuse_unknown("slider", [options.sweep], sliders(scene), "sweep")
+        scene = scene.with_view(sliders=(options.sweep,))
+    _web_page(lesson_of(scene, Path(options.scene).stem), options)
+
+
+def _web_page(lesson: Lesson, options: Namespace) -> None:
+    from priorscope_app.export.web.document import write_web_page
+
+    with _progress():
+        write_web_page(lesson, options.output, options.theme or "light")
 
 
 def _with_family(scene: Scene, options: Namespace) -> Scene:

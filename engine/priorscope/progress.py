@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from functools import partial
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -40,3 +41,15 @@ def watched_without_progress() -> AbstractContextManager[None]:
     """For one step of a longer job: it can still be stopped, but its own progress is not reported."""
     outer = _watcher.get()
     return watched_by(lambda _: outer(None) if outer else None)
+
+
+def in_parts(items: Sequence[Item]) -> Iterator[tuple[Item, AbstractContextManager[None]]]:
+    """Each item with a context, within which progress counts as that item's share of the whole."""
+    outer = _watcher.get()
+
+    def watch(index: int, done: float | None) -> None:
+        if outer:
+            outer(None if done is None else (index + done) / len(items))
+
+    for index, item in enumerate(tracked(items)):
+        yield item, watched_by(partial(watch, index))

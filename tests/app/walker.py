@@ -47,6 +47,8 @@ _LEFT_OUT = {
     "choose_panels",
     "manual",
     "handout",
+    "web_lesson",
+    "scene_page",
 }
 # These put other work in the window, or write it to a file.
 _REPLACING = re.compile("new|save.*|lesson_.*|close_lesson|next_step|previous_step")
@@ -269,7 +271,7 @@ class Walker:
 
     def use_editor(self, name=None):
         buttons = self.editor().buttons
-        name = name or self.pick(["Add this scene", *(each for each in buttons if each != "Handout…")])
+        name = name or self.pick(["Add this scene", *(each for each in buttons if not each.endswith("…"))])
         given_up = in_steps(*self.present_step()) if name in ("Delete", "Replace the scene") else ()
         with self.ledger.losing_nothing(*given_up):
             QTest.mouseClick(buttons[name], LEFT)

@@ -18,6 +18,7 @@ FORMATS = {
     "csv": "CSV of the curves",
     "gif": "Animated GIF",
 }
+WEB_SUFFIXES = (".html", ".htm")
 
 
 def export(scene: Scene, path: Path, settings: FigureSettings | None = None) -> None:

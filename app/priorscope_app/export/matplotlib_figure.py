@@ -77,7 +77,7 @@ def build_figure(page: Page, panels: Sequence[Panel], stamp: str = "") -> SceneF
             checkpoint()
             _add_panel(figure, page, panel, page.box(index, panel))
         for sample in page.samples(panels):
-            figure.add_artist(_sample_artist(sample, page))
+            figure.add_artist(sample_artist(sample, page))
         for text in page.texts:
             write(figure, page, text)
     return figure
@@ -120,7 +120,7 @@ def _shares(page: Page, x: Place, y: Place) -> tuple[Place, Place]:
     return x * page.em / page.width, 1 - y * page.em / page.height
 
 
-def _sample_artist(sample: Curve | Patch, page: Page) -> Artist:
+def sample_artist(sample: Curve | Patch, page: Page) -> Artist:
     x, y = _shares(page, sample.x, sample.y)
     if isinstance(sample, Patch):
         return patch_artist(sample.paint, x, y, page.theme, page.em)

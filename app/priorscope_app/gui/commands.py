@@ -112,6 +112,7 @@ def _on_panel(window: Parts, act: Callable[..., None], *arguments: object) -> No
 
 def _file(window: Parts) -> list[Command]:
     documents, imports, exports = window.documents, window.imports, window.exports
+    take_home = window.lessons.take_home
     return [
         Command("new", "&New", documents.new, "Ctrl+N"),
         Command("open", "&Open…", imports.choose_scene, "Ctrl+O"),
@@ -124,6 +125,11 @@ def _file(window: Parts) -> list[Command]:
         SECTION,
         Command("export", "&Export…", exports.ask, "Ctrl+E", "export"),
         Command("export_panel", "Export this &panel…", exports.ask_for_panel, "Ctrl+Shift+E"),
+        Command(
+            "scene_page",
+            "Export as a &web page…",
+            lambda: take_home.scene_page(window.frames.scene_as_shown()),
+        ),
         Command("screenshot", "Save a screens&hot", exports.save_screenshot, "F12"),
         SECTION,
         Command("quit", "&Quit", window.close, "Ctrl+Q"),
@@ -314,7 +320,8 @@ def _lessons(window: Parts) -> Iterator[Command]:
     yield Command("previous_step", "&Previous step", partial(lessons.turn, -1), "PgUp", "caret-left")
     yield Command("editor", "Lesson &editor", window.editor.toggleViewAction().trigger, "Ctrl+L")
     yield Command("save_scene", "&Save this scene alone…", window.documents.save_copy_of_scene)
-    yield Command("handout", "Export a &handout…", lessons.export_handout)
+    yield Command("web_lesson", "Export the lesson as a &web page…", lessons.take_home.lesson_page)
+    yield Command("handout", "Export a works&heet and its answer key…", lessons.take_home.handout)
     yield Command("close_lesson", "&Close the lesson", lessons.close)
 
 

@@ -1,7 +1,6 @@
 """What can be done with a lesson: opening it, stepping through it, and rearranging it."""
 
 import dataclasses
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -9,9 +8,8 @@ from PySide6.QtWidgets import QWidget
 
 from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.open_lesson import Use
-from priorscope_app.gui.questions import ask_where
 from priorscope_app.gui.session import Session
-from priorscope_app.gui.tasks import Task
+from priorscope_app.gui.take_home import TakeHome
 from priorscope_app.io.lesson import Lesson
 from priorscope_app.scene import navigation
 from priorscope_app.scene.controls import Edit
@@ -23,6 +21,7 @@ class Lessons(QObject):
         super().__init__(window)
         self._window, self._session, self._documents = window, session, documents
         self._open = documents.lesson
+        self.take_home = TakeHome(window, session, documents)
 
     @property
     def lesson(self) -> Lesson:
@@ -150,19 +149,3 @@ class Lessons(QObject):
         self._documents.free_canvas()
         lesson.splice(index, index, step)
         self.go_to(lesson.index)
-
-    def export_handout(self) -> None:
-        from priorscope_app.export.handout import write_handout
-
-        tell, suggestion = self._session.noticed.emit, self._documents.folder / "handout.pdf"
-        if not self.lesson.steps:
-            tell("There is no lesson", "Open one, or build one with the lesson editor.")
-        elif path := ask_where(self._window, "Export a handout", suggestion, "PDF (*.pdf)", "handout"):
-            work = partial(write_handout, self.lesson, path)
-            Task(
-                self._window,
-                "Making the handout…",
-                work,
-                lambda _: tell("Exported", str(path)),
-                partial(tell, "Nothing was exported"),
-            )

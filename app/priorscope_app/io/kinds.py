@@ -9,14 +9,16 @@ from priorscope.scene_file import read_document
 from priorscope_app.io.files import is_figure
 from priorscope_app.io.spreadsheets import POSTERIOR_COLUMNS
 
-Kind = Literal["scene", "lesson", "figure", "handout", "table of posteriors"]
+Kind = Literal["scene", "lesson", "figure", "handout", "web page", "table of posteriors"]
 
 
 _OTHER = "something else"
 _DATA = "a table of data"
 # An export can be made again, so it may replace any file but these.
-_PROTECTED = {"figure": ("a scene", "a lesson", _DATA), "handout": ("a scene", "a lesson", _DATA, "a figure")}
-_PROTECTED["table of posteriors"] = _PROTECTED["handout"]
+_WORK = ("a scene", "a lesson", _DATA)
+_PROTECTED = {"figure": _WORK} | dict.fromkeys(
+    ("handout", "web page", "table of posteriors"), (*_WORK, "a figure")
+)
 
 
 def refuse_other_kind(path: Path, kind: Kind) -> None:

@@ -35,6 +35,11 @@ class Lesson:
         return dataclasses.replace(self, steps=(*self.steps[:start], *steps, *self.steps[stop:]))
 
 
+def lesson_of(scene: Scene, name: str) -> Lesson:
+    """With the scene as its one step, under the title of its figure if it has one."""
+    return Lesson(scene.view.figure.title or name, (LessonStep("", "", scene),))
+
+
 def open_lesson(path: Path) -> Lesson:
     return lesson_from_json(read_document(path))
 

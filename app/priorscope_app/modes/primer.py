@@ -1,6 +1,9 @@
 """What a mode tells a newcomer."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
+
+from priorscope_app.marks.marks import Axis, Mark, Panel
 
 
 class Stop(NamedTuple):
@@ -12,6 +15,17 @@ class Stop(NamedTuple):
     text: str
 
 
+class Hatching(NamedTuple):
+    """One line of the key on a worksheet or a web page. Its marks fill the unit square."""
+
+    marks: tuple[Mark, ...]
+    meaning: str
+
+
+def sample_of(marks: Sequence[Mark]) -> Panel:
+    return Panel("", "", "", Axis("", (0, 1)), Axis("", (0, 1)), marks)
+
+
 class Primer(NamedTuple):
     hint: str = ""
     """What to try first."""
@@ -20,6 +34,9 @@ class Primer(NamedTuple):
     gestures: tuple[tuple[str, str], ...] = ()
     """What the pointer does in this mode alone, and how."""
     stops: tuple[Stop, ...] = ()
+    hatchings: tuple[Hatching, ...] = ()
+    stated: tuple[str, ...] = ()
+    """The controls that, with the sliders, give a scene's parameters: their keys, up to the first dot."""
 
 
 NOISE_STOP = Stop(

@@ -95,7 +95,8 @@ class LessonEditor(QDockWidget):
             {
                 "Bring back": lessons.bring_back,
                 "Save": self._documents.save,
-                "Handout…": lessons.export_handout,
+                "Handout…": lessons.take_home.handout,
+                "Web page…": lessons.take_home.lesson_page,
             },
         ]
         for actions in rows:

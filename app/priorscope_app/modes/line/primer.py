@@ -1,6 +1,9 @@
 """What the 1-D mode tells a newcomer."""
 
-from priorscope_app.modes.primer import NOISE_STOP, WHERE_HELP_IS, Primer, Stop
+import numpy as np
+
+from priorscope_app.marks.marks import Bands
+from priorscope_app.modes.primer import NOISE_STOP, WHERE_HELP_IS, Hatching, Primer, Stop
 
 PRIMER = Primer(
     hint="Draw on the prior, or drag the noise past σ* and watch the hatching vanish.",
@@ -17,6 +20,8 @@ PRIMER = Primer(
         ("Move the probe", "Drag in a panel against y or z"),
         ("Delete a spike or a component", "Right-click it"),
     ),
+    hatchings=(Hatching((Bands(np.array([[0.0, 1.0]]), "failure"),), "φ is not convex here"),),
+    stated=("prior",),
     stops=(
         Stop(
             "panel",

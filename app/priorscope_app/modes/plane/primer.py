@@ -1,6 +1,12 @@
 """What the 2-D mode tells a newcomer."""
 
-from priorscope_app.modes.primer import NOISE_STOP, WHERE_HELP_IS, Primer, Stop
+import numpy as np
+
+from priorscope_app.marks.marks import Region
+from priorscope_app.modes.primer import NOISE_STOP, WHERE_HELP_IS, Hatching, Primer, Stop
+
+_SQUARE = np.array([0.0, 1, 1, 0, 0]), np.array([0.0, 0, 1, 1, 0])
+_ONE_WAY, _BOTH_WAYS = Region(*_SQUARE, "failure"), Region(*_SQUARE, "double failure")
 
 PRIMER = Primer(
     hint="Paint on the prior, or drag the noise's ellipse on the evidence.",
@@ -18,6 +24,11 @@ PRIMER = Primer(
         ("Shape a Gaussian, the noise or A", "Drag a ring"),
         ("Delete an atom or a component", "Right-click it"),
     ),
+    hatchings=(
+        Hatching((_ONE_WAY,), "φ is not convex: one direction bends down"),
+        Hatching((_ONE_WAY, _BOTH_WAYS), "both directions bend down"),
+    ),
+    stated=("prior", "h"),
     stops=(
         Stop(
             "panel",
