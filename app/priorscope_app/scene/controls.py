@@ -41,6 +41,8 @@ class Slider(Control):
     """On one line, for a short label."""
     follows: str | None = None
     """While set, the slider shows the frame's mark of this name in place of `value`."""
+    can_vary: bool = True
+    """False where it changes no curve that a family could show."""
 
     @property
     def reach(self) -> Interval:

@@ -112,6 +112,9 @@ class SliderRow(Row[Slider]):
         self.grid.addWidget(self.label, 0, 0)
         for column, widget in enumerate((self.vary, self.play, self.field), 2):
             self.grid.addWidget(widget, 0, column)
+        if not control.can_vary:
+            self.vary.setEnabled(False)
+            self.vary.hide()
         if control.is_compact:
             self.grid.setColumnMinimumWidth(0, 26)
             self.grid.setHorizontalSpacing(3)

@@ -136,7 +136,9 @@ def ratio_gesture(stage: Stage, start: Pointer) -> Gesture | None:
 
 def sensing_controls(scene: Scene) -> Iterator[Control]:
     hint = "Measurements for each unknown. Or drag in the panel."
-    yield Slider("ratio", "Ratio δ", scene.view.sensing.ratio, USUAL_RATIOS, with_ratio, hint=hint)
+    yield Slider(
+        "ratio", "Ratio δ", scene.view.sensing.ratio, USUAL_RATIOS, with_ratio, hint=hint, can_vary=False
+    )
     if why_no_limit(scene):
         return
     yield Readout("sensing.table", "Errors for each unknown")

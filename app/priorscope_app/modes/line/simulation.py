@@ -78,7 +78,9 @@ def started(scene: Scene) -> Scene:
 
 def draws_slider(scene: Scene) -> Slider:
     hint = "How many times z is drawn, observed and estimated"
-    return Slider("draws", "Draws", scene.view.draws, (1, MOST_DRAWS), with_draws, "log", hint)
+    return Slider(
+        "draws", "Draws", scene.view.draws, (1, MOST_DRAWS), with_draws, "log", hint, can_vary=False
+    )
 
 
 def simulation_controls(scene: Scene) -> Iterator[Control]:

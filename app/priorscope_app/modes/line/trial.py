@@ -67,7 +67,9 @@ def rounds_slider(scene: Scene) -> Slider:
         return with_sensing(scene, rounds=int(count))
 
     hint = "How long message passing and the lasso have run"
-    return Slider("rounds", "Rounds", scene.view.sensing.rounds, (1, MOST_ROUNDS), apply, "log", hint)
+    return Slider(
+        "rounds", "Rounds", scene.view.sensing.rounds, (1, MOST_ROUNDS), apply, "log", hint, can_vary=False
+    )
 
 
 def trial_controls(scene: Scene) -> Iterator[Control]:
