@@ -132,6 +132,11 @@ def test_a_phone_gets_one_column_with_the_slider_in_reach(visit, expect):
     page.locator("#step-1 .cover").first.tap()
     expect(page.locator('#step-1 [data-slot="panel.psi"]')).to_be_visible()
     expect(page.locator("#step-1 .slider")).to_be_in_viewport(ratio=1)
+    page.evaluate("scrollTo(0, 0)")
+    track = page.locator("#step-1 .slider input").bounding_box()
+    page.touchscreen.tap(track["x"] + track["width"] - 5, track["y"] + track["height"] / 2)
+    page.locator("#step-1 .cover").last.tap()
+    expect(page.locator("#step-1 .brief strong:visible")).to_have_text("φ is convex")
     for number in "1234":
         page.get_by_role("link", name=number).tap()
         expect(page.locator(f"#step-{number}")).to_be_visible()

@@ -82,7 +82,7 @@ class SvgDrawer:
         yield Markup("</svg>")
 
     def _shaded(self, shares: Array) -> NDArray[np.uint8]:
-        return self._theme.shades[(shares * 255.5).astype(int)]
+        return np.asarray(self._theme.shades[(shares * 255.5).astype(int)], np.uint8)
 
     def _stroke(self, role: str, width: float) -> dict[str, str]:
         return {"stroke": self._theme[role], "stroke-width": f"{width:.3g}"}
