@@ -12,6 +12,7 @@ import priorscope as ps
 from priorscope_app.cli import main
 from priorscope_app.io.files import open_scene
 from priorscope_app.io.tables.table import read_table
+from priorscope_app.modes.regression.importing import covariance_from
 
 CLEAN = "größe,x,y\n1.5,2,-0.25\n2.25,1000,3\n-4,7,0.001\n"
 VALUES = [[1.5, 2, -0.25], [2.25, 1000, 3], [-4, 7, 0.001]]
@@ -206,6 +207,11 @@ def test_a_prior_covariance_is_matched_to_the_features_by_name(written, capsys):
     prior = np.array([[2, 1], [1, 4]])
     found = json.loads(capsys.readouterr().out)["bayes"]["coefficients"]
     assert [found["a"], found["b"]] == pytest.approx(prior @ np.linalg.solve(prior + np.eye(2), [1, 2]))
+
+
+def test_a_covariance_keeps_a_first_column_that_counts(written):
+    matrix = covariance_from(read_table(written("1 2 3\n2 5 7\n3 7 14\n")), ["a", "b", "c"])
+    assert matrix == ((1, 2, 3), (2, 5, 7), (3, 7, 14))
 
 
 def test_fit_makes_a_scene_of_each_kind_of_source(written, tmp_path):

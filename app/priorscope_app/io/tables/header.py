@@ -11,7 +11,6 @@ from priorscope import InputError
 from priorscope_app.io.numerals import value
 from priorscope_app.io.tables.cells import (
     BLANK,
-    COMMENT_MARK,
     COUNTED,
     NUMBER,
     SPOILED,
@@ -20,10 +19,9 @@ from priorscope_app.io.tables.cells import (
     is_whole,
     kind,
 )
+from priorscope_app.io.tables.names import are_units, names_in, under_headings
 from priorscope_app.scene.phrases import counted, listed
 
-_UNIT = r"(?:[kcmµμunMG]?(?:m|g|s|l|L|V|A|W|J|N|Pa|Hz|mol)|dL|K|h|min|sec|days?|years?|lbs?|in|ft|°.?|%|1)"
-_UNITS = re.compile(rf"[(\[]\D.*[)\]]|{_UNIT}[\^²³\d]*(?:[/·* ]{_UNIT}[-\^²³\d]*)*|[$€£]|USD|EUR|units?|-?")
 _YEARS = range(1700, 2200)
 
 
@@ -37,6 +35,25 @@ class Layout(NamedTuple):
     numeric: list[int]
     """The columns that are mostly numbers."""
     notes: list[str]
+
+
+class _Rank(NamedTuple):
+    """How well a row would serve as the header. Each field counts only where those before it tie."""
+
+    words: int
+    """Distinct ones, over the columns of numbers."""
+    is_unmarked: bool
+    is_not_units: bool
+    is_full: bool
+    adjoins_next: bool
+    has_no_number: bool
+    is_one_word: bool
+    place: int
+
+    @property
+    def merit(self) -> tuple[int, ...]:
+        """Rows that tie in this are two readings."""
+        return self.words, self.is_unmarked, self.is_not_units, self.is_full
 
 
 class Head:
@@ -101,7 +118,7 @@ class Head:
             return best, [self._two_readings(first, False)]  # what is above it may be a title
         if self._in_numeric(best).count(WORD) < 2 and {NUMBER, COUNTED} & set(self._kinds[best]):
             return best, [self._two_readings(best, True)]
-        rivals = [k for k in others if abs(k - best) == 1 and self._rank(k)[:3] == self._rank(best)[:3]]
+        rivals = [k for k in others if abs(k - best) == 1 and self._rank(k).merit == self._rank(best).merit]
         line, other = self._rows[best].line, self._rows[(rivals or ranked)[0]].line
         note = f"Line {line} was read as the header. It could also be line {other} (--header-line {other})."
         return best, [note] * bool(rivals and not self._rows[best].is_marked)
@@ -166,10 +183,10 @@ class Head:
         row = self._rows[index]
         has_values = bool({NUMBER, SPOILED, COUNTED} & set(self._kinds[index]))
         is_ruled = not re.search(r"[\w?.]", "".join(row.cells))
-        return self._is_units(index) or is_ruled or (not has_values and self._rank(index)[0] > 1)
+        return self._is_units(index) or is_ruled or (not has_values and self._rank(index).words > 1)
 
     def _is_units(self, index: int) -> bool:
-        return NUMBER not in self._kinds[index] and all(map(_UNITS.fullmatch, self._names(index)))
+        return NUMBER not in self._kinds[index] and are_units(self._names(index))
 
     def _could_be_header(self, index: int) -> bool:
         names = self._names(index)
@@ -188,8 +205,7 @@ class Head:
         steps = _rising(values)
         return bool(words and steps and (kinds[0] == WORD or (len(steps) > 1 and steps[0] in _YEARS)))
 
-    def _rank(self, index: int) -> tuple[int, ...]:
-        """The best header names most columns of numbers. Only on a tie do its looks and its place count."""
+    def _rank(self, index: int) -> _Rank:
         names, row = self._names(index), self._rows[index]
         words = {names[k] for k in self._numeric if k < len(names) and kind(names[k]) == WORD}
         is_set_apart = index + 1 < len(self._rows) and self._rows[index + 1].line > row.line + 1
@@ -199,16 +215,15 @@ class Head:
             if self._delimiter == " "
             else len(self._numeric) == self._width == 2
         )
-        has_number = NUMBER in self._kinds[index]
-        return (
-            len(words),
-            not row.is_marked,
-            not self._is_units(index),
-            all(names[k] for k in self._filled[1:] if k < len(names)),
-            not is_set_apart,
-            not has_number,
-            self._width == 1 and not could_be_title,
-            index if could_be_title or row.is_marked else -index,
+        return _Rank(
+            words=len(words),
+            is_unmarked=not row.is_marked,
+            is_not_units=not self._is_units(index),
+            is_full=all(names[k] for k in self._filled[1:] if k < len(names)),
+            adjoins_next=not is_set_apart,
+            has_no_number=NUMBER not in self._kinds[index],
+            is_one_word=self._width == 1 and not could_be_title,
+            place=index if could_be_title or row.is_marked else -index,
         )
 
     def _is_numbered_header(self, index: int) -> bool | None:
@@ -235,15 +250,7 @@ class Head:
 
     def _names(self, index: int) -> list[str]:
         row = self._rows[index]
-        names = [re.sub(r"^'(.*)'$", r"\1", " ".join(cell.split())) for cell in row.cells]
-        if mark := COMMENT_MARK.match(names[0]):
-            bare = names[0][mark.end() :]
-            if self._delimiter == " " and not bare and len(names) > 1:
-                names = names[1:]
-            elif bare and bare not in names and not any(each.startswith(mark[1]) for each in names[1:]):
-                names[0] = bare  # a column may be named # or % fat, but then there is a sign of it
-        if self._delimiter == " " and len(names) > self._width:
-            names = _rejoined(names, self._width)
+        names = names_in(row, self._delimiter, self._width)
         if not self._delimiter:
             return names + [""] * (self._width - len(names))
         if len(names) == self._width - 1 and not row.is_marked and self._has_row_names():
@@ -261,31 +268,10 @@ class Head:
         return len(set(cells)) == len(cells) and (0 not in self._numeric or all(map(is_whole, cells)))
 
     def _full_names(self, index: int) -> list[str]:
-        """A merged heading above tells equal names apart, and stands in for missing ones."""
         names = self._names(index)
         names += [""] * (self._width - len(names))
-        if not index or self._delimiter == " " or sum(map(bool, above := self._names(index - 1))) < 2:
-            return names
-        counts, heading = Counter(names), ""
-        for k, own in enumerate((above + [""] * len(names))[: len(names)]):
-            heading = own or heading
-            if not names[k] or counts[names[k]] > 1:
-                names[k] = f"{heading} {names[k]}".strip() if names[k] else own
-        return names
-
-
-def _rejoined(words: list[str], width: int) -> list[str]:
-    """Names that spaces cut into too many: a label such as "Data:" goes, and units join their names."""
-    words = words[bool(re.fullmatch(r".*:|\W+", words[0])) :]
-    if width == 1:
-        return [" ".join(words)]
-    names: list[str] = []
-    for word in words:
-        if names and word.startswith(("(", "[")):
-            names[-1] += f" {word}"
-        else:
-            names.append(word)
-    return names
+        above = self._names(index - 1) if index and self._delimiter != " " else []
+        return under_headings(names, above) if sum(map(bool, above)) > 1 else names
 
 
 def _rising(cells: list[str]) -> list[int]:

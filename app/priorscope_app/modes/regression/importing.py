@@ -19,7 +19,8 @@ MOST_FEATURES = 20_000
 
 def covariance_from(table: Table, features: Sequence[str]) -> Matrix:
     """If its header names the features, the matrix may be in any order."""
-    values, _ = table.complete_rows(names := table.measured)
+    names = table.numeric if len(table.numeric) == len(features) else table.measured
+    values, _ = table.complete_rows(names)
     if values.shape != (len(features), len(features)) or len(values) != len(table.lines):
         raise ps.InputError(
             f"the covariance must be {len(features)} × {len(features)} with no gaps, "
