@@ -264,7 +264,7 @@ class Head:
         return is_bare and bool(below) and all(self._kinds[k][0] != BLANK for k in below)
 
     def _has_row_names(self) -> bool:
-        cells = [self._rows[k].cells[0] for k in self._typical]
+        cells = [cell for k in self._typical if (cell := self._rows[k].cells[0].strip())]
         return len(set(cells)) == len(cells) and (0 not in self._numeric or all(map(is_whole, cells)))
 
     def _full_names(self, index: int) -> list[str]:
