@@ -36,7 +36,7 @@ def exact_marginals(prior: GaussianSet, gain: Array, u: Array) -> Marginals:
     stacked = np.zeros((len(choices), len(u) + count, count + 1))
     stacked[:, : len(u), :-1], stacked[:, : len(u), -1] = gain * widths[:, None], u - centres @ gain.T
     stacked[:, len(u) :, :-1] = np.eye(count)
-    triangle = floats(np.linalg.qr(stacked, mode="r"))
+    triangle = floats(floats(np.linalg.qr(stacked, mode="r")))
     roots = widths[:, :, None] * np.linalg.inv(triangle[:, :count, :count])
     means = centres + (roots @ triangle[:, :count, -1:])[..., 0]
     stds = np.linalg.norm(roots, axis=2)

@@ -4,6 +4,7 @@ This is y = Az + b with a Gaussian prior. One QR factorisation and one SVD reduc
 after which no weight, noise level or prior width costs anything that grows with the rows.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Literal, NamedTuple, overload
@@ -75,6 +76,7 @@ class Regression:
     `X` has a row for each of `y`, and a column for each feature. `prior_cov` is the identity unless
     given. With `intercept`, c is fitted and not penalised. With `standardize`, the prior is on the
     coefficients of features of unit sample variance; results are always in the columns' own units.
+    Without an intercept there may be no rows, and the posterior is then the prior.
 
     >>> model = ps.Regression([1, 2, 3], [2, 4, 6])
     >>> model.fit(noise_std=1, prior_std=1).bayes.coefficients.round(3)
@@ -99,10 +101,12 @@ class Regression:
         self._dimensions = self.rows - intercept
         if len(self.y) != self.rows:
             raise InputError(f"X has {self.rows} rows but y has {len(self.y)}")
-        if not self.features or self._dimensions < 1:
-            raise InputError(f"a regression needs at least one feature and {1 + intercept} complete rows")
+        if not self.features:
+            raise InputError("a regression needs at least one feature")
+        if intercept and self.rows < 2:
+            raise InputError("an intercept with no prior needs at least 2 complete rows")
         # Measured from the first row, a constant column centres to zero and an offset costs no digits.
-        self._first = np.append(self.X[0], self.y[0]) * intercept
+        self._first = np.append(self.X[0], self.y[0]) if intercept else np.zeros(self.features + 1)
         self._rest = np.zeros_like(self._first)
         if intercept:
             self._rest = sum(self._centred(block).sum(axis=0) for block in self._blocks()) / np.array(
@@ -171,7 +175,7 @@ class Regression:
             errors -= centred[:, -1:]
             errors /= np.maximum(self._dimensions / self.rows - scores**2 @ inverse, 1e-15)
             total += np.einsum("nw,nw->w", errors, errors)
-        return floats(total / self.rows)
+        return floats(total / (self.rows or np.nan))
 
     def log_evidence(
         self, weights: ArrayLike, noise_std: float | None = None, prior_std: float | None = None
@@ -234,7 +238,9 @@ class Regression:
         if prior is not None:
             if prior_std is not None or self._factor is not None:
                 raise InputError("a prior on each coefficient takes the place of prior_std and prior_cov")
-            return self._fit_with(as_prior(prior), self.fit(noise_std, refine=False))
+            # Where the target is all zero, so is ridge, at any width.
+            ridge = self.fit(noise_std, None if self.reduced_y.any() else 1, refine=False)
+            return self._fit_with(as_prior(prior), ridge)
         prior_std = 1.0 if prior_std is None and self._factor is not None else prior_std
         for name, value in (("noise_std", noise_std), ("prior_std", prior_std)):
             if value is not None and numbers(name, value, 0) < SMALLEST:
@@ -254,6 +260,21 @@ class Regression:
         """Σ₀, in the columns' own units."""
         factor = self._from_white(np.eye(self.features))
         return fit.prior_std**2 * factor @ factor.T
+
+    def covariances(self, fit: Fit, chosen: Sequence[int]) -> tuple[Array, Array]:
+        """Of the `chosen` coefficients under the prior, and under the posterior of a `fit`.
+
+        >>> model = ps.Regression([1, 2, 3], [2, 4, 6])
+        >>> [cov.round(3) for cov in model.covariances(model.fit(1, 1), [0])]
+        [array([[1.]]), array([[0.333]])]
+        """
+        picked = list(chosen)
+        rows = floats(np.c_[picked] == np.arange(self.features))
+        rows = (rows if self._factor is None else self._factor[picked]) * self._units[picked, None]
+        seen = self._directions[picked]
+        unseen = fit.prior_std * (rows - seen @ self._right.T) * (self.rank < self.features)
+        posterior = fit.noise_std**2 * seen / self._spectrum(fit.weight) @ seen.T + unseen @ unseen.T
+        return fit.prior_std**2 * rows @ rows.T, posterior
 
     def penalty_rows(self, fit: Fit, coefficients: Array) -> Array:
         """Σ₀^(−½)·w, for w as a vector or as columns."""
@@ -336,9 +357,8 @@ class Regression:
         from scipy.optimize import minimize_scalar
 
         if not self.reduced_y.any():
-            raise InputError(
-                "the target does not vary, so the evidence cannot choose the noise or the prior's width"
-            )
+            cause = "the target does not vary" if self.rows else "there are no rows"
+            raise InputError(f"{cause}, so the evidence cannot choose the noise or the prior's width")
         spread = float(self.reduced_y @ self.reduced_y) / self._dimensions
         natural = (
             spread / prior_std**2
