@@ -10,12 +10,12 @@ from priorscope_resources import resource
 rng = np.random.default_rng(4)
 
 
-def write(name, X, weights, noise, is_toy=False):
+def write(name, X, weights, noise):
     y = 1 + X @ weights + noise * rng.normal(size=len(X))
-    features = ("x",) if is_toy else tuple(f"x{k + 1}" for k in range(X.shape[1]))
+    features = tuple(f"x{k + 1}" for k in range(X.shape[1]))
     data = Dataset((*features, "y"), np.round(np.column_stack([X, y]), 2))
     save_scene(
-        regression_scene(Study(Design(data, "y", features), is_toy=is_toy)),
+        regression_scene(Study(Design(data, "y", features))),
         resource("scenes", f"{name}.json"),
     )
 
@@ -29,4 +29,3 @@ def correlated(rows, columns, correlation):
 write("eight-features", correlated(30, 8, 0.7), np.array([1.2, -0.8, 0.6, 0.4, 0, 0, -0.3, 0.9]), 1.6)
 write("collinear-pair", correlated(16, 2, 0.9), np.array([1.0, 0.6]), 1.4)
 write("more-features-than-rows", correlated(20, 40, 0.3), rng.normal(size=40) / 2, 2)
-write("toy-line", np.linspace(-2, 2, 6)[:, None], np.array([0.8]), 0.9, is_toy=True)

@@ -225,6 +225,7 @@ def _regress(command: argparse.ArgumentParser) -> None:
         metavar="TABLE",
         help="the prior's covariance is S squared times this matrix",
     )
+    add("--prior", metavar="SCENE", help="that scene's 1-D prior on each coefficient, beside ridge and lasso")
     add("--standardize", action="store_true")
     add("--no-intercept", dest="intercept", action="store_false")
     add("--json", action="store_true")

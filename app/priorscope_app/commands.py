@@ -26,7 +26,7 @@ from priorscope_app.modes.line.family import family_of, named
 from priorscope_app.modes.line.question import answer_in, in_words, with_nearest_prior, with_rule_error
 from priorscope_app.modes.line.sensing import with_ratio
 from priorscope_app.modes.registry import sliders, varied
-from priorscope_app.modes.regression.edits import study_of, with_design
+from priorscope_app.modes.regression.edits import study_of, with_design, with_prior_of
 from priorscope_app.modes.regression.importing import covariance_from, regression_from
 from priorscope_app.scene.navigation import with_panel
 from priorscope_app.scene.problems import MatrixProblem, ScalarProblem
@@ -241,6 +241,12 @@ def regress(options: Namespace) -> None:
             cov = covariance_from(read_table(options.prior_cov), study_of(scene).design.features)
     scene = with_design(scene, prior_cov=cov, intercept=options.intercept, standardize=options.standardize)
     scene = scene.with_problem(noise_std=options.noise_std, prior_std=options.prior_std)
+    if options.prior:
+        if options.prior_std is not None or options.prior_cov:
+            raise InputError("--prior takes the place of --prior-std and --prior-cov")
+        source = _scene(options.prior)
+        with _about(options.prior):
+            scene = with_prior_of(scene, source)
     text = reports.written(scene.with_problem(notes=tuple(notes)) if notes else scene, options.json)
     if options.output:
         with _about(options.output):

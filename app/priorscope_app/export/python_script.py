@@ -10,6 +10,7 @@ from priorscope import Prior
 from priorscope.scene_file import VERSION
 from priorscope_app.export.page import Page
 from priorscope_app.io.records import to_json
+from priorscope_app.modes.mode import Recipe
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.figure import FigureSettings
 from priorscope_app.scene.scene import Scene
@@ -18,18 +19,31 @@ _NOT_PASSED = ("panels", "maximised", "ranges", "h", "figure")
 
 
 def script(scene: Scene) -> str:
-    prior, (arguments, y, remark) = scene.problem.estimator().prior, MODES[scene.mode].recipe(scene)
-    given = ", ".join(f"{name}={_written(value)}" for name, value in arguments.items())
-    statements = [f"prior = {_written(prior)}", f"est = ps.Estimator(prior, {given})", f"y = {_written(y)}"]
-    body = [f"# {remark}"] * bool(remark) + [*map(_wrapped, statements), "print(est.psi(y))"]
+    recipe = MODES[scene.mode].recipe(scene)
+    body = [f"# {recipe.remark}"] * bool(recipe.remark) + [*map(_wrapped, _statements(scene, recipe))]
     imports, ending = ["import priorscope as ps", "import priorscope_app"], 'if __name__ == "__main__":'
     return "\n".join([*imports, "", *body, "", *_drawing(scene), ending, "    figure.show()", ""])
+
+
+def _statements(scene: Scene, recipe: Recipe) -> Iterator[str]:
+    written = {name: _written(value) for name, value in recipe.arguments.items()}
+    if recipe.is_regression:
+        yield f"prior = {written['prior']}"
+        yield f"model = ps.Regression({written['X']}, {_written(recipe.y)}, intercept=False)"
+        yield f"fit = model.fit({written['noise_std']}, prior=prior)"
+        yield 'print(fit.bayes.coefficients, "exact" if fit.is_exact else "approximate")'
+        return
+    yield f"prior = {_written(scene.problem.estimator().prior)}"
+    yield f"est = ps.Estimator(prior, {', '.join(f'{name}={text}' for name, text in written.items())})"
+    yield f"y = {_written(recipe.y)}"
+    yield "print(est.psi(y))"
 
 
 def _drawing(scene: Scene) -> Iterator[str]:
     """Of `est`, which the user may go on to change. A regression's panels need its rows instead."""
     view, A = scene.view, scene.problem.estimator().observation.A
-    if scene.problem.prior is None:
+    needs_rows = "regression" in scene.problem.entries()
+    if needs_rows:
         yield _wrapped(f"scene = {_written(to_json({'version': VERSION, **scene.problem.entries()}))}")
     ranges = {
         name: [float(f"{axis.read(end):.12g}") for end in axis.span]
@@ -41,7 +55,7 @@ def _drawing(scene: Scene) -> Iterator[str]:
     if np.linalg.matrix_rank(A) < A.shape[1]:
         options["h"] = view.h
     yield "figure = priorscope_app.figure("
-    yield "    scene," if scene.problem.prior is None else "    est,"
+    yield "    scene," if needs_rows else "    est,"
     yield from (f"    {_wrapped(f'{key}={_written(value)},')}" for key, value in options.items() if value)
     yield ")"
 

@@ -24,15 +24,17 @@ from priorscope_app.gui.plots.grid import PanelGrid
 from priorscope_app.gui.plots.panel_view import PanelView
 from priorscope_app.gui.presenter import Presenter
 from priorscope_app.gui.session import Session
-from priorscope_app.io.gallery import titles
+from priorscope_app.io.gallery import bundled, titles
 from priorscope_app.marks.theme import THEMES, load_theme
 from priorscope_app.modes.line import simulation, trial
 from priorscope_app.modes.line.edits import made_log_concave
 from priorscope_app.modes.line.family import pinned
 from priorscope_app.modes.registry import MODES
+from priorscope_app.modes.regression.edits import with_prior_of
 from priorscope_app.scene import comparing, navigation, prior_edits
 from priorscope_app.scene.gesture import Tool, Toolbox
 from priorscope_app.scene.inking import without_ink
+from priorscope_app.scene.problems import ScalarProblem
 from priorscope_resources import named
 
 _TOOLS: dict[Tool, tuple[str, str, str]] = {
@@ -138,6 +140,11 @@ def _file(window: Parts) -> list[Command]:
 
 def _edit(window: Parts) -> list[Command]:
     session = window.session
+
+    def take_line_prior() -> None:
+        line = session.scenes.get(ScalarProblem.mode) or bundled(MODES[ScalarProblem.mode].first_scene)
+        session.edit("Take the 1-D prior", partial(with_prior_of, source=line))
+
     return [
         Command("undo", "&Undo", session.undo, "Ctrl+Z", "arrow-counter-clockwise"),
         Command("redo", "&Redo", session.redo, "Ctrl+Shift+Z Ctrl+Y", "arrow-clockwise"),
@@ -158,6 +165,7 @@ def _edit(window: Parts) -> list[Command]:
             "Ctrl+K",
             hint="Replace the prior by the log-concave density nearest to it in KL divergence",
         ),
+        Command("line_prior", "&Take the prior of the 1-D window", take_line_prior),
     ]
 
 

@@ -16,7 +16,7 @@ from priorscope_app.sampling.request import Effort, Request
 from priorscope_app.scene.controls import Ask, Control, Toggle
 from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Tool
 from priorscope_app.scene.navigation import with_panel
-from priorscope_app.scene.scene import Scene
+from priorscope_app.scene.scene import DERIVATION, Scene
 
 AnyFrame = TypeVar("AnyFrame", bound=Frame)
 
@@ -81,6 +81,8 @@ class Recipe(NamedTuple):
     arguments: dict[str, object]
     y: object
     remark: str = ""
+    is_regression: bool = False
+    """Then there is no estimator. The `arguments` are X, the noise and the prior of a `Regression`."""
 
 
 NO_SHARED_AXES = (
@@ -107,6 +109,7 @@ class Mode:
     handles: Callable[[Scene, str, Mapping[str, Interval]], list[Handle]]
     report: Callable[[Scene], Report]
     recipe: Callable[[Scene], Recipe]
+    usual_panels: Callable[[Scene], tuple[str, ...]] = lambda _: DERIVATION
     thumbnail: Callable[[Scene], Panel] | None = None
     primer: Primer = dataclasses.field(default_factory=Primer)
     remedy: Callable[[Scene], Ask | None] = lambda _: None

@@ -10,11 +10,12 @@ from typing import Any, cast
 
 import numpy as np
 
-from priorscope import Estimator, InputError, Regression
+from priorscope import Estimator, InputError, Prior, Regression
 from priorscope.arrays import LARGEST, Array, Mask, frozen, numbers
-from priorscope.learn import Estimate, Fit
+from priorscope.learn import Estimate, Fit, Line, PriorFit
 
 _MOST_CELLS_AS_TEXT = 20_000
+INTERCEPT = "(intercept)"
 
 
 class Dataset:
@@ -92,6 +93,8 @@ class Design:
     prior_cov: tuple[tuple[float, ...], ...] | None = None
     held_out: str | None = None
     """A column that is 1 in the rows that are kept from the fit, to measure its error."""
+    shrinks_intercept: bool = False
+    """The intercept is one more coefficient, of a column of ones, and shares the prior. No row is needed."""
 
     def __post_init__(self) -> None:
         if unknown := {self.target, *self.features, self.held_out or self.target} - set(self.data.names):
@@ -101,8 +104,27 @@ class Design:
         if self.target in self.features or len(set(self.features)) < len(self.features):
             raise InputError("each column can be used once: as the target, or as one feature")
 
+    @property
+    def has_ones(self) -> bool:
+        return self.intercept and self.shrinks_intercept
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The names of the model's coefficients."""
+        return (*self.features, INTERCEPT) if self.has_ones else self.features
+
     def model(self) -> Regression:
         return _model(self)
+
+    def regressors(self, features: Array) -> Array:
+        """A column for each of the `terms`."""
+        return np.column_stack([features, np.ones(len(features))]) if self.has_ones else features
+
+    def predicted(self, estimate: Estimate | Line, features: Array) -> Array:
+        return self.regressors(features) @ estimate.coefficients + estimate.intercept
+
+    def intercept_of(self, estimate: Estimate | Line) -> float:
+        return float(estimate.coefficients[-1]) if self.has_ones else estimate.intercept
 
     def columns(self, held_out: bool = False) -> tuple[Array, Mask]:
         """Features then target, and which rows have all of them: of those to fit, or of those held out."""
@@ -119,9 +141,9 @@ class Design:
         values, complete = self.columns(held_out=True)
         return values[complete]
 
-    def test_error(self, estimate: Estimate) -> float:
+    def test_error(self, estimate: Estimate | Line) -> float:
         """The mean squared error of predicting those rows."""
-        errors = self.test_rows @ np.append(estimate.coefficients, -1) + estimate.intercept
+        errors = self.predicted(estimate, self.test_rows[:, :-1]) - self.test_rows[:, -1]
         return float(np.mean(errors**2))
 
 
@@ -130,10 +152,10 @@ def _model(design: Design) -> Regression:
     values, complete = design.columns()
     values = values if complete.all() else values[complete]
     return Regression(
-        values[:, :-1],
+        design.regressors(values[:, :-1]),
         values[:, -1],
         prior_cov=design.prior_cov,
-        intercept=design.intercept,
+        intercept=design.intercept and not design.shrinks_intercept,
         standardize=design.standardize,
     )
 
@@ -148,9 +170,15 @@ class Study:
     """Whether the points can be added and dragged."""
     notes: tuple[str, ...] = ()
     """What the import left out."""
+    prior: Prior | None = None
+    """On each coefficient, in place of ridge's Gaussian. Ridge is then shown beside it."""
     mode = "Regression"
-    prior = None
-    """None that can be drawn or chosen: it follows from the widths."""
+
+    def __post_init__(self) -> None:
+        if self.prior and self.prior.dimension != 1:
+            raise InputError("each coefficient needs a 1-D prior")
+        if self.prior and self.design.prior_cov:
+            raise InputError("a prior on each coefficient takes the place of a prior covariance")
 
     @property
     def subject(self) -> object:
@@ -164,4 +192,12 @@ class Study:
         return self.design.model().estimator(self.fit())
 
     def fit(self, refine: bool = False) -> Fit:
+        """Ridge."""
         return self.design.model().fit(self.noise_std, self.prior_std, refine=refine)
+
+    def prior_fit(self) -> PriorFit:
+        """Under `prior`, beside this study's own ridge and at its noise."""
+        assert self.prior
+        ridge = self.fit()
+        found = self.design.model().fit(ridge.noise_std, prior=self.prior)
+        return found._replace(ridge=Line(*ridge.bayes[:3]))

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ import priorscope as ps
 from priorscope_app.export import report
 from priorscope_app.export.curves_csv import table
 from priorscope_app.export.files import export
+from priorscope_app.io.files import locate, open_scene
 from priorscope_app.io.gallery import bundled, gallery
 from priorscope_app.marks.layout import Box, axis_ticks
 from priorscope_app.marks.marks import Curve, Dots, Label
@@ -223,11 +225,11 @@ def test_a_table_counts_the_features_in_their_own_order():
         ("horseshoe", "prior", r"posterior, peak $\infty$"),
         ("student-t", "noise_map", "fails at every noise"),
         ("eight-features", "contours", "slice: 6 others held at ridge"),
-        ("toy-line", "contours", r"$\nu$${}^{2}$ $\times$ penalty"),
+        (Path(__file__).parents[1] / "io/saved/v1-toy.json", "contours", r"$\nu$${}^{2}$ $\times$ penalty"),
     ],
 )
 def test_tex_carries_the_same_words(tmp_path, name, key, text):
-    export(bundled(name), tmp_path / "figure.tex", FigureSettings((key,)))
+    export(open_scene(locate(str(name))), tmp_path / "figure.tex", FigureSettings((key,)))
     assert text in (tmp_path / "figure.tex").read_text(encoding="utf-8")
 
 

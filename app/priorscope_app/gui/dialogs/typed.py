@@ -63,14 +63,14 @@ class FormulaDialog(FormDialog):
 class CovarianceDialog(FormDialog):
     def __init__(self, parent: QWidget, design: Design, done: Callable[[Matrix | None], object]) -> None:
         super().__init__(parent, "Prior covariance", done)
-        self._features = design.features
+        self._features = design.terms
         self.text = QPlainTextEdit(lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap, tabChangesFocus=True)
         self.text.setAccessibleName("Matrix")
-        if design.prior_cov or len(design.features) <= _MOST_PREFILLED:
-            self._show(design.prior_cov or np.eye(len(design.features)).tolist())
+        if design.prior_cov or len(design.terms) <= _MOST_PREFILLED:
+            self._show(design.prior_cov or np.eye(len(design.terms)).tolist())
         self.column.insertWidget(0, self.text, 1)
         self.message.setText(
-            f"One row a line, in the order {listed(design.features)}. The prior is s² times this. "
+            f"One row a line, in the order {listed(design.terms)}. The prior is s² times this. "
             "Clear it for s² I."
         )
         self.buttons.addButton("From a file…", QDialogButtonBox.ButtonRole.ActionRole).clicked.connect(

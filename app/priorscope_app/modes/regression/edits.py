@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from priorscope import MultivariateGaussian
-from priorscope.arrays import Array
+from priorscope import InputError, MultivariateGaussian, Prior
+from priorscope.priors import Profile
 from priorscope_app.io.gallery import gallery
 from priorscope_app.scene.dataset import Dataset, Study
-from priorscope_app.scene.problems import MatrixProblem, as_matrix
-from priorscope_app.scene.scene import Scene, View
+from priorscope_app.scene.problems import Matrix, MatrixProblem, as_matrix
+from priorscope_app.scene.scene import Scene, View, regression_scene
 
 
 def study_of(scene: Scene) -> Study:
@@ -26,8 +26,8 @@ def with_design(scene: Scene, **changes: Any) -> Scene:
 
 
 def pair_of(scene: Scene) -> tuple[int, int]:
-    """The two features whose coefficients are shown in a plane."""
-    features = study_of(scene).design.features
+    """The two coefficients that are shown in a plane."""
+    features = study_of(scene).design.terms
     first, second = scene.view.pair or ("", "")
     if first != second and first in features and second in features:
         return features.index(first), features.index(second)
@@ -61,9 +61,37 @@ def is_editable(study: Study) -> bool:
     return study.is_toy and len(study.design.data.names) == 2
 
 
-def with_points(scene: Scene, points: Array) -> Scene:
-    design = study_of(scene).design
-    return with_design(scene, data=Dataset((*design.features, design.target), points))
+def usual_panels(scene: Scene) -> tuple[str, ...]:
+    study = study_of(scene)
+    if study.prior:
+        second = "zeros" if Profile.of(study.prior).mass_at(0) else "posterior"
+        return ("data", "coefficients", second) if study.is_toy else ("coefficients", second)
+    if study.is_toy and study.design.shrinks_intercept:
+        return "data", "posterior"
+    return regression_scene(study).view.panels
+
+
+def with_prior(scene: Scene, prior: Prior | None) -> Scene:
+    """On each coefficient, or with None ridge again. Panels follow, unless the user has arranged them."""
+    if study_of(scene).design.prior_cov and prior:
+        scene = with_covariance(scene, None)
+    changed = scene.with_problem(prior=prior)
+    if scene.view.panels != usual_panels(scene) or scene.view.panels == usual_panels(changed):
+        return changed
+    return changed.with_view(panels=usual_panels(changed), maximised=None, hidden=())
+
+
+def with_prior_of(scene: Scene, source: Scene) -> Scene:
+    if source.problem.prior is None:
+        raise InputError(f"the {source.mode} scene has no prior to put on the coefficients")
+    return with_prior(scene, source.problem.prior)
+
+
+def with_covariance(scene: Scene, matrix: Matrix | None) -> Scene:
+    """A matrix makes the prior Gaussian. The evidence chooses s afresh, but a toy's holds still."""
+    scene = with_prior(scene, None) if matrix else scene
+    width = study_of(scene).prior_std if study_of(scene).is_toy else None
+    return with_design(scene, prior_cov=matrix).with_problem(prior_std=width)
 
 
 def without_data(scene: Scene) -> Scene:

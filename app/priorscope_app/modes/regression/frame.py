@@ -1,20 +1,45 @@
 """A regression, sampled for its view."""
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from priorscope import InputError, Regression
-from priorscope.arrays import Array
-from priorscope.learn import Fit
-from priorscope_app.modes.regression.edits import pair_of, study_of
+from priorscope.arrays import Array, floats
+from priorscope.learn import Fit, PriorFit
+from priorscope_app.modes.regression.edits import is_editable, pair_of, study_of
 from priorscope_app.sampling.frame import Cache, Frame
-from priorscope_app.sampling.request import Request
-from priorscope_app.scene.dataset import Design
+from priorscope_app.sampling.request import Effort, Request
+from priorscope_app.scene.dataset import Design, Study
 
 _WEIGHTS = 100
 _MOST_POINTS = 1500
 _QUICK_CELLS = 20_000
+_QUICK_FEATURES = 24
+_DRAWS = np.random.default_rng(165).normal(size=(2, 12))
+
+
+class Belief(NamedTuple):
+    """A Gaussian over one or two coefficients."""
+
+    mean: Array
+    root: Array
+    """The symmetric square root of its covariance."""
+
+    @classmethod
+    def of(cls, mean: Array, cov: Array) -> "Belief":
+        variances, axes = np.linalg.eigh(cov)
+        return cls(mean, axes * np.sqrt(np.maximum(variances, 0)) @ axes.T)
+
+    @property
+    def stds(self) -> Array:
+        return floats(np.linalg.norm(self.root, axis=1))
+
+    @property
+    def draws(self) -> Array:
+        """As columns. They come from the same white numbers, so they glide as the belief changes."""
+        return self.mean[:, None] + self.root @ _DRAWS[: len(self.mean)]
 
 
 class RegressionFrame(Frame):
@@ -43,6 +68,43 @@ class RegressionFrame(Frame):
     def fit(self) -> Fit:
         assert self.solved
         return self.solved[1]
+
+    @cached_property
+    def _outcome(self) -> PriorFit | str | None:
+        if not (self.study.prior and self.solved):
+            return None
+        effort = Effort.LIVE if self.model.features <= _QUICK_FEATURES else Effort.FULL
+        return self.deferred(_prior_fit, self.study, effort=effort, keep=2)
+
+    @property
+    def prior_fit(self) -> PriorFit | None:
+        """None under ridge's own prior, while it is pending, and if there is a `refusal`."""
+        return self._outcome if isinstance(self._outcome, PriorFit) else None
+
+    @property
+    def refusal(self) -> str:
+        return self._outcome if isinstance(self._outcome, str) else ""
+
+    def qualified(self, text: str) -> str:
+        """For whatever names a number of the `prior_fit`."""
+        return f"{text} (approximate)" if self.prior_fit and not self.prior_fit.is_exact else text
+
+    @cached_property
+    def pair(self) -> list[int]:
+        """The chosen two coefficients, or the only one."""
+        return list(dict.fromkeys(pair_of(self.scene)))
+
+    @cached_property
+    def beliefs(self) -> tuple[Belief, Belief]:
+        """Ridge's prior and posterior over the `pair`."""
+        prior, posterior = self.model.covariances(self.fit, self.pair)
+        mean = self.fit.bayes.coefficients[self.pair]
+        return Belief.of(0 * mean, prior), Belief.of(mean, posterior)
+
+    @property
+    def shows_draws(self) -> bool:
+        """Whether this is a toy whose whole line has a Gaussian prior."""
+        return is_editable(self.study) and not (self.model.has_intercept or self.study.prior)
 
     @cached_property
     def log_weights(self) -> Array:
@@ -77,7 +139,7 @@ class RegressionFrame(Frame):
             values, complete = self.design.columns()
             return values[complete, :-1][:_MOST_POINTS], values[complete, -1][:_MOST_POINTS]
         stride = 1 + self.model.rows // _MOST_POINTS
-        return self.model.X[::stride], self.model.y[::stride]
+        return self.model.X[::stride, : len(self.design.features)], self.model.y[::stride]
 
     def slices(self) -> list[tuple[Array, Array]]:
         """Misfit and penalty as ‖M·step + r‖², for a step of the chosen pair away from the estimate."""
@@ -88,6 +150,14 @@ class RegressionFrame(Frame):
             (model.R @ steps, model.R @ w - model.reduced_y),
             (model.penalty_rows(self.fit, steps), model.penalty_rows(self.fit, w)),
         ]
+
+
+def _prior_fit(study: Study) -> PriorFit | str:
+    """Or why there is none, which is as slow to find."""
+    try:
+        return study.prior_fit()
+    except InputError as refusal:
+        return str(refusal)
 
 
 def _leave_one_out(design: Design, weights: tuple[float, ...]) -> Array:

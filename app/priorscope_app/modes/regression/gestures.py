@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from priorscope.arrays import Array, Interval
-from priorscope_app.modes.regression.edits import is_editable, study_of, with_points
+from priorscope_app.modes.regression.edits import is_editable, study_of
+from priorscope_app.modes.regression.toy import with_points
 from priorscope_app.scene.gesture import Gesture, Handle, Pointer, Stage, Step
 from priorscope_app.scene.scene import Scene
 

@@ -2,7 +2,7 @@
 
 from priorscope_app.modes.mode import Mode
 from priorscope_app.modes.regression.controls import controls
-from priorscope_app.modes.regression.edits import without_data
+from priorscope_app.modes.regression.edits import usual_panels, without_data
 from priorscope_app.modes.regression.gestures import begin, handles
 from priorscope_app.modes.regression.panels.catalogue import PANELS
 from priorscope_app.modes.regression.picture import picture
@@ -13,6 +13,7 @@ REGRESSION = Mode(
     first_scene="eight-features",
     blank_scene="toy-line",
     panels=PANELS,
+    usual_panels=usual_panels,
     picture=picture,
     controls=controls,
     begin=begin,
@@ -20,7 +21,7 @@ REGRESSION = Mode(
     report=report,
     recipe=recipe,
     primer=PRIMER,
-    commands={"covariance": ""},
+    commands={"covariance": "", "line_prior": ""},
     without_data=without_data,
     table_use="regression",
 )

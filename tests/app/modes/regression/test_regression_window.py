@@ -23,15 +23,17 @@ def table_at(path, rows, names="a,b,y"):
 
 def test_points_are_added_dragged_and_deleted_and_the_line_follows(app):
     app.select("data.examples", "Toy: add and drag points")
+    app.drag("data", (-2, 1))
+    app.drag("data", (0, 2))
     app.drag("data", (1.5, 0), (1.6, -0.4))
     points = app.scene.problem.design.data.values
     x, y = app.curve("data", "least squares")
 
     assert points[-1] == pytest.approx([1.6, -0.4], abs=0.05)
     assert y == pytest.approx(np.polyval(np.polyfit(*points.T, 1), x))
-    for point in points[:0:-1]:
+    for point in points:
         app.drag("data", point, button=RIGHT)
-    assert "at least one feature and 2 complete rows" in app.verdict
+    assert "the posterior is the prior" in app.verdict
 
 
 def test_a_click_on_the_path_sets_the_weight_and_the_button_restores_it(app):

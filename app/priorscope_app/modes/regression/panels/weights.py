@@ -54,7 +54,7 @@ def path_panel(frame: RegressionFrame) -> Panel:
     legend = [Entry("ridge path:")] * (len(frame.scene.view.shown) > 1)
     # In the table's order, so that a feature keeps its look as the others grow and shrink.
     for place, k in enumerate(sorted(named)):
-        name, pen = frame.design.features[k], member_pen(place, _PATH_WEIGHT)
+        name, pen = frame.design.terms[k], member_pen(place, _PATH_WEIGHT)
         marks.append(Curve(logs, path[:, k], *pen, name))
         legend.append(Entry(shortened(name), *pen))
     legend += [Entry("others", "guide", 0.35)] * (len(order) > len(named))
