@@ -18,10 +18,11 @@ STEPS = {
     for name, path in named("lessons").items()
     for k, step in enumerate(open_lesson(path).steps)
 }
+RIDGE, SURFACES = "ridge-is-a-prior", "surfaces-in-the-plane"
 
 
 def noise(est):
-    return np.sqrt(est.observation.noise_cov.item())
+    return np.sqrt(est.observation.noise_cov[0, 0])
 
 
 def ends(est):
@@ -103,16 +104,39 @@ CLAIMS = {
     ("heavy-tails", 1): lambda est, y: [ends(est)[0]],
     ("heavy-tails", 2): lambda est, y: [noise(est), ends(est)[0]],
     ("heavy-tails", 3): lambda est, y: [ends(est)[0]],
+    (SURFACES, 1): lambda est, y: [np.divide(*np.diag(est.hess_phi(y))[::-1])],
+    (SURFACES, 2): lambda est, y: [noise(est)],
+    (SURFACES, 4): lambda est, y: est.psi(y),
+    (SURFACES, 5): lambda est, y: [est.critical_noise() * noise(est)],
     ("coloured-noise", 2): lambda est, y: [correlation(est)],
     ("fewer-measurements", 1): lambda est, y: [y, *est.psi([y])],
 }
+REGRESSION_CLAIMS = {
+    (RIDGE, 1): lambda design, fit: [fit.prior_std, fit.noise_std],
+    (RIDGE, 2): lambda design, fit: design.data.values[0, ::-1],
+    (RIDGE, 3): lambda design, fit: fit.bayes.coefficients,
+    (RIDGE, 4): lambda design, fit: [fit.weight],
+    (RIDGE, 5): lambda design, fit: [
+        fit.bayes.misfit,
+        fit.ols.misfit,
+        *np.linalg.norm([fit.bayes.coefficients, fit.ols.coefficients], axis=1),
+    ],
+    (RIDGE, 6): lambda design, fit: [design.prior_cov[0][1]],
+}
+
+
+def claimed(key):
+    problem, probe = STEPS[key].scene.problem, STEPS[key].scene.view.probe
+    if key in REGRESSION_CLAIMS:
+        return REGRESSION_CLAIMS[key](problem.design, problem.fit())
+    return CLAIMS[key](problem.estimator(), np.squeeze(probe)[()]) if key in CLAIMS else []
 
 
 @pytest.mark.parametrize("key", STEPS, ids=str)
 def test_the_numbers_in_a_caption_are_the_engines(key):
     step = STEPS[key]
-    written = re.findall(r"(?<![\^/\d.])-?\d+(?:\.\d+)?", step.text)
-    computed = CLAIMS.get(key, lambda *_: [])(step.scene.problem.estimator(), step.scene.view.probe[0])
+    written = re.findall(r"(?<![\^_/\d.])-?\d+(?:\.\d+)?", step.text.replace("^{-1}", ""))
+    computed = claimed(key)
 
     assert [
         f"{value:.{len(text.partition('.')[2])}f}" for value, text in zip(computed, written, strict=True)
@@ -126,5 +150,6 @@ def test_the_verdicts_in_the_captions_hold():
 
     assert [estimator("coloured-noise", k).is_separable() for k in (1, 2, 3)] == [True, False, True]
     assert [estimator("noise-restores-convexity", k).is_convex() for k in (1, 2)] == [False, True]
+    assert [estimator(SURFACES, k).is_convex() for k in range(1, 6)] == [True, False, False, False, True]
     assert estimator("heavy-tails", 2).critical_noise() == np.inf
     assert ends(estimator("heavy-tails", 3))[0] > STEPS["heavy-tails", 3].scene.view.ranges["y"][1]
