@@ -58,6 +58,8 @@ class RiskCurves:
     def exact(self, rule: str, noise: float) -> float:
         if rule == "ridge":
             return float(self._ridge(floats(noise)))
+        if noise > self.nodes[-1]:
+            return self(np.array([noise]))[rule].item()
         return _risk(Estimator(self.prior, noise).comparison, rule)
 
     def __call__(self, noise: Array) -> dict[str, Array]:

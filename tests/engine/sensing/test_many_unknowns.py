@@ -121,3 +121,11 @@ def test_a_trial_lands_on_the_curves_and_its_lasso_is_a_lasso():
 def test_what_has_no_limit_is_refused(prior, ratio, noise, cause):
     with pytest.raises(ps.InputError, match=cause):
         ps.sensing_errors(prior, ratio, noise)
+
+
+@pytest.mark.parametrize("noise", [1e3, 1e9, 1e40])
+def test_under_overwhelming_noise_the_tuned_decoders_fall_back_on_a_constant(noise):
+    errors = ps.sensing_errors(ps.Laplace(loc=1, scale=1), 0.3, noise)
+    assert [errors[key] for key in ("bayes", "convex", "ridge", "soft")] == pytest.approx(
+        [2, 2, 2, 3], rel=1e-4
+    )

@@ -24,6 +24,7 @@ from priorscope_app.io import curves, samples
 from priorscope_app.io.importing import Imported
 from priorscope_app.io.numerals import typed_number
 from priorscope_app.io.tables.table import Table
+from priorscope_app.modes.line.question import with_rule_error
 from priorscope_app.modes.regression.coding import is_split, parts
 from priorscope_app.modes.regression.edits import study_of
 from priorscope_app.modes.regression.importing import regression_from, usual_features
@@ -198,10 +199,20 @@ class RuleUse(_CurveUse):
     def __init__(self, table: Table, line_scene: Scene) -> None:
         super().__init__(table, "y", "f(y)")
         self._line_scene = line_scene
+        self.error = QLineEdit(placeholderText="None: the values are exact")
+        self.error.setToolTip("The standard error of each value, if the rule was measured or rounded")
+        self.error.textChanged.connect(self.changed)
+        self.form.addRow("Error in f(y)", self.error)
 
     def outlook(self) -> tuple[int, Sequence[str]]:
         values, _, notes = curves.points(self.table, self._names(), "y")
         return len(values), notes
 
     def work(self) -> Work:
-        return partial(curves.from_rule, self.table, self._names(), self._line_scene)
+        names, error = self._names(), typed_number(self.error.text().strip() or "0")
+
+        def asked() -> Imported:
+            imported = curves.from_rule(self.table, names, self._line_scene)
+            return imported._replace(scene=with_rule_error(imported.scene, error))
+
+        return asked

@@ -5,11 +5,14 @@ import json
 import math
 
 import pytest
+from PySide6.QtTest import QTest
 
 import priorscope as ps
-from driver import wait_until
+from driver import drop, wait_until
 from priorscope_app.cli import main
 from priorscope_app.gui import commands
+from priorscope_app.gui.dialogs.table_import import RULE
+from priorscope_app.gui.dialogs.table_uses import RuleUse
 from priorscope_app.io.files import open_scene, save_scene
 from priorscope_app.marks.marks import Curve, Dots
 from priorscope_app.marks.numerals import number
@@ -130,11 +133,27 @@ def test_a_pinned_estimator_is_scored_on_the_present_prior_and_noise(app, tmp_pa
     )
 
 
-def test_fit_judges_a_measured_rule_within_its_stated_error(tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def rounded_rule(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rows = "".join(f"{k / 10},{math.tanh(k / 10):.1f}\n" for k in range(-40, 41))
     (tmp_path / "rule.csv").write_text("y,f(y)\n" + rows)
+    return tmp_path / "rule.csv"
+
+
+def test_fit_judges_a_measured_rule_within_its_stated_error(rounded_rule, tmp_path, capsys):
     for error, answer in (("0", "No prior has this rule"), ("0.05", "Yes")):
         assert main(["fit", "rule.csv", "--as", "rule", "--rule-error", error, "-o", "s.json"]) == 0
         assert answer in capsys.readouterr().err
     assert open_scene(tmp_path / "s.json").view.question.error == 0.05
+
+
+def test_the_import_dialog_takes_a_measured_rules_error(app, rounded_rule):
+    drop(app, rounded_rule)
+    dialog = app.dialog()
+    dialog.use.setCurrentText(RULE)
+    QTest.keyClicks(dialog.findChild(RuleUse).error, "0.05")
+    app.accept()
+    assert app.window.frames.picture.readouts["reverse.answer"][0][0].startswith("Yes")
+    app.type("reverse.error", 0)
+    assert app.window.frames.picture.readouts["reverse.answer"][0][0].startswith("No")

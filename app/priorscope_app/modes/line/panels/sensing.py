@@ -26,15 +26,20 @@ _PENS = {name: rule_pen(name) for name in DECODERS} | {
 }
 _LINES = {name: Entry(title, *_PENS[name]) for name, title in DECODERS.items()}
 _PRICE = Entry("price of convexity", "fill", 3.5)
-_THRESHOLD = Entry("exact from here, without noise", "ink", 0.3, "short dashes")
+_THRESHOLD = Entry("noiseless threshold", "ink", 0.3, "short dashes")
+_NOTHING = 1e-200
 _RATIOS = 200
 _ERROR_DECADES = 4
 _HEADROOM = 0.2  # of the axis, for the ratio's label
 
 
+def _obstacle(frame: LineFrame) -> str:
+    return why_no_limit(frame.scene) or frame.trouble
+
+
 def _evolution(frame: LineFrame) -> StateEvolution | None:
     """Only the prior's risk curves are slow, so the noise and the ratio are live."""
-    if why_no_limit(frame.scene):
+    if _obstacle(frame):
         return None
     prior, _, noise = Measurements.of(frame.scene)
     return sensing.evolution(prior, noise) if frame.deferred(RiskCurves.of, prior) else None
@@ -42,7 +47,7 @@ def _evolution(frame: LineFrame) -> StateEvolution | None:
 
 def _solution(frame: LineFrame) -> Solution | None:
     scene = frame.scene
-    if "trial" not in scene.view.panels or why_no_limit(scene):
+    if "trial" not in scene.view.panels or _obstacle(frame):
         return None
     return frame.deferred(solved, Measurements.of(scene), scene.view.seed, effort=Effort.COMPLETE)
 
@@ -63,8 +68,9 @@ def sensing_readouts(frame: LineFrame) -> dict[str, list[tuple[str, ...]]]:
         name: each.item() for name, each in evolution.errors(np.array([measurements.ratio])).items()
     }
     about = "" if exact else "≈ "
-    cells = {name: about + number(error) for name, error in errors.items()}
-    price = about + "× " + number(max(errors["convex"] / errors["bayes"], 1)) if errors["bayes"] else "–"
+    cells = {name: about + number(error * (error > _NOTHING)) for name, error in errors.items()}
+    factor = max(errors["convex"] / max(errors["bayes"], _NOTHING), 1)
+    price = f"{about}× {number(factor)}" if factor < 1e6 else "over × 10⁶"
     return {
         "sensing.table": [
             *((title, cells[name]) for name, title in DECODERS.items()),
@@ -85,7 +91,8 @@ def sensing_readouts(frame: LineFrame) -> dict[str, list[tuple[str, ...]]]:
 def sensing_panel(frame: LineFrame) -> Panel:
     """Many unknowns are drawn from the prior and measured through a random Gaussian matrix A. Each curve is
     the limit of one decoder's error as they grow many. Message passing uses ψ, and no convex penalty passes
-    below the convex bound, so the shade between the two is the price of convexity.
+    below the convex bound, so the shade between the two is the price of convexity. Past its threshold, a
+    decoder is exact without noise.
 
     Drag to set the ratio. The problem then amounts to plain denoising at a larger noise: click the ring to
     see φ there.
@@ -97,7 +104,7 @@ def sensing_panel(frame: LineFrame) -> Panel:
     )
     span = frame.ranges.get("sensing_error") or frame.request.previous.get("sensing_error", (-3, 1))
     y = Axis("sensing_error", span, "error per unknown", "log")
-    marks: list[Mark] = _message(frame, x, y, why_no_limit(scene) or PENDING)
+    marks: list[Mark] = _message(frame, x, y, _obstacle(frame) or PENDING)
     if evolution:
         ratios = _ratios(x.span, scene.view.sensing.ratio)
         errors = evolution.errors(ratios)
@@ -112,7 +119,7 @@ def sensing_panel(frame: LineFrame) -> Panel:
             ),
         ]
     hint = "Drag to set the ratio. Click the ring to set the noise that the problem amounts to."
-    legend = (*_LINES.values(), _PRICE, _THRESHOLD) if not why_no_limit(scene) else ()
+    legend = (*_LINES.values(), _PRICE, _THRESHOLD) if not _obstacle(frame) else ()
     title, caption = r"$\mathrm{Limits}$", "for a random Gaussian A"
     if len("Limits  " + caption) > _room(frame):
         title, caption = r"$\mathrm{Limits,\ Gaussian}\ A$", ""
@@ -187,7 +194,7 @@ def _ratio_marks(frame: LineFrame, x: Axis, y: Axis) -> Iterator[Mark]:
     short = f"τ = {sensing.effective_noise(scene):.3g}"
     wordings = f"σ = {sensing.measurement_noise(scene):.3g} amounts to {short}", f"amounts to {short}"
     noises = next((each for each in wordings if len(each) < room), short)
-    yield guide(ratio, y.span)
+    yield Curve(np.full(2, ratio), np.array(y.span), "muted", 0.2)
     yield Dots(np.array([ratio]), np.array([top]), "estimate", "ring", is_handle=True)
     yield Label(
         ratio + x.size * (-gap if is_left else gap), top, noises, "ink", (int(is_left), 0.5), backed=True
@@ -215,7 +222,7 @@ def trial_panel(frame: LineFrame) -> Panel:
     x, y = Axis("z", frame.ranges["z"], "true value"), Axis("trial_estimate", frame.ranges["z"], "estimate")
     y = y._replace(span=frame.ranges.get(y.name, y.span))
     waiting = "solving…" if frame.request.at_rest else PENDING
-    marks: list[Mark] = _message(frame, x, y, why_no_limit(frame.scene) or waiting)
+    marks: list[Mark] = _message(frame, x, y, _obstacle(frame) or waiting)
     caption, legend = "", tuple(_LINES[name] for name in ("bayes", "soft", "least_squares"))
     if solution := _solution(frame):
         count = min(frame.scene.view.sensing.rounds, max(map(len, solution.rounds.values())))
