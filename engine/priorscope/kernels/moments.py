@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from priorscope.arrays import Array, Mask, lattice
+from priorscope.arrays import Array, Indices, Mask, lattice
 from priorscope.progress import checkpoint
 
 # Weights below exp(-600) are raised to it: they change nothing, and denormal numbers are slow.
@@ -32,7 +32,7 @@ class Moments(NamedTuple):
     def blank(self, count: int) -> "Moments":
         return Moments(*(np.empty((*field.shape[:-1], count)) for field in self))
 
-    def overwrite(self, where: Mask | slice, other: "Moments") -> None:
+    def overwrite(self, where: Mask | Indices | slice, other: "Moments") -> None:
         for mine, theirs in zip(self, other, strict=True):
             mine[..., where] = theirs
 

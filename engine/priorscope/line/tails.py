@@ -18,20 +18,29 @@ from priorscope.priors.profile import Profile
 
 # The prior's span in noise widths: enough to tell its features apart, and still quick to search.
 _REFERENCE_SPAN = 100.0
+_FAR = 200, 500  # in nats below the bulk; a Gaussian tail steepens by a quarter between the halves of this
+_FEWEST_RIPPLES = 16
 
 
 @lru_cache(maxsize=8)
 def failing_tails(prior: Prior) -> tuple[bool, bool]:
     """Whether the left and the right tail fail out to infinity."""
     profile = Profile.of(prior)
-    known, is_open = profile.failing_by_kind, np.isinf(profile.support)
-    if profile.is_log_concave or not (is_open & ~np.array(known)).any():
+    if profile.is_log_concave:
+        return False, False
+    is_open, (left, right) = np.isinf(profile.support), profile.failing_by_kind
+    known = left or _ripples_for_ever(profile, -1), right or _ripples_for_ever(profile, 1)
+    if not (is_open & ~np.array(known)).any():
         return known
     gain = _REFERENCE_SPAN / profile.span
     by_parts = ByParts(profile, gain)
     if by_parts.numeric:
         kernel = prior.source().observed(np.array([[gain]]))
         signs = np.array(outermost_signs(Denoiser(profile, gain, kernel), by_parts))
+        # A tail that keeps curving down may end on a ripple, which enough noise outweighs.
+        signs &= [
+            not all(_tail_curvature(each, side) > 0 for _, each in profile.densities) for side in (-1, 1)
+        ]
     else:
         u = FARTHEST * _REFERENCE_SPAN * np.array([-1.0, 1.0])
         signs = by_parts.read(u).excess > 0
@@ -39,16 +48,38 @@ def failing_tails(prior: Prior) -> tuple[bool, bool]:
     return bool(left), bool(right)
 
 
+def _ripples_for_ever(profile: Profile, side: int) -> bool:
+    """Whether a tail still ripples about a straight line where floats give out.
+
+    Noise damps such a ripple by the same factor everywhere, and whatever could outweigh it dies away.
+    """
+    for weight, density in profile.densities:
+        if np.isfinite(density.support[side > 0]) or isinstance(mesh := density.piecewise(), Pieces):
+            continue
+        cells, outward = mesh.cells, side * np.sign(mesh.scale)
+        depths = np.median(density.log_pdf(density.landmarks())) - cells.values.mean(axis=1)
+        far = (outward * (cells.low - np.mean(mesh.bulk)) > 0) & (_FAR[0] < depths) & (depths < _FAR[1])
+        t, slopes, depths = cells.low[far], cells.slope[far], depths[far]
+        if (np.diff(slopes) > 1e-6 * np.abs(slopes[1:])).sum() < _FEWEST_RIPPLES:
+            continue
+        z, half = np.array([mesh.loc + mesh.scale * t[len(t) // 2]]), len(t) // 2
+        inner, outer = (np.polyfit(t[part], depths[part], 1)[0] for part in (slice(half), slice(half, None)))
+        if abs(outer / inner - 1) < 0.02 and np.log(weight) + density.log_pdf(z) > profile.log_density(z) - 5:
+            return True
+    return False
+
+
 def least_tail_curvature(density: Density) -> float:
     """The smaller limit of −(log p)″ in the two tails; ∞ for a bounded density."""
-    if isinstance(pieces := density.piecewise(), Pieces):
-        return float(pieces.curvature[np.isinf(pieces.high - pieces.low)].min(initial=np.inf))
-    sides = [side for side, end in zip((-1, 1), density.support, strict=True) if np.isinf(end)]
-    return min((_tail_curvature(density, side) for side in sides), default=np.inf)
+    return min(_tail_curvature(density, side) for side in (-1, 1))
 
 
 def _tail_curvature(density: Density, side: int) -> float:
-    """Extrapolated from the five farthest values that can be trusted."""
+    """For a density known by its values, extrapolated from the five farthest that can be trusted."""
+    if np.isfinite(density.support[side > 0]):
+        return np.inf
+    if isinstance(pieces := density.piecewise(), Pieces):
+        return float(pieces.curvature[np.isinf(pieces.high if side > 0 else pieces.low)].min())
     marks = density.landmarks()
     distances = np.ptp(marks) * 2.0 ** np.arange(-2, 24, 0.5)
     z = np.median(marks) + side * distances

@@ -1,7 +1,8 @@
-"""`psi` takes a short cut for Gaussian mixtures, which must give the posterior's mean."""
+"""Short cuts for Gaussians and atoms must give what the whole sum does."""
 
 import numpy as np
 import pytest
+from scipy import special
 
 import priorscope as ps
 
@@ -19,3 +20,17 @@ def test_psi_is_the_posteriors_mean_near_and_far(seed):
         y = A @ [centre, centre] + reach * rng.normal(size=(5000, len(A)))
         np.testing.assert_allclose(estimator.psi(y), estimator.posterior(y).mean, rtol=1e-8, atol=1e-8)
     assert estimator.psi(np.empty((0, len(A)))).shape == (0, 2)
+
+
+@pytest.mark.parametrize("noise", [1e-3, 0.1, 30])
+def test_many_atoms_on_the_line_give_the_sum_over_all_of_them(noise):
+    rng = np.random.default_rng(0)
+    points, logs, y = rng.uniform(-20, 20, 900), rng.uniform(-200, 0, 900), rng.uniform(-30, 30, 1500)
+    shares = special.softmax(logs - ((y[:, None] - points) / noise) ** 2 / 2, axis=1)
+    mean = shares @ points
+    _, found, variance = ps.Estimator(ps.Atoms(points=points, weights=np.exp(logs)), noise).posterior(y)
+
+    assert found == pytest.approx(mean, abs=1e-8)
+    assert variance == pytest.approx(
+        (shares * (points - mean[:, None]) ** 2).sum(axis=1), rel=1e-6, abs=1e-20
+    )

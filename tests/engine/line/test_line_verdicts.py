@@ -151,6 +151,11 @@ def test_a_lattice_without_end_ripples_for_ever(prior):
     assert estimator.critical_noise() == estimator.nonconvex_intervals()[-1][1] == INF
 
 
+def test_a_ripple_fails_for_ever_on_an_exponential_tail_but_not_on_a_gaussian_one():
+    assert ps.Estimator(ps.Formula(expression="exp(-abs(z))*(2+sin(5*z))"), 3).critical_noise() == INF
+    assert ps.Estimator(ps.Formula(expression="exp(-z^2/8)*(2+sin(5*z))"), 3).critical_noise() < 1
+
+
 def test_a_failure_narrower_than_a_float_is_found_from_the_jump_of_the_score():
     prior = mix(ps.Gaussian(mean=0, std=1), ps.Gaussian(mean=3e9, std=1), weights=[1, 2])
     [(low, high)] = ps.Estimator(prior, 1).nonconvex_intervals()

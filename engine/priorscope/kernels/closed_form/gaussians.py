@@ -6,7 +6,7 @@ leading component beyond.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,8 @@ from priorscope.kernels.moments import (
 )
 
 _CHUNK_ELEMENTS = 30_000  # tables of this many numbers stay in cache
+_MANY_ATOMS = 256
+_NEGLIGIBLE_ATOM = 60.0  # in nats: 100,000 such atoms hold 1e-21 together
 _REACHES = np.geomspace(1, 1e3, 40)
 _FEWEST_IN_CHUNK, _MOST_IN_CHUNK = 16, 4096
 # Expanded quadratics lose one part in 1e16 of their largest term. Past this size they are not used.
@@ -52,7 +54,24 @@ class GaussianSet(NamedTuple):
         )
 
     def observed(self, gain: Array) -> Kernel:
-        return _ObservedGaussians(self, gain)
+        is_long_row = self.means.shape[1] == 1 and len(self.means) > _MANY_ATOMS and not self.factors.any()
+        return partial(_nearby_atoms, self, gain) if is_long_row else _ObservedGaussians(self, gain)
+
+
+def _nearby_atoms(atoms: GaussianSet, gain: Array, u: Array) -> Moments:
+    """On the line the posterior moves right with u, so a run of u needs only the atoms between its ends'."""
+    order, places = np.argsort(u[0]), gain.item() * atoms.means[:, 0]
+    moments = Moments.scalar(*np.empty((3, len(order))))
+    for chunk in chunks(len(order), _MANY_ATOMS):
+        ends = u[0, order[chunk][[0, -1]], None]
+        nearest = np.clip(ends, places.min(), places.max())
+        logs = atoms.log_weights + (places - nearest) * (ends - (places + nearest) / 2)
+        # The runner-up always counts, for it alone gives the variance where one atom leads by far.
+        matter = logs >= np.partition(logs, -2, axis=1)[:, -2:-1] - _NEGLIGIBLE_ATOM
+        kept = (places[matter[0]].min() <= places) & (places <= places[matter[1]].max())
+        near = _ObservedGaussians(GaussianSet(*(field[kept] for field in atoms)), gain)
+        moments.overwrite(order[chunk], near(u[:, order[chunk]]))
+    return moments
 
 
 class _ObservedGaussians(MeanKernel):
