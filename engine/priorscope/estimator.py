@@ -184,6 +184,7 @@ class Estimator:
         `z` is a point, or an array of them. `h` matters only for a wide A, and adds h(z₂, ψ₂(y)) over
         its null space: the "squared" or "absolute" distance, or your own function of those coordinates.
         "convex" gives K*(z) − ½zᵀAᵀΣ⁻¹Az instead, which makes the objective convex.
+        The answer is NaN where that y cannot be found, as between parts of a prior a million widths from z.
 
         A Gaussian prior gives ridge, z²/2·std²:
 

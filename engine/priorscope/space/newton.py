@@ -3,16 +3,23 @@
 K is the cumulant function of the tilted prior, with gradient ψ and Hessian C, so one call of the kernel
 gives a whole step. Convexity leaves no other minimum to find. The shortfall is Newton's decrement, half of
 which estimates the error left in φ.
+
+Where two parts of a prior compete far from both, K is a narrow valley. If that is curved, every long step
+leaves it and is refused. So a search that crawls leaps by a whole step, and finds the valley again from there.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, floats
+from priorscope.arrays import Array, Indices, floats
 from priorscope.kernels.moments import Kernel, Moments
 from priorscope.matrices import sandwich, solve
 from priorscope.progress import checkpoint
+
+_STEPS_A_ROUND = 40
+_LEAPS = np.array([1, 0.15, 0.02])  # in Newton's steps
+_LONGEST_LEAP = 8  # times the tilt so far
 
 
 class Solution(NamedTuple):
@@ -21,6 +28,12 @@ class Solution(NamedTuple):
     """At u, but with the penalty carried over to z."""
     shortfall: Array
     """The squared distance from ψ(u) to z, in posterior standard deviations."""
+
+    def overwrite(self, where: Indices, other: "Solution", chosen: Indices) -> None:
+        for mine, theirs in zip(
+            (self.u, *self.moments, self.shortfall), (other.u, *other.moments, other.shortfall), strict=True
+        ):
+            mine[..., where] = theirs[..., chosen]
 
 
 class Newton:
@@ -33,9 +46,36 @@ class Newton:
         self._stiffness = 1 + np.linalg.norm(seen, 2) ** 2
 
     def solve(
-        self, z: Array, start: Array | None = None, tolerance: Array | float = 1e-21, most_steps: int = 300
+        self, z: Array, start: Array | None = None, tolerance: Array | float = 1e-21, most_steps: int = 1200
     ) -> Solution:
+        tolerances = np.broadcast_to(tolerance, z.shape[1])
         u = self._gain @ z if start is None else start.copy()
+        found, unfinished = self._descend(z, u, tolerances, min(most_steps, _STEPS_A_ROUND))
+        for _ in range(most_steps // _STEPS_A_ROUND - 1):
+            if not unfinished.size:
+                break
+            far = unfinished[found.shortfall[unfinished] > 1]
+            owners = np.append(unfinished, np.tile(far, len(_LEAPS)))
+            starts = np.hstack([found.u[:, unfinished], *self._leaps(z, found, far)])
+            tried, going = self._descend(z[:, owners], starts, tolerances[owners], _STEPS_A_ROUND)
+            # Each penalty is a lower bound, so the highest is best. A leap must win by more than rounding.
+            merits = tried.moments.penalty.copy()
+            merits[len(unfinished) :] -= 1e-3 + 1e-13 * np.abs(merits[len(unfinished) :])
+            order = np.lexsort((-merits, owners))
+            best = order[np.searchsorted(owners[order], unfinished)]
+            found.overwrite(unfinished, tried, best)
+            unfinished = unfinished[np.isin(best, going)]
+        return found
+
+    def _leaps(self, z: Array, found: Solution, which: Indices) -> list[Array]:
+        miss = self._basis @ (found.moments.mean - z)[:, which]
+        curvature = sandwich(self._basis, found.moments.cov)[..., which]
+        reach = 1 + _LONGEST_LEAP * np.linalg.norm(np.linalg.solve(self._to_u, found.u[:, which]), axis=0)
+        step = self._to_u @ solve(curvature, miss, np.linalg.norm(miss, axis=0) / reach)
+        return [found.u[:, which] - share * step for share in _LEAPS]
+
+    def _descend(self, z: Array, u: Array, tolerance: Array, most_steps: int) -> tuple[Solution, Indices]:
+        """And the columns that ran out of steps."""
         moments = self._kernel(u)
         miss, curvature, value = self._state(z, u, moments)
         shortfall = _shortfall(curvature, miss)
@@ -87,7 +127,7 @@ class Newton:
             stalled = ~better & (shortfall[active] < 1e-13) | (radius[active] < 1e-13)
             active = active[(shortfall > tolerance)[active] & ~stalled]
         penalty = np.where(shortfall < 0.1, shortfall / 2, 0) - value
-        return Solution(u, moments._replace(penalty=penalty), shortfall)
+        return Solution(u, moments._replace(penalty=penalty), shortfall), active
 
     def _state(self, z: Array, u: Array, moments: Moments) -> tuple[Array, Array, Array]:
         """Gradient, Hessian and value. At the minimum the value is minus the penalty."""

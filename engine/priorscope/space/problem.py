@@ -11,6 +11,9 @@ from priorscope.priors.outline import Outline
 from priorscope.space.hull import Hull
 from priorscope.space.newton import Newton
 
+# Shortfalls. Beside an atom at the end of a density, rounding stops the search at about 1e-8.
+_SETTLED, _SETTLED_SHARE = 1e-5, 1e-10
+
 
 @lru_cache(maxsize=8)
 def outline_of(prior: Prior) -> Outline:
@@ -54,7 +57,7 @@ class SpaceProblem:
         return mean
 
     def invert(self, z: Array) -> tuple[Array, Moments]:
-        """A u with gain·ψ(u) = gain·z, and the posterior there."""
+        """A u with gain·ψ(u) = gain·z, and the posterior there. NaN where none was found."""
         depth = self.hull.depth(self.bases[0] @ z)
         dimension, count = z.shape
         u = np.full((len(self.gain), count), np.nan)
@@ -64,8 +67,10 @@ class SpaceProblem:
             # On the boundary Newton's method settles if there is mass there, and otherwise runs off.
             # Rounding can hide the shortfall of a long run, but not its tilt: mass holds that to about 1e8.
             tilt = self.hull.scale * (self.bases[0] @ self.gain.T @ (u - self.gain @ z)[:, inside])
-            ran_off = (shortfall > 1e-9) | (np.abs(tilt).max(axis=0) > 1e11 + 100 * self.span**2)
+            ran_off = (shortfall > _SETTLED) | (np.abs(tilt).max(axis=0) > 1e11 + 100 * self.span**2)
+            found.penalty[shortfall > _SETTLED + _SETTLED_SHARE * np.abs(found.penalty)] = np.nan
             found.penalty[(depth[inside] == 0) & ran_off] = np.inf
             moments.overwrite(inside, found)
-            u[:, np.isinf(moments.penalty)] = np.nan
+            unknown = ~np.isfinite(moments.penalty)
+            u[:, unknown] = moments.cov[..., unknown] = np.nan
         return u, moments
