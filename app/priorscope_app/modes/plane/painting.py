@@ -20,7 +20,7 @@ def stepped(stage: Stage, parts: Sequence[tuple[float, Prior]]) -> Step:
     ink = sum(weight for weight, _ in parts)
     mixed = Mixture.of([(weight / ink, part) for weight, part in parts]) if len(parts) > 1 else None
     scene = stage.scene.with_problem(prior=mixed or (parts[0][1] if parts else None))
-    return Step(scene.with_ranges({axis: stage.ranges[axis] for axis in stage.axes}), ink or 1.0)
+    return Step(scene.with_ranges({axis: stage.ranges[axis] for axis in stage.axes}))
 
 
 def parts_of(stage: Stage) -> WeightedParts:

@@ -8,6 +8,25 @@ from priorscope.arrays import Array, Interval
 from priorscope.charts import Chart
 from priorscope_app.sampling.request import Ranges, Request, rounded_out
 
+_RELEASE_SLACK = 0.04  # far more than an ideal range moves when a frame is polished
+
+
+def followed(
+    ranges: Ranges, request: Request, axis: str, ideal: Interval, short: float = 0.08, over: float = 0.08
+) -> Interval:
+    """For colours and boxes, which follow a drag so that nothing is left to refit on release.
+
+    Each end holds still until it falls `short` of the ideal or lies `over` it, by these shares of its size.
+    """
+    shown = request.previous.get(axis, ideal)
+    slack, size = 0 if request.holding else _RELEASE_SLACK, ideal[1] - ideal[0]
+    inward, outward = (short + slack) * size, (over + slack) * size
+    pulled = (
+        min(max(shown[0], ideal[0] - outward), ideal[0] + inward),
+        min(max(shown[1], ideal[1] - inward), ideal[1] + outward),
+    )
+    return ranges.setdefault(axis, pulled if request.holding or pulled == shown else ideal)
+
 
 def settle_ranges(ranges: Ranges, request: Request, landmarks: Array, chart: Chart | None, rank: int) -> None:
     """For z1 and z2, and for y or else y1 and y2."""

@@ -12,6 +12,7 @@ from priorscope_app.modes.plane.panels.curves import evidence_curve
 from priorscope_app.modes.plane.panels.estimates import prior_contours, rival_marks
 from priorscope_app.modes.plane.panels.prior import estimate_marks, handle_marks, plane_axes, probe_dot
 from priorscope_app.modes.plane.panels.shading import failure_marks, shaded_depth, wall_marks
+from priorscope_app.modes.plane.ranges import followed
 from priorscope_app.sampling.grids import Grid, contours, ellipse, inside
 from priorscope_app.scene.covariances import principal_axes
 
@@ -25,7 +26,7 @@ def psi_curve_marks(frame: PlaneFrame, weight: float = 1.0) -> list[Mark]:
 
 
 def _bar(frame: PlaneFrame, name: str, ideal: Interval) -> Axis:
-    return Axis(name, frame.ranges.follow(name, ideal))
+    return Axis(name, followed(frame.ranges, frame.request, name, ideal))
 
 
 def _contours(grid: Grid, values: Array, levels: Array) -> Curve:

@@ -15,6 +15,7 @@ from priorscope_app.modes.plane.edits import matrix_of
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.gestures import handles
 from priorscope_app.modes.plane.panels.shading import levels_holding
+from priorscope_app.modes.plane.ranges import followed
 from priorscope_app.sampling.grids import Grid, Polyline, contours, ellipse, region_above_zero
 from priorscope_app.scene.covariances import principal_axes
 from priorscope_app.scene.scene import Scene
@@ -75,13 +76,14 @@ def prior_panel(frame: PlaneFrame) -> Panel:
     """Where z is likely to lie before anything is measured: darker is likelier. Paint here to change it.
     The black dot is the estimate for the probe's y, and the purple ellipse shows the doubt that remains.
     """
-    prior, outlines, ink = frame.scene.problem.prior, _outlines_in(frame), frame.request.ink
-    darkest, density = ink * outlines.darkest, ink * frame.density
+    prior, outlines = frame.scene.problem.prior, _outlines_in(frame)
+    darkest, density = outlines.darkest, frame.density
     area = np.ptp(frame.z_grid.corners(), axis=0).prod()
     # Shades go with the square root, which shows a faint tail beside its peak.
-    low, high = np.sqrt(np.maximum(frame.ranges.follow("density", (0, darkest or 8 / area)), 0))
+    span = followed(frame.ranges, frame.request, "density", (0, darkest or 8 / area))
+    low, high = np.sqrt(np.maximum(span, 0))
     bar = Axis("density", (low, high or 1), scale="sqrt")
-    marks: list[Mark] = [Shade(np.sqrt(density), frame.density)] if darkest or not prior else []
+    marks: list[Mark] = [Shade(np.sqrt(density), density)] if darkest or not prior else []
     if prior:
         if darkest:
             marks.append(Curve(*outlines.contours, "contour", 0.33))

@@ -14,11 +14,13 @@ from priorscope_app.modes.plane import edits
 from priorscope_app.modes.plane.draws import draws_from
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.modes.plane.panels.prior import handle_marks
-from priorscope_app.sampling.request import rounded_out
+from priorscope_app.modes.plane.ranges import followed
 
 _HEADROOM = 1.25
 _LOWEST_CEILING = 2.0
 _FLOOR_MARGIN = 1.04
+# So much room may be left over before the box follows, so that a bump is seen to sink.
+_SPARE_HEIGHT, _SPARE_FLOOR = 0.8, 0.25
 _ROOM_FOR_STEMS = 2.5
 _ABOUT = "D switches between a map and a surface, which you can turn."
 _OF_THE_CHORD = " A convex φ never rises above the dashed chord, wherever you put its ends."
@@ -43,7 +45,8 @@ def _raised(panel: Panel, frame: PlaneFrame) -> Panel:
         panel = dataclasses.replace(panel, marks=(marks := [Shade(*np.zeros((2, 2, 2))), *marks]))
     if panel.shade and frame.scene.problem.prior:
         values, name = panel.shade.exact, f"{panel.key}_height"
-        height = Axis(name, _settled(frame, name, _HEIGHTS[panel.key](frame, panel)))
+        ideal = _HEIGHTS[panel.key](frame, panel)
+        height = Axis(name, followed(frame.ranges, frame.request, name, ideal, 0, _SPARE_HEIGHT))
         floor = _floor(frame, panel, (height.span[0] <= values) & (values <= height.span[1]))
         if panel.key == "phi":
             section = edits.section_of(frame.scene)
@@ -54,29 +57,22 @@ def _raised(panel: Panel, frame: PlaneFrame) -> Panel:
     return dataclasses.replace(panel, marks=marks, surface=surface, hint=hint)
 
 
-def _settled(frame: PlaneFrame, name: str, ideal: Interval) -> Interval:
-    """In a drag the box holds still, so that a bump is seen to rise and sink. It grows if it must."""
-    low, high = frame.ranges.settle(name, lambda: ideal)
-    if frame.request.holding and name not in frame.scene.view.ranges:
-        frame.ranges[name] = min(low, ideal[0]), max(high, ideal[1])
-    return frame.ranges[name]
-
-
 def _floor(frame: PlaneFrame, panel: Panel, in_box: Mask) -> tuple[Interval, Interval]:
-    """The square of the map that the surface covers. A first stroke, and chosen ranges, get all of it."""
+    """The square of the map that the surface covers. Ranges that were chosen, as by painting, get all of it."""
     shares = np.linspace(0, 1, len(in_box))
     for wall in (mark for mark in panel.marks if isinstance(mark, Region) and mark.role == "wall"):
         in_box = in_box & ~Stencil(panel.x.share(wall.x), panel.y.share(wall.y))(shares, shares[:, None])
     names = [f"{panel.key}_{axis.name}" for axis in (panel.x, panel.y)]
-    is_first_stroke = frame.request.holding and names[0] not in frame.request.previous
-    if is_first_stroke or {panel.x.name, panel.y.name} & set(frame.scene.view.ranges) or not in_box.any():
+    if {panel.x.name, panel.y.name} & set(frame.scene.view.ranges) or not in_box.any():
         in_box = np.ones_like(in_box)
     ends = np.array([shares[in_box.any(axis=k)][[0, -1]] for k in (0, 1)])
     half = min(float(np.ptp(ends, axis=1).max()) / 2 * _FLOOR_MARGIN + 0.02, 0.5)
     middles = ends.mean(axis=1).clip(half, 1 - half).tolist()
     across, up = (
-        _settled(frame, name, (axis.at(middle - half), axis.at(middle + half)))
-        for name, axis, middle in zip(names, (panel.x, panel.y), middles, strict=True)
+        followed(
+            frame.ranges, frame.request, name, (axis.at(mid - half), axis.at(mid + half)), 0, _SPARE_FLOOR
+        )
+        for name, axis, mid in zip(names, (panel.x, panel.y), middles, strict=True)
     )
     return across, up
 
@@ -111,7 +107,8 @@ def _hills(frame: PlaneFrame, panel: Panel) -> Interval:
     assert panel.shade
     top = float(panel.shade.exact.max())
     valley = _quantile(panel, _midpoints(frame.known.A @ _draws(frame)), 0.02)
-    return rounded_out(top - _HEADROOM * (top - valley) - 3, top, 0.02)
+    depth = _HEADROOM * (top - valley) + 3
+    return top - depth, top + depth / 40
 
 
 def _density(frame: PlaneFrame, panel: Panel) -> Interval:
