@@ -26,23 +26,24 @@ def script(scene: Scene) -> str:
 
 
 def _statements(scene: Scene, recipe: Recipe) -> Iterator[str]:
-    written = {name: _written(value) for name, value in recipe.arguments.items()}
-    if recipe.is_regression:
-        yield f"prior = {written['prior']}"
-        yield f"model = ps.Regression({written['X']}, {_written(recipe.y)}, intercept=False)"
-        yield f"fit = model.fit({written['noise_std']}, prior=prior)"
+    if recipe.fit:
+        yield f"model = ps.Regression({_keywords(recipe.arguments | {'y': recipe.y})})"
+        yield f"fit = model.fit({_keywords(recipe.fit)})"
         yield 'print(fit.bayes.coefficients, "exact" if fit.is_exact else "approximate")'
         return
     yield f"prior = {_written(scene.problem.estimator().prior)}"
-    yield f"est = ps.Estimator(prior, {', '.join(f'{name}={text}' for name, text in written.items())})"
+    yield f"est = ps.Estimator(prior, {_keywords(recipe.arguments)})"
     yield f"y = {_written(recipe.y)}"
     yield "print(est.psi(y))"
 
 
+def _keywords(arguments: dict[str, object]) -> str:
+    return ", ".join(f"{name}={_written(value)}" for name, value in arguments.items())
+
+
 def _drawing(scene: Scene) -> Iterator[str]:
     """Of `est`, which the user may go on to change. A regression's panels need its rows instead."""
-    view, A = scene.view, scene.problem.estimator().observation.A
-    needs_rows = "regression" in scene.problem.entries()
+    view, needs_rows = scene.view, "regression" in scene.problem.entries()
     if needs_rows:
         yield _wrapped(f"scene = {_written(to_json({'version': VERSION, **scene.problem.entries()}))}")
     ranges = {
@@ -52,7 +53,8 @@ def _drawing(scene: Scene) -> Iterator[str]:
     }
     options = {"panels": view.shown, "ranges": ranges}
     options |= {key: value for key, value in to_json(view).items() if key not in _NOT_PASSED}
-    if np.linalg.matrix_rank(A) < A.shape[1]:
+    A = None if needs_rows else scene.problem.estimator().observation.A
+    if A is not None and np.linalg.matrix_rank(A) < A.shape[1]:
         options["h"] = view.h
     yield "figure = priorscope_app.figure("
     yield "    scene," if needs_rows else "    est,"

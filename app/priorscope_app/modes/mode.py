@@ -81,8 +81,8 @@ class Recipe(NamedTuple):
     arguments: dict[str, object]
     y: object
     remark: str = ""
-    is_regression: bool = False
-    """Then there is no estimator. The `arguments` are X, the noise and the prior of a `Regression`."""
+    fit: dict[str, object] | None = None
+    """Where no estimator will do, the `arguments` are those of a `Regression`, and these of its `fit`."""
 
 
 NO_SHARED_AXES = (

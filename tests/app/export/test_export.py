@@ -196,7 +196,7 @@ def test_one_key_copies_a_panel_and_one_saves_a_screenshot(app, tmp_path, monkey
 
 @pytest.mark.parametrize(
     "entry",
-    [*gallery("1-D")[:-1], *gallery("2-D")[:-1], *gallery("Regression")],
+    [*gallery("1-D")[:-1], *gallery("2-D")[:-1], *gallery("Regression")[:-1]],
     ids=lambda entry: entry.name,
 )
 def test_the_copied_script_rebuilds_the_estimator(entry):

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from priorscope import InputError
+import numpy as np
+
 from priorscope.arrays import Array
 from priorscope.learn import Estimate, Line
 from priorscope_app.modes.mode import Recipe, Report
@@ -26,15 +27,18 @@ def report(scene: Scene) -> Report:
 
 def recipe(scene: Scene) -> Recipe:
     study = study_of(scene)
-    model, noise = study.design.model(), study.fit().noise_std
+    model, fit = study.design.model(), study.fit()
     remark = "The rows are reduced to R and Qᵀy of a QR factorisation, which gives the same posterior."
-    if not model.rows:
-        raise InputError("there are no points")
+    if model.rank and not study.prior:
+        return Recipe({"A": model.R, "noise_std": fit.noise_std}, model.reduced_y, remark)
+    # A row of zeros tells nothing, so it can stand for no rows.
+    X, y = (model.R, model.reduced_y) if model.rows else (np.zeros((1, model.features)), np.zeros(1))
     if study.prior:
         remark += " The features are standardised." * study.design.standardize
-        arguments = {"X": model.R / model.scales, "noise_std": noise, "prior": study.prior}
-        return Recipe(arguments, model.reduced_y, remark, is_regression=True)
-    return Recipe({"A": study.estimator().observation.A, "noise_std": noise}, model.reduced_y, remark)
+        arguments = {"X": X / model.scales, "intercept": False}
+        return Recipe(arguments, y, remark, {"noise_std": fit.noise_std, "prior": study.prior})
+    arguments = {"X": X, "prior_cov": model.prior_cov(fit), "intercept": False}
+    return Recipe(arguments, y, remark, {"noise_std": fit.noise_std, "prior_std": 1})
 
 
 def _by_name(design: Design, values: Array) -> dict[str, Any]:

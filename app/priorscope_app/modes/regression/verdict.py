@@ -49,12 +49,13 @@ def _under_any_prior(frame: RegressionFrame) -> Sentence:
         return notice("There is no posterior", frame.refusal)
     if (fit := frame.prior_fit) is None:
         return Sentence("notice", f"The posterior is {PENDING}")
-    total = counted(frame.model.features, "coefficient")
+    count = frame.model.features
     if fit.zero_chance is None:
         clear = np.count_nonzero((fit.interval[0] > 0) | (fit.interval[1] < 0))
-        headline = f"The 95% interval leaves out zero for {clear} of {total}"
+        headline = f"Zero lies outside {clear} of {counted(count, 'interval')}"
     else:
-        headline = f"Zero is more likely than not for {np.count_nonzero(fit.zero_chance > 0.5)} of {total}"
+        likely = np.count_nonzero(fit.zero_chance > 0.5)
+        headline = f"Probably zero: {likely} of {counted(count, 'coefficient')}"
     dropped = np.count_nonzero(fit.lasso.coefficients == 0)
     detail = f"{METHODS[fit.is_exact]} The lasso sets {dropped or 'none'} to zero."
     return Sentence("notice", frame.qualified(headline if frame.model.rows else _NO_ROWS), detail)

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from priorscope_app.export.python_script import script
 from priorscope_app.io.files import open_scene
 from priorscope_app.io.gallery import bundled
 from priorscope_app.marks.marks import Curve, Dots
@@ -50,6 +51,12 @@ def test_every_panel_is_drawn_before_there_are_two_points(count, intercept):
     shown = picture(Request(scene.with_view(panels=tuple(MODES[scene.mode].panels))))
     assert all(panel.marks for panel in shown.panels)
     assert MODES[scene.mode].report(scene).facts["rows"] == count
+
+
+def test_the_copied_script_of_the_empty_toy_gives_the_prior():
+    names = {"__name__": "copied"}
+    exec(script(bundled("toy-line").with_problem(prior_std=3.0)), names)
+    assert names["fit"].std == pytest.approx([3, 3])
 
 
 def test_the_prior_and_the_axes_hold_still_while_points_are_added(app):

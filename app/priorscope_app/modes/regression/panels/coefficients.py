@@ -97,8 +97,9 @@ def zeros_panel(frame: RegressionFrame) -> Panel:
     x, y = Axis("chance", (-0.03, 1.03), frame.qualified("chance of zero")), rows.axis
     x = x._replace(span=frame.ranges.settle(x.name, lambda: x.span))
     marks: list[Mark] = [*absence(frame, x, y)] or [note(x, y, "the prior has no spike at zero")]
+    caption = ""
     if prior and fit and fit.zero_chance is not None:
-        before = np.full(2, Profile.of(prior).mass_at(0))
+        caption, before = "dashed: under the prior", np.full(2, Profile.of(prior).mass_at(0))
         marks = [
             Curve(before, np.array(y.span), "muted", 0.35, "dashed"),
             rows.bars(0 * fit.zero_chance, fit.zero_chance),
@@ -111,7 +112,7 @@ def zeros_panel(frame: RegressionFrame) -> Panel:
             if rows.are_named
         ]
     hint = "The posterior probability that each coefficient is exactly zero. Dashed: the prior's."
-    return drawing(Maths(r"$P(w = 0 \mid y)$"), "dashed: the prior's", x, y, marks, hint)
+    return drawing(Maths(r"$P(w = 0 \mid y)$"), caption, x, y, marks, hint)
 
 
 def _percent(chance: float) -> str:

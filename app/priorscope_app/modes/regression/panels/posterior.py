@@ -97,9 +97,12 @@ def _any_prior(frame: RegressionFrame, prior: Prior) -> Panel:
     """In the prior's own units, which are not the columns' if the features are standardised."""
     profile, fit = Profile.of(prior), frame.prior_fit
     means = fit.bayes.coefficients * frame.model.scales if fit else np.empty(0)
-    bulk = np.quantile(prior.sample(2000, 0), [0.02, 0.98])
+    centre, variance = profile.moments
+    bulk = centre + np.array([-1, 1]) * min(3 * variance**0.5, profile.span / 2)
     label = "standardised coefficient" if frame.design.standardize else "coefficient"
-    x = fitted_axis(frame, "under_prior", np.concatenate([bulk, means, [0]]), frame.qualified(label))
+    x = fitted_axis(
+        frame, "under_prior", np.concatenate([bulk, profile.spikes, means, [0]]), frame.qualified(label)
+    )
     w = np.linspace(*x.span, 400)
     density = np.exp(profile.log_density(w))
     y = _density_axis(frame, np.sort(density)[-3])  # the very highest may be a pole
