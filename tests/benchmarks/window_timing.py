@@ -11,7 +11,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if os.environ.get("DISPLAY") else
 sys.path.append(str(Path(__file__).parents[1] / "app"))
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QPoint, QSettings
+from PySide6.QtCore import QEventLoop, QPoint, QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -73,32 +73,63 @@ def full_quality_ms(key, share):
     return 1e3 * (now() - start)
 
 
-def panel_drag(key, shares):
+def streamed_rate(widget, points, hertz=250):
+    """Frames painted in a second, while the pointer goes there and back without waiting for them."""
+    frames, loop, timer = driver().window.frames, QEventLoop(), QTimer(interval=1000 // hertz)
+    moves, shown = iter([*points[1:], *points[-2::-1]] * 2), []
+
+    def move():
+        if (point := next(moves, None)) is None:
+            loop.quit()
+        else:
+            QTest.mouseMove(widget, point)
+
+    QTest.mousePress(widget, LEFT, PLAIN, points[0])
+    timer.setTimerType(Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(move)
+    counting = frames.ready.connect(lambda: shown.append(now()))
+    timer.start()
+    loop.exec()
+    timer.stop()
+    frames.disconnect(counting)
+    QTest.mouseRelease(widget, LEFT, PLAIN, points[0])
+    driver().settle()
+    return (len(shown) - 1) / np.ptp(shown)
+
+
+def on_panel(key, shares):
     view = driver().window.grid.view(key)
     points = [view.to_pixel(view.panel.x.at(x), view.panel.y.at(y)).toPoint() for x, y in shares]
-    return drag_times(view.viewport(), points)
+    return view.viewport(), points
+
+
+def on_slider(key, start, end, steps=50):
+    track = driver().row(key).track
+    return track, [QPoint(round(track.x_of(f)), track.height() // 2) for f in np.linspace(start, end, steps)]
+
+
+def panel_drag(key, shares):
+    return drag_times(*on_panel(key, shares))
 
 
 def slider_drag(key, start, end, steps=50):
-    track = driver().row(key).track
-    return drag_times(
-        track, [QPoint(round(track.x_of(f)), track.height() // 2) for f in np.linspace(start, end, steps)]
-    )
+    return drag_times(*on_slider(key, start, end, steps))
 
 
-def matplotlib_rivals():
-    """Functions that redraw, and that blit, the panels now on screen at the same size."""
+def matplotlib_rivals(texts=()):
+    """Functions that redraw, and that blit, the panels now on screen at the same size, and these texts."""
     window = driver().window
     mm = 25.4 / 72
     size = {"width_mm": window.grid.width() * mm, "height_mm": window.grid.height() * mm}
     page = Page(window.session.scene, FigureSettings(font_size=window.look.em, **size))
     figure = build_figure(page, window.frames.picture.panels)
-    figure.set_dpi(72)
+    figure.set_dpi(72 * window.devicePixelRatioF())
     moving = [
         each
         for axes in figure.axes
         for each in (*axes.images, *axes.collections, *axes.patches, *axes.lines, *axes.texts)
     ]
+    moving += [figure.text(0, 0, text, parse_math=False) for text in texts]
     for each in moving:
         each.set_visible(False)
     figure.canvas.draw()

@@ -104,8 +104,16 @@ class Frames(QObject):
             {} if self._refitting or (self.scene and self.scene.mode != session.scene.mode) else self.ranges
         )
         self.is_settled = self.is_current = False
+        labels = self.picture.labels if self.picture and previous else {}
         self._latest = Request(
-            session.scene, *self._plot_size(), effort, previous, session.is_dragging, session.ink
+            session.scene,
+            *self._plot_size(),
+            effort,
+            previous,
+            session.is_dragging,
+            session.ink,
+            labels=labels,
+            is_first=self.picture is None,
         )
         self.worker.submit(self._latest)
         self._mind_lateness()

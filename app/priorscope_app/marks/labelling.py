@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,8 @@ _SAMPLES = 40
 _CORNERS = np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j])
 _LONGEST_NAME = 28
 _FAR = 1e9
+_NEARBY = 16
+_LOYALTY = 1.0  # the room that a label gives up to stay where it is
 
 
 class _Box(NamedTuple):
@@ -30,10 +33,9 @@ def shortened(name: str) -> str:
 
 
 def direct_labels(marks: Sequence[Mark], x: Axis, y: Axis, request: Request) -> Iterator[Label]:
-    """For the curves that have a `label`, except in mid-drag."""
+    """For the curves that have a `label`."""
     curves = [mark for mark in marks if isinstance(mark, Curve) and mark.role != "guide"]
-    is_dragging = request.holding and not request.at_rest
-    if is_dragging or not any(curve.label for curve in curves):
+    if not any(curve.label for curve in curves):
         return
     # A place is a complex number, in heights of the text from the plot's lower left corner.
     size = complex(*request.size) / request.em
@@ -53,7 +55,10 @@ def direct_labels(marks: Sequence[Mark], x: Axis, y: Axis, request: Request) -> 
             continue
         text = shortened(curve.label)
         others = np.concatenate([[_FAR], *paths[:index], *paths[index + 1 :]])
-        if found := _clearest(path, others, taken, text_width(text), size):
+        last = complex(place(*request.labels[text])) if text in request.labels else _FAR
+        search = partial(_clearest, path, others, taken, text_width(text), size, last)
+        # In mid-drag it follows its curve, and looks further only if it has to.
+        if found := (request.holding and last != _FAR and search(_NEARBY)) or search(None):
             taken.append(found)
             across, up = found.centre.real / size.real, found.centre.imag / size.imag
             yield Label(x.at(across), y.at(up), text, curve.role, (0.5, 0.5), backed=True)
@@ -68,13 +73,23 @@ def _evenly(path: Array) -> Array:
     return np.asarray(np.interp(np.linspace(0, length[-1], _SAMPLES), length, path[is_drawn]))
 
 
-def _clearest(path: Array, others: Array, taken: list[_Box], width: float, size: complex) -> _Box | None:
+def _clearest(
+    path: Array,
+    others: Array,
+    taken: list[_Box],
+    width: float,
+    size: complex,
+    last: complex,
+    most: int | None,
+) -> _Box | None:
     """The best room beside the path: off its own line, far from the others, and on no label."""
     centres = (path[:, None] + _CORNERS.real * (width / 2 + 0.2) + 0.7j * _CORNERS.imag).ravel()
+    centres = centres[np.argsort(np.abs(centres - last))[:most]] if most else centres
     score = np.minimum(_gaps(centres, others, width, _HEIGHT), 1.5)
     score += 2 * np.minimum(_gaps(centres, path, width, _HEIGHT), 0.1)
     # Of equal places the rightmost wins, so that a label does not flit between mirror images.
     score += 0.004 * centres.real
+    score += _LOYALTY / (1 + np.abs(centres - last))
     off_middle = centres - size / 2
     is_free = (np.abs(off_middle.real) < (size.real - width) / 2) & (
         np.abs(off_middle.imag) < size.imag / 2 - 0.7
@@ -86,8 +101,8 @@ def _clearest(path: Array, others: Array, taken: list[_Box], width: float, size:
 
 def _gaps(centres: Array, points: Array, width: float, height: float) -> Array:
     """From a box at each centre to the nearest point."""
-    apart = centres[:, None] - points
-    return floats(np.maximum(np.abs(apart.real) - width / 2, np.abs(apart.imag) - height / 2).min(axis=1))
+    across, up = np.abs(points.real[:, None] - centres.real), np.abs(points.imag[:, None] - centres.imag)
+    return floats(np.maximum(across - width / 2, up - height / 2).min(axis=0))
 
 
 def uncluttered(panel: Panel, request: Request) -> Panel:

@@ -283,6 +283,11 @@ class Picture:
     is_complete: bool = True
     """False if something was deferred for lack of effort."""
 
+    @property
+    def labels(self) -> dict[str, tuple[float, float]]:
+        marks = (mark for panel in self.panels for mark in panel.marks)
+        return {mark.text: (mark.x, mark.y) for mark in marks if isinstance(mark, Label)}
+
     def seen_from(self, viewpoint: Viewpoint) -> "Picture":
         panels = [
             replace(each, surface=each.surface._replace(viewpoint=viewpoint)) if each.surface else each

@@ -34,6 +34,10 @@ class Request:
     with_probe: bool = True
     logarithmic: frozenset[str] = frozenset()
     """The axes that a figure will redraw as logarithmic, so that curves need points near their low ends."""
+    labels: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """Where each label stands on screen. It stays near there while it has room."""
+    is_first: bool = False
+    """Nothing is on screen yet, so what needs a slow import can wait."""
 
     @property
     def at_rest(self) -> bool:

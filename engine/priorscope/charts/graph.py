@@ -3,6 +3,8 @@
 import numpy as np
 
 from priorscope.arrays import Array
+from priorscope.compare.comparison import Comparison
+from priorscope.compare.integrals import DRAFT_TOLERANCE
 from priorscope.estimator import Estimator
 from priorscope.line.denoiser import Samples
 from priorscope.line.problem import LineProblem
@@ -55,6 +57,15 @@ class Graph:
             "y": np.sort(y).reshape(-1, 2),
             "z": (self.origin + ends.mean / self.denoiser.gain).reshape(-1, 2),
         }
+
+    def drafted_comparison(self) -> Comparison:
+        return Comparison(self.problem, self.origin, DRAFT_TOLERANCE)
+
+    def drafted_constants(self) -> tuple[float, float]:
+        """The Lipschitz constant of ψ and the weak convexity of φ, to about four digits."""
+        excess = self.problem.largest_excess_within(2e-3)
+        failing = 0.0 if self.problem.is_convex() else max(excess, 0)
+        return (1 + excess) / abs(self.a), self.denoiser.gain**2 * failing / (1 + failing)
 
     def least_phi(self, samples: Samples) -> float:
         """min φ = −max log p_Y, by Newton's method from the best of the samples."""

@@ -5,14 +5,16 @@ first, which is far above that of the second.
 """
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
-from priorscope.arrays import Array, Indices, floats, interior_points
+from priorscope.arrays import Array, Indices, floats, interior_points, merged_columns
 from priorscope.line.denoiser import Denoiser, Samples
 
 # Of the trapezoid rule's error in one cell. Simpson's is far smaller.
 TOLERANCE = 1e-6
+DRAFT_TOLERANCE = 2e-4  # errors come out right to about four digits
 _MOST_ROUNDS = 16  # this and the next two only bound the time
 _MOST_PIECES = 24
 _MOST_CELLS = 20_000
@@ -29,18 +31,15 @@ class Expectation:
         tolerance: float = TOLERANCE,
     ) -> None:
         """`integrands` gives rows of positive values, which are resolved each to its own size."""
-        known = denoiser.at(np.unique(edges))
-        values = integrands(known)
-        edges = known.u
+        edges, known = np.unique(edges), np.empty((0, 0))
         for _ in range(_MOST_ROUNDS):
             u = np.empty(2 * len(edges) - 1)
             u[::2], u[1::2] = edges, (edges[:-1] + edges[1:]) / 2
-            fresh = denoiser.at(np.setdiff1d(u, known.u))
-            table = np.hstack([np.vstack([known.table, values]), np.vstack([fresh.table, integrands(fresh)])])
-            table = table[:, np.argsort(table[0])]
-            known, values = Samples(table[:4]), table[4:]
-            chosen = np.searchsorted(known.u, u)
-            self.samples, self.values = Samples(known.table[:, chosen]), values[:, chosen]
+            fresh = denoiser.at(np.setdiff1d(u, known[0]) if known.size else u)
+            table = np.vstack([fresh.table, integrands(fresh)])
+            known = merged_columns(known, table) if known.size else table
+            chosen = known[:, np.searchsorted(known[0], u)]
+            self.samples, self.values = Samples(chosen[:4]), chosen[4:]
             self.density: Array = np.exp(self.samples.log_evidence) / np.sqrt(2 * np.pi)
             f, width = self.values * self.density, np.diff(edges)
             errors = np.abs(f[:, :-1:2] - 2 * f[:, 1::2] + f[:, 2::2]) * width / 3
@@ -67,46 +66,59 @@ class Expectation:
 
 
 class Parabolas:
-    """The curve that Simpson's rule integrates. It is zero beyond the cells.
+    """The curves that Simpson's rule integrates, one for each row of `f`. They are zero beyond the cells.
 
     Each integral is summed from its own end, so that a faint tail keeps its digits.
     """
 
     def __init__(self, u: Array, f: Array) -> None:
-        self._edges, self._widths = u[::2], np.diff(u[::2])
-        self._f = np.array([f[:-1:2], f[1::2], f[2::2]])
-        self._cells, self._is_positive = _simpson(u, f), self._f.min(axis=0) >= 0
+        self._edges, self._widths = u[::2], u[2::2] - u[:-1:2]
+        a, b, c = f[..., :-1:2], f[..., 1::2], f[..., 2::2]
+        self._powers = np.array([a, 4 * b - 3 * a - c, 2 * (a - 2 * b + c)])
+        self._cells = _simpson(u, f)
+        # In a wide cell of a tail, the parabola through positive values can dip below zero.
+        is_positive = np.minimum(np.minimum(a, b), c) >= 0
+        self._bounds = np.array(
+            [np.where(is_positive, 0, -np.inf), np.where(is_positive, self._cells, np.inf)]
+        )
 
     def at(self, u: Array) -> Array:
-        cell, share = self._place(u)
-        a, b, c = self._f[:, cell]
-        inside = (self._edges[0] <= u) & (u <= self._edges[-1])
-        return floats(inside * (a + share * (4 * b - 3 * a - c + 2 * share * (a - 2 * b + c))))
+        cell, t = self._place(u)
+        a, b, c = self._powers.take(cell, axis=-1)
+        return floats(((self._edges[0] <= u) & (u <= self._edges[-1])) * (a + t * (b + t * c)))
 
-    def below(self, u: Array) -> Array:
-        return self._from_edge(0, u)
-
-    def above(self, u: Array) -> Array:
-        return -self._from_edge(len(self._cells), u)
+    def outside(self, low: Array, high: Array) -> tuple[Array, Array]:
+        """The integrals below `low` and above `high`."""
+        return self._up_to(low, self._from_left), -self._up_to(high, self._from_right)
 
     def around(self, centre: float, reach: Array) -> Array:
-        start = min(int(np.searchsorted(self._edges, centre)), len(self._cells))
-        return self._from_edge(start, centre + reach) - self._from_edge(start, centre - reach)
+        totals = self._totals(min(int(np.searchsorted(self._edges, centre)), len(self._widths)))
+        return self._up_to(centre + reach, totals) - self._up_to(centre - reach, totals)
 
-    def _from_edge(self, start: int, u: Array) -> Array:
-        cells = self._cells
-        totals = np.concatenate([-np.cumsum(cells[:start][::-1])[::-1], [0], np.cumsum(cells[start:])])
+    @cached_property
+    def _from_left(self) -> Array:
+        return self._totals(0)
+
+    @cached_property
+    def _from_right(self) -> Array:
+        return self._totals(len(self._widths))
+
+    def _totals(self, start: int) -> Array:
+        """From one edge to each."""
+        totals = np.zeros((*self._cells.shape[:-1], len(self._edges)))
+        totals[..., :start] = -self._cells[..., :start][..., ::-1].cumsum(axis=-1)[..., ::-1]
+        totals[..., start + 1 :] = self._cells[..., start:].cumsum(axis=-1)
+        return totals
+
+    def _up_to(self, u: Array, totals: Array) -> Array:
         cell, t = self._place(u)
-        a, b, c = self._f[:, cell]
-        part = t * (a + t * ((4 * b - 3 * a - c) / 2 + t * (a - 2 * b + c) * 2 / 3))
-        part *= self._widths[cell]
-        # In a wide cell of a tail, the parabola through positive values can dip below zero.
-        part = np.where(self._is_positive[cell], np.clip(part, 0, cells[cell]), part)
-        return np.where(t < 1, totals[cell] + part, totals[cell + 1])
+        (a, b, c), (least, most) = self._powers.take(cell, axis=-1), self._bounds.take(cell, axis=-1)
+        part = np.minimum(np.maximum(t * self._widths[cell] * (a + t * (b / 2 + t * c / 3)), least), most)
+        return np.where(t < 1, totals.take(cell, axis=-1) + part, totals.take(cell + 1, axis=-1))
 
     def _place(self, u: Array) -> tuple[Indices, Array]:
-        cell = np.searchsorted(self._edges[1:-1], u)
-        return cell, np.clip((u - self._edges[cell]) / self._widths[cell], 0, 1)
+        cell = self._edges[1:-1].searchsorted(u)
+        return cell, np.minimum(np.maximum((u - self._edges[cell]) / self._widths[cell], 0), 1)
 
 
 def _simpson(u: Array, f: Array) -> Array:

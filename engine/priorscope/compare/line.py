@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope.compare.integrals import Expectation
+from priorscope.compare.integrals import DRAFT_TOLERANCE, Expectation
 from priorscope.compare.thresholds import USUAL, Thresholds
 from priorscope.line.denoiser import Samples
 from priorscope.line.problem import LineProblem
@@ -39,7 +39,8 @@ class LineCase:
         edges = self.denoiser.seeds((left, right))
         edges = np.append(edges, np.clip(zero + np.append(-USUAL, USUAL), edges.min(), edges.max()))
         self.expect = Expectation(self.denoiser, edges, _basic_integrands, tolerance)
-        self.thresholds = Thresholds(self.expect, zero)
+        self.is_draft = tolerance >= DRAFT_TOLERANCE
+        self.thresholds = Thresholds(self.expect, zero, self.is_draft)
 
     def risk(self, regret: float) -> float:
         """In the units of z. A regret is a mean of squares, and only rounding makes one negative."""

@@ -3,12 +3,13 @@
 It serves the MAP rule. The convex minorant on a grid picks the right basin, which is then narrowed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from priorscope.arrays import Array, floats, interior_points
 
+_SHORT = 1e-5
 _ZOOMS = 10  # each narrows the bracket about fourfold
 _SIDE = np.linspace(0, 1, 5)[1:, None]
 
@@ -16,7 +17,9 @@ _SIDE = np.linspace(0, 1, 5)[1:, None]
 class Proximal:
     """`landmarks` must include every kink, jump and isolated point of the penalty."""
 
-    def __init__(self, penalty: Callable[[Array], Array], landmarks: Array) -> None:
+    def __init__(
+        self, penalty: Callable[[Array], Array], landmarks: Array, extra: Sequence[Array] = ()
+    ) -> None:
         from scipy.optimize import isotonic_regression
 
         self._penalty = penalty
@@ -26,7 +29,9 @@ class Proximal:
         beside = np.nextafter(landmarks, np.array([[-np.inf], [np.inf]])).ravel()
         beside = beside[np.isinf(penalty(np.tile(landmarks, 2)))]
         z = np.unique(
-            np.concatenate([landmarks[0] - outward, landmarks, beside, between, landmarks[-1] + outward])
+            np.concatenate(
+                [landmarks[0] - outward, landmarks, beside, between, *extra, landmarks[-1] + outward]
+            )
         )
         with np.errstate(over="ignore"):
             values = penalty(z)
@@ -61,3 +66,28 @@ class Proximal:
     def _value(self, x: Array, z: Array) -> Array:
         with np.errstate(over="ignore"):
             return floats((x - z) ** 2 / 2 + self._penalty(z))
+
+
+class DraftProximal(Proximal):
+    """Read off the grid, with no narrowing: the slope of a chord is that of the graph at its middle."""
+
+    def __init__(self, penalty: Callable[[Array], Array], landmarks: Array) -> None:
+        # Short chords either side of each landmark keep a kink sharp.
+        gaps = np.diff(landmarks, prepend=landmarks[0] - 1, append=landmarks[-1] + 1)
+        nearby = _SHORT * np.minimum(np.minimum(gaps[:-1], gaps[1:]), 1)
+        super().__init__(penalty, landmarks, (landmarks - nearby, landmarks + nearby))
+        z, switches = self._z, self._switches
+        ties = switches[1:] == switches[:-1]
+        jumps = self._right[:-1] < z[1:]
+        jumps[1:] |= ties
+        jumps[:-1] |= ties
+        self._x = np.repeat(switches, 2)
+        self._estimates = np.where(jumps, [z[:-1], z[1:]], (z[:-1] + z[1:]) / 2).T.ravel()
+        touches = np.isin(z, landmarks)
+        self.breaks: Array = switches[jumps | touches[:-1] | touches[1:]]
+        """Every x at which it may jump or bend sharply."""
+
+    def __call__(self, x: Array) -> Array:
+        if len(self._poles) or not len(self._x):
+            return super().__call__(x)
+        return floats(np.interp(x, self._x, self._estimates))

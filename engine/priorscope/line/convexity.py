@@ -37,6 +37,7 @@ _EVENLY = np.linspace(0, 1, len(_ABOUT_GUESS) + 2)[1:-1, None]
 class Survey(NamedTuple):
     failures: Array  # sorted rows of (low, high) in u
     samples: Samples  # all that the search evaluated on its way
+    readings: Readings | None = None  # at those samples, unless there was no need to search
 
 
 class _Gauge:
@@ -63,6 +64,7 @@ def survey(
         return Survey(np.empty((0, 2)), denoiser.at(denoiser.seeds((16, 16))))
     gauge = _Gauge(denoiser, by_parts)
     samples, readings = _resolve(gauge)
+    first_readings = readings
     tails = [heavy or known for heavy, known in zip(denoiser.profile.heavy_tails, failing_tails, strict=True)]
     is_exact = by_parts is not None and not by_parts.numeric
     if any(
@@ -70,14 +72,16 @@ def survey(
         for known, last in zip(tails, readings.excess[[0, -1]], strict=True)
     ):
         # The tail takes its final sign further out.
-        readings = _resolve(gauge, reach=FARTHEST if is_exact else _UNBOUNDED_REACH)[1]
+        reach = FARTHEST if is_exact else _UNBOUNDED_REACH
+        if _reaches(denoiser, reach) != _reaches(denoiser, None):
+            readings = _resolve(gauge, reach=reach)[1]
     u, excess = _signed(readings, tails)
     failing = excess > 0
     change = np.flatnonzero(failing[1:] != failing[:-1])
     brackets = np.array([change + failing[change + 1], change + failing[change]])
     zeros = _zeros(gauge, u[brackets], excess[brackets])
     ends = np.append(zeros, np.array([-np.inf, np.inf])[failing[[0, -1]]])
-    return Survey(np.sort(ends).reshape(-1, 2), samples)
+    return Survey(np.sort(ends).reshape(-1, 2), samples, first_readings)
 
 
 def fails(denoiser: Denoiser, by_parts: ByParts | None = None) -> bool:
@@ -92,18 +96,24 @@ def outermost_signs(denoiser: Denoiser, by_parts: ByParts) -> tuple[bool, bool]:
     return bool(excess[0] > 0), bool(excess[-1] > 0)
 
 
-def largest_excess(denoiser: Denoiser, by_parts: ByParts | None = None) -> float:
-    """The largest that the search can read. A tail may have a larger limit."""
+def largest_excess(denoiser: Denoiser, by_parts: ByParts, start: Readings | None, precision: float) -> float:
+    """The largest that the search can read, to a relative precision. A tail may have a larger limit."""
     gauge = _Gauge(denoiser, by_parts)
-    table = np.array(_resolve(gauge)[1])
-    for _ in range(9):
+    table = np.array(start or _resolve(gauge)[1])
+    for _ in range(7):
         u, _, error, excess, _ = table
         trusted = (excess > 0) | (excess < 0) & (error < 1e-7 + 1e-14 * np.abs(u))
         u, excess = u[trusted], excess[trusted]
         peaks = 1 + np.flatnonzero((excess[1:-1] >= excess[:-2]) & (excess[1:-1] >= excess[2:]))
         peaks = peaks[np.argsort(-excess[peaks])[:8]]
+        # A smooth peak rises above its sample by no more than a few times its fall to the neighbours.
+        falls = excess[peaks] - np.minimum(excess[peaks - 1], excess[peaks + 1])
+        top = excess.max(initial=-1)
+        peaks = peaks[(falls > precision * (top if top > 0 else 1 + top)) & (excess[peaks] + 8 * falls > top)]
+        if not peaks.size:
+            break
         table = merged_columns(
-            table, gauge(interior_points(u[peaks - 1], u[peaks + 1], np.full(len(peaks), 11)))[1]
+            table, gauge(interior_points(u[peaks - 1], u[peaks + 1], np.full(len(peaks), 41)))[1]
         )
     return float(excess.max(initial=-1))
 

@@ -60,11 +60,15 @@ class LineProblem:
     @cached_property
     def largest_excess(self) -> float:
         """The supremum of the variance less 1, in units of the noise. The variance is the mean's slope."""
+        return self.largest_excess_within(1e-15)
+
+    def largest_excess_within(self, precision: float) -> float:
         curvature = min((least_tail_curvature(part) for _, part in self.profile.densities), default=np.inf)
         if curvature == 0 and self.profile.is_log_concave:
             return 0.0
         limit = -curvature / (curvature + self.denoiser.gain**2) if curvature < np.inf else -1.0
-        return max(convexity.largest_excess(self.denoiser, self._by_parts), limit)
+        found = convexity.largest_excess(self.denoiser, self._by_parts, self.survey.readings, precision)
+        return max(found, limit)
 
     @property
     def steepest_slope(self) -> float:

@@ -144,9 +144,10 @@ class SliderRow(Row[Slider]):
         # The span may follow the scene, but not while the handle is held.
         if not self.track.isSliderDown():
             self.control = control
-            self.track.blockSignals(True)
-            self.track.setValue(round(_STEPS * control.fraction(control.value)))
-            self.track.blockSignals(False)
+            if (step := round(_STEPS * control.fraction(control.value))) != self.track.value():
+                self.track.blockSignals(True)
+                self.track.setValue(step)
+                self.track.blockSignals(False)
         text = f"{control.value:.{control.digits}g}"
         if text != self.field.text() and not self.field.isModified():
             self.field.setText(text)

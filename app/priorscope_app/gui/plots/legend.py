@@ -1,6 +1,7 @@
 """The legend, in a strip under the panels, where it covers no curve."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
@@ -58,6 +59,7 @@ class LegendStrip(QWidget):
                 write(painter, text, look)
 
 
+@lru_cache(maxsize=128, typed=True)
 def _on_screen(name: str) -> str:
     """A default name changes with every step of a drag, which leaves no time to set its symbols as maths."""
     return name.replace("$", "") if isinstance(name, Maths) else with_maths(name)

@@ -84,7 +84,9 @@ class MarkPainter:
         painter.setRenderHint(_SMOOTH)
         width = max(self._line * curve.weight, 1 / self._ratio)
         pattern = [each * max(width, 1.5) for each in DASHES[curve.dash]]
-        if width * self._ratio < (_WIDEST_STAMPED if self._quick else 1.6):
+        # Steps do not show in a moving line if its pixels are very small, or if it is very pale.
+        is_stepped = self._quick and (self._ratio >= 2 or curve.role == "halo")
+        if width * self._ratio < (_WIDEST_STAMPED if self._quick and not is_stepped else 1.6):
             self._stamp(_path(x, y), colour, width, pattern, is_rough=self._quick and curve.weight < 1)
             return
         cap = Qt.PenCapStyle.FlatCap if pattern else Qt.PenCapStyle.RoundCap
@@ -92,7 +94,7 @@ class MarkPainter:
         if pattern:
             pen.setDashPattern([each / width for each in pattern])
         tolerance = 0.1
-        if self._quick and curve.role == "halo":  # so pale a line shows no steps
+        if is_stepped:
             painter.setRenderHint(_SMOOTH, False)
             pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
             tolerance = 0.8

@@ -1,15 +1,15 @@
 """One panel, drawn with pyqtgraph."""
 
 import dataclasses
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
+from typing import cast
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRect, QRectF
-from PySide6.QtGui import QPainter, QPen, QResizeEvent
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPixmap, QRegion, QResizeEvent
+from PySide6.QtWidgets import QGraphicsView
 
-from priorscope_app.gui.guard import guarded, reporting_errors
+from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.painter import MarkPainter, box_of, paint_lettering
 from priorscope_app.gui.plots.playback import Playback
@@ -24,42 +24,12 @@ _QUICK_PIXELS = 420
 _LEAST_SHARPNESS = 1.5
 
 
-@contextmanager
-def _painting(painter: QPainter) -> Iterator[None]:
-    painter.save()
-    with reporting_errors():
-        yield
-    painter.restore()
-
-
-class _MarksItem(pg.GraphicsObject):  # type: ignore[misc]
-    """All of a panel's marks as one item, because each item costs more than its painting."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._bounds = QRectF()
-        self._content: tuple[QRectF, Panel, Look, bool] | None = None
-
-    def present(self, area: QRectF, panel: Panel, look: Look, quick: bool) -> None:
-        overhang = round(1.6 * DOT_RADIUS * look.em)
-        if (bounds := area.adjusted(-overhang, -overhang, overhang, overhang)) != self._bounds:
-            self.prepareGeometryChange()
-            self._bounds = bounds
-        self._content = (area, panel, look, quick)
-        self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self._bounds
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        with _painting(painter):
-            if self._content:
-                MarkPainter(painter, *self._content).paint()
-
-
 @guarded
 class Plot(pg.GraphicsView):  # type: ignore[misc]
-    """Ranges belong to the scene, so there is no ViewBox: the marks are laid straight onto pixels."""
+    """Ranges belong to the scene, so there is no ViewBox: the marks are laid straight onto pixels.
+
+    The axes and the lettering are painted once, as a backdrop. Items would cost more than their painting.
+    """
 
     def __init__(self, look: Look) -> None:
         self.panel: Panel | None = None
@@ -67,24 +37,23 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.projection: Projection | None = None
         self.area = QRectF()
         self.look = look
-        super().__init__(background=look.colour("paper"))
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
-        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheBackground)
-        self._marks, self._is_quick = _MarksItem(), False
-        self._axes = (pg.AxisItem("bottom"), pg.AxisItem("left"))
+        super().__init__(background=None)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
+        self._shown: Panel | None = None
+        self._is_quick = False
         self._frame: object = None
+        self._backdrop: QPixmap | None = None
+        self._axes = (pg.AxisItem("bottom"), pg.AxisItem("left"))
         for axis in self._axes:
-            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        for item in (*self._axes, self._marks):
-            self.addItem(item)
-        self._marks.setZValue(1)
+            axis.hide()
+            self.addItem(axis)
         self.playback = Playback(self)
         self.playback.advanced.connect(self._lay_out)
 
     def set_look(self, look: Look) -> None:
         self.look = look
-        self.setBackground(look.colour("paper"))
         self._lay_out()
 
     def present(self, panel: Panel, quick: bool = False) -> None:
@@ -110,12 +79,29 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self.area.left() + across * self.area.width(), self.area.bottom() - up * self.area.height()
         )
 
-    def drawBackground(self, painter: QPainter, exposed: QRectF | QRect) -> None:
-        """Qt caches this, so a frame costs one opaque copy."""
-        with _painting(painter):
-            painter.fillRect(exposed, self.look.colour("paper"))
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio = self.devicePixelRatioF()
+        if self._backdrop is None or self._backdrop.size() != self.size() * ratio:
+            self._backdrop = self._painted_backdrop(ratio)
+        # Filling costs half of what copying does.
+        blank = self.area.toRect().adjusted(2, 2, -2, -2)
+        margins = cast(Iterable[QRect], event.region() - QRegion(blank))
+        with QPainter(self.viewport()) as painter:
+            for part in map(QRectF, margins):
+                painter.drawPixmap(part, self._backdrop, QRectF(part.topLeft() * ratio, part.size() * ratio))
+            painter.fillRect(blank, self.look.colour("paper"))
+            if self._shown:
+                MarkPainter(painter, self.area, self._shown, self.look, self._is_quick).paint()
+
+    def _painted_backdrop(self, ratio: float) -> QPixmap:
+        backdrop = QPixmap(self.size() * ratio)
+        backdrop.setDevicePixelRatio(ratio)
+        backdrop.fill(self.look.colour("paper"))
+        with QPainter(backdrop) as painter:
+            self.render(painter, QRectF(self.rect()), self.rect())
             if self.lettering:
                 paint_lettering(painter, self.lettering, self.look)
+        return backdrop
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -135,7 +121,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         frame = (panel.title, panel.caption, panel.x, panel.y, panel.shade and panel.bar, look, self.size())
         if frame != self._frame:
             self._frame = frame
-            self.resetCachedContent()
+            self._backdrop = None
             self.viewport().update()
             self.lettering = lettering(panel, box_of(area, look), measuring(look))
             across, up = self.lettering.ticks
@@ -147,7 +133,9 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._set_axis(self._axes[1], panel.y, up, beside)
             self.playback.set_look(look)
             self.playback.move(round(area.left() - 2.4 * look.em), round(area.top() - 2.2 * look.em))
-        self._marks.present(self.area, self.playback.shown(panel), look, self._is_quick)
+        self._shown = self.playback.shown(panel)
+        overhang = round(1.6 * DOT_RADIUS * look.em)
+        self.viewport().update(area.toRect().adjusted(-overhang, -overhang, overhang, overhang))
 
     def _set_axis(self, item: pg.AxisItem, axis: Axis, ticks: Ticks, place: QRectF) -> None:
         look = self.look

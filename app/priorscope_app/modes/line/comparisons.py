@@ -8,6 +8,7 @@ import numpy as np
 
 from priorscope import InputError, Prior
 from priorscope.arrays import Array, Interval
+from priorscope.charts import Graph
 from priorscope.compare import RULES, Comparison
 from priorscope.priors import Profile
 from priorscope.progress import tracked
@@ -40,6 +41,14 @@ def error_table(problem: ScalarProblem) -> ErrorTable:
     estimator = problem.estimator()
     rules = tuple(name for name in estimator.risks() if name in RULES)
     return ErrorTable(estimator.comparison, rules, estimator.lipschitz_constant(), estimator.weak_convexity())
+
+
+def drafted_error_table(problem: ScalarProblem) -> ErrorTable:
+    """In mid-drag: right to the digits that are shown."""
+    graph = Graph(problem.estimator())
+    comparison = graph.drafted_comparison()
+    rules = tuple(name for name in comparison.risks() if name in RULES)
+    return ErrorTable(comparison, rules, *graph.drafted_constants())
 
 
 @dataclass(frozen=True)

@@ -116,13 +116,20 @@ class LineFrame(Frame):
 
     @property
     def critical_noise(self) -> float | None:
-        return self.deferred(comparisons.critical_noise, self._any_noise) if self.curves else None
+        """It waits for the curves of many unknowns, which a pause has just time for."""
+        effort = Effort.COMPLETE if "sensing" in self.scene.view.shown else Effort.FULL
+        return (
+            self.deferred(comparisons.critical_noise, self._any_noise, effort=effort) if self.curves else None
+        )
 
     @cached_property
     def table(self) -> comparisons.ErrorTable | None:
         if self.curves is None or self.profile is None or self.profile.is_single_atom:
             return None
-        return self.deferred(comparisons.error_table, self.problem)
+        exact = self.deferred(comparisons.error_table, self.problem)
+        if exact or self.request.is_first:
+            return exact
+        return self.cache.get(comparisons.drafted_error_table, self.problem)
 
     @cached_property
     def rules(self) -> dict[str, Rule]:
@@ -169,8 +176,6 @@ class LineFrame(Frame):
             return Asked(
                 "your rule", lambda x: np.interp(a * x, y, estimates, np.nan, np.nan), None, found, nearest
             )
-        if found is None:
-            return None
         rule = PenaltyRule(question.penalty, noise / abs(a), question.weight, question.shape)
         return Asked(rule.kind.title, rule, rule.penalty, found, nearest)
 

@@ -64,6 +64,8 @@ def summit(profile: Profile) -> tuple[float, float]:
         heights = profile.log_height(z)
         k = int(np.argmax(heights))
         found = float(z[k]), float(heights[k])
+        if heights[max(k - 1, 0) : k + 2].min() > heights[k] - 1e-14:
+            break
         z = np.union1d(np.linspace(z[max(k - 1, 0)], z[min(k + 1, len(z) - 1)], 33), z[k])
     return found
 
