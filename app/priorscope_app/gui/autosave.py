@@ -7,19 +7,21 @@ import shutil
 import time
 import uuid
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from priorscope import InputError
-from priorscope_app.gui.documents import Documents
+from priorscope_app.gui.documents import REPLACED, Documents
 from priorscope_app.gui.lessons import Lessons
 from priorscope_app.gui.questions import Reply, ask
 from priorscope_app.gui.session import Session
 from priorscope_app.io.atomic import reason
-from priorscope_app.io.files import open_scene
-from priorscope_app.io.lesson import open_lesson
+from priorscope_app.io.files import open_scene, save_scene
+from priorscope_app.io.lesson import Lesson, open_lesson, save_lesson
+from priorscope_app.scene.phrases import counted
 from priorscope_app.scene.scene import Scene
 
 _LEAST_PAUSE_MS = 400
@@ -29,6 +31,14 @@ def _lock(folder: Path) -> QLockFile | None:
     lock = QLockFile(str(folder.with_suffix(".lock")))
     lock.setStaleLockTime(0)
     return lock if lock.tryLock(0) else None
+
+
+def _save(work: Scene | Lesson, path: Path) -> None:
+    save_scene(work, path) if isinstance(work, Scene) else save_lesson(work, path)
+
+
+def _instead(scene: Scene, _: Scene) -> Scene:
+    return scene
 
 
 def _is_same_work(one: object, other: object) -> bool:
@@ -43,7 +53,7 @@ class Autosave(QObject):
         self._window, self._session, self._documents, self._lessons = window, session, documents, lessons
         self._folder = root / uuid.uuid4().hex
         self._lock: QLockFile | None = None
-        self._written: dict[str, object] = {}
+        self._written: dict[str, Scene | Lesson] = {}
         self._seconds = 0.0
         self._has_warned = False
         self._writer = ThreadPoolExecutor(1, "autosave")
@@ -62,11 +72,11 @@ class Autosave(QObject):
         if self._writing and not self._writing.done():
             self._schedule()
             return
-        work = {name: each.content for name, each in self._documents.all.items() if each.is_unsaved}
+        work = {name: each.content for name, each in self._documents.at_risk.items()}
         if work != self._written:
             self._writing = self._writer.submit(self._write, work)
 
-    def _write(self, work: dict[str, object]) -> None:
+    def _write(self, work: dict[str, Scene | Lesson]) -> None:
         started = time.monotonic()
         try:
             self._folder.parent.mkdir(parents=True, exist_ok=True)
@@ -74,7 +84,7 @@ class Autosave(QObject):
             self._folder.mkdir(mode=0o700, exist_ok=True)
             for name, content in work.items():
                 if not _is_same_work(self._written.get(name), content):
-                    self._documents.all[name].write(content, self._folder / f"{name}.json")
+                    _save(content, self._folder / f"{name}.json")
             for name in self._written.keys() - work.keys():
                 (self._folder / f"{name}.json").unlink(missing_ok=True)
             self._written = work
@@ -118,7 +128,9 @@ class Autosave(QObject):
         """True once the work is safe in this window's own folder."""
         documents, lesson, scenes = self._documents, None, []
         try:
-            for path in files:
+            # What the gallery replaced goes beneath the scenes that were on screen.
+            replaced = sorted(each for each in files if each.stem.startswith(REPLACED))
+            for path in dict.fromkeys((*replaced, *files)):
                 if path.stem == documents.lesson.kind:
                     lesson = open_lesson(path)
                 else:
@@ -131,14 +143,30 @@ class Autosave(QObject):
             if not self._lessons.start(lesson):
                 return False
             documents.remember(documents.lesson, None, None)
-        for scene in scenes:
-            if not documents.adopt(scene):
-                return False
-            documents.remember(documents.scenes[scene.mode], None, None)
+        if not self._restore(scenes):
+            return False
         self._wait()
         self.flush()
         self._wait()
         return not self._has_warned
+
+    def _restore(self, scenes: list[Scene]) -> bool:
+        """Each replaces the one before it in its mode, so that undo leads back through them."""
+        documents, session = self._documents, self._session
+        earliest: dict[str, Scene] = {}
+        for scene in scenes:
+            if earliest.setdefault(scene.mode, scene) is scene:
+                if not documents.adopt(scene):
+                    return False
+                documents.remember(documents.scenes[scene.mode], None, None)
+        later = [scene for scene in scenes if scene is not earliest[scene.mode]]
+        for scene in later:
+            documents.switch_to(scene.mode)
+            session.edit("Recover", partial(_instead, scene), refit=True, replaces=True)
+        if later:
+            lost = counted(len(later), "prior")
+            session.noticed.emit("Recovered", f"Undo brings back {lost} that the gallery had replaced.")
+        return True
 
     def _wait(self) -> None:
         if self._writing:

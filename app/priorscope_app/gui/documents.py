@@ -20,6 +20,7 @@ from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.phrases import counted
 from priorscope_app.scene.scene import Scene
 
+REPLACED = "replaced"
 _MOST_RECENT = 8
 _CHOICES = {Reply.Save: "&Save", Reply.Discard: "&Discard", Reply.Cancel: "Cancel"}
 
@@ -114,6 +115,13 @@ class Documents(QObject):
         return self.current.is_unsaved
 
     @property
+    def at_risk(self) -> dict[str, Document]:
+        """All that a crash would lose, each under a name for its copy."""
+        unsaved = {name: each for name, each in self.all.items() if each.is_unsaved}
+        replaced = enumerate(self._unsaved_among(self._session.replaced))
+        return unsaved | {f"{REPLACED}-{k:04}": _ReplacedScene(scene) for k, scene in replaced}
+
+    @property
     def folder(self) -> Path:
         return self.path.parent if self.path else Path.cwd()
 
@@ -205,6 +213,8 @@ class Documents(QObject):
 
     def _unsaved_among(self, replaced: list[Scene]) -> list[Scene]:
         """Those whose prior is handmade, and is on no canvas, in no step and in no file."""
+        if not replaced:
+            return []
         lessons = (self.lesson.content, self.lesson.saved)
         steps = [step.scene for lesson in lessons if lesson for step in lesson.steps]
         held = [scene for each in self.scenes.values() for scene in (each.content, each.saved) if scene]

@@ -1,8 +1,12 @@
 """A drawing that the gallery or a formula replaced is not lost without a question."""
 
+import shutil
+
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from driver import Driver
+from priorscope_app.gui.window import Window
 from priorscope_app.io.files import open_scene
 
 Button = QMessageBox.StandardButton
@@ -62,3 +66,28 @@ def test_nothing_is_asked_about_what_is_saved_or_only_slid(app, answers, drawing
     answers.extend([Button.Discard, Button.Cancel])
     assert app.window.close()
     assert answers == [Button.Cancel]
+
+
+@pytest.mark.parametrize("is_slid", [False, True])
+def test_they_survive_a_crash_and_undo_leads_back_through_them(app, answers, drawing, tmp_path, is_slid):
+    app.choose("blank")
+    app.drag("prior", (-1, 0.3), (3, 0.1))
+    priors = [drawing, app.prior]
+    app.choose("laplace")
+    if is_slid:
+        app.type("prior.scale", 2)
+        priors.append(app.prior)
+    app.window.autosave._wait()
+    app.window.autosave.flush()
+    app.window.autosave._wait()
+    shutil.copytree(next(tmp_path.glob("autosave/*/")), tmp_path / "after" / "crashed")
+
+    other = Driver(Window(tmp_path / "after"))
+    answers.append(Button.Yes)
+    other.window.autosave.offer_recovery()
+    assert "Undo brings back" in other.verdict
+    assert len(list(tmp_path.glob("after/*/*.json"))) == len(priors)
+    for prior in reversed(priors):
+        assert other.prior == prior
+        other.keys("Ctrl+Z")
+    other.close()
