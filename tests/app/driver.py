@@ -4,13 +4,14 @@ import time
 
 import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QWheelEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from priorscope_app.gui.dialogs.form import FormDialog
 from priorscope_app.gui.tasks import Task
 from priorscope_app.marks.marks import Bands, Curve, Dots, Label
+from trackpad import scroll
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -107,12 +108,7 @@ class Driver:
 
     def wheel(self, key, point, notches):
         widget, at = self._at(key, point)
-        turn = QPoint(0, 120 * notches)
-        phase, none = Qt.ScrollPhase.NoScrollPhase, Qt.MouseButton.NoButton
-        QApplication.sendEvent(
-            widget,
-            QWheelEvent(QPointF(at), widget.mapToGlobal(at), QPoint(), turn, none, PLAIN, phase, False),
-        )
+        scroll(widget, (0, 120 * notches), at=at)
         self.settle()
 
     def keys(self, *sequences):

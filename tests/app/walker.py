@@ -14,7 +14,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import QPoint, QSettings, Qt
+from PySide6.QtCore import QPoint, QPointF, QSettings, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -31,6 +31,7 @@ from priorscope_app.gui.tasks import Task
 from priorscope_app.io.files import open_scene, save_scene
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.figure import FigureSettings
+from trackpad import pinch, swipe
 
 # These open a dialog or a menu, end the walk, or write outside its folder.
 _LEFT_OUT = {
@@ -44,6 +45,7 @@ _LEFT_OUT = {
     "quit",
     "panel_menu",
     "shortcuts",
+    "about",
     "choose_panels",
     "manual",
     "handout",
@@ -53,11 +55,12 @@ _LEFT_OUT = {
 # These put other work in the window, or write it to a file.
 _REPLACING = re.compile("new|save.*|lesson_.*|close_lesson|next_step|previous_step")
 _TYPED = ["0.5", "1", "2", "0", "-1", "1e-6", "1e6", "1e-40", "1e40", "abc", ""]
-# The only refusals that each kind of move may meet. Any other is a fault.
+# The only refusals that each kind of move may meet, besides that the scene has no estimator.
+# Any other is a fault.
 _REFUSALS = {
     "keep_ink": "keeps (this|no) ink",
     "copy": "^Copied",
-    "copy_python": "^Copied|^Nothing was copied: because the canvas is blank",
+    "copy_python": "^Copied",
     "pin": "the canvas is blank|at most",
     "vary": "at most|needs a 1-D prior|cannot be|the canvas is blank",
     "flip": "the canvas is blank",
@@ -88,7 +91,7 @@ class Walker:
             [self.drag] * 6
             + [self.command] * 6
             + [self.control] * 8
-            + [self.wheel, self.resize, self.swap, self.undo]
+            + [self.wheel, self.trackpad, self.resize, self.swap, self.undo]
         )
         self.rare_moves = [self.export] if keeps_history else [self.export, self.reopen]
         self.document_moves = [
@@ -100,9 +103,15 @@ class Walker:
         if not keeps_history:
             self.moves += self.document_moves
         self.doing, self.refusals = "", []
-        self.window.session.noticed.connect(
-            lambda *words: self.refusals.append((self.doing, ": ".join(words)))
-        )
+        self.window.session.noticed.connect(self.note_refusal)
+
+    def note_refusal(self, *words):
+        try:
+            self.app.scene.problem.estimator()
+        except InputError as cause:
+            if str(cause) in words[1]:
+                return
+        self.refusals.append((self.doing, ": ".join(words)))
 
     def pick(self, items):
         items = list(items)
@@ -151,6 +160,14 @@ class Walker:
     def wheel(self):
         factor = 1.2 ** self.pick([-90, -8, -1, 1, 8, 90])
         self.pick(self.window.grid.views).zoom((factor, self.pick([1, factor])))
+
+    def trackpad(self):
+        canvas = self.pick(self.window.grid.views).viewport()
+        moves = self.rng.integers(-200, 200, (3, 2)).tolist()
+        if self.rng.random() < 0.5:
+            swipe(canvas, *moves[:2], inertia=moves[2:])
+        else:
+            pinch(canvas, QPointF(*np.abs(moves[0]).tolist()), *self.rng.normal(0, 0.5, 2).tolist())
 
     def command(self):
         self.trigger(self.pick(self.commands))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from priorscope_app.gui.conventions import follow_conventions
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.shortcut_keys import ShortcutKeys
 
@@ -42,6 +43,7 @@ class Actions(dict[str, QAction]):
     def _action(self, command: Command) -> QAction:
         action = self[command.key] = QAction(command.text, self._window, checkable=command.group is not None)
         action.setShortcuts([QKeySequence(each) for each in command.shortcuts.split()])
+        follow_conventions(command.key, action)
         keys = f" ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
         action.setToolTip((command.hint or action.iconText()) + (keys if command.shortcuts else ""))
         action.triggered.connect(lambda: command.run())

@@ -4,11 +4,12 @@ import gc
 import signal
 import sys
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QStandardPaths, Qt, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QEvent, QEventLoop, QStandardPaths, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
@@ -17,9 +18,30 @@ from priorscope_app.gui.window import Window
 from priorscope_app.scene.scene import Scene
 from priorscope_resources import resource
 
+_RETRY_MS = 200
+
+
+class Application(QApplication):
+    file_requested = Signal(str)
+    """The desktop asks for a file to be opened, as macOS does in place of naming it on the command line."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._request(event.file())
+            return True
+        return super().event(event)
+
+    def _request(self, name: str) -> None:
+        """It waits its turn behind an open dialog, whose answer is about the work on screen."""
+        if self.activeModalWidget():
+            QTimer.singleShot(_RETRY_MS, partial(self._request, name))
+        elif name:
+            self.file_requested.emit(name)
+
 
 def create_application() -> QApplication:
-    application = _named_application()
+    # Told the arguments, Qt does not take them for requests from the desktop too.
+    application = _named_application(sys.argv)
     # A second BLAS thread only fights the window for a core.
     threadpool_limits(1)
     # The window waits this long for the interpreter each time that the worker has it.
@@ -35,6 +57,8 @@ def run(scene: str | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = Window(_home() / "autosave")
     catch_errors(window.session, _home() / "errors.log")
+    if isinstance(application, Application):
+        application.file_requested.connect(window.imports.open)
     window.show()
     if scene:
         window.imports.open(scene)
@@ -51,7 +75,7 @@ def run(scene: str | None) -> int:
 
 def visit(scene: Scene) -> None:
     """The window inside someone else's program, which gets its settings back when the window closes."""
-    application = _named_application()
+    application = _named_application(sys.argv[:1])
     with ExitStack() as afterwards, threadpool_limits(1):
         afterwards.callback(gc.enable if gc.isenabled() else gc.disable)
         gc.disable()  # the window collects, so that no worker frees a Qt object
@@ -65,9 +89,9 @@ def visit(scene: Scene) -> None:
         loop.exec()
 
 
-def _named_application() -> QApplication:
+def _named_application(arguments: list[str]) -> QApplication:
     running = QApplication.instance()
-    application = running if isinstance(running, QApplication) else QApplication(sys.argv[:1])
+    application = running if isinstance(running, QApplication) else Application(arguments)
     if not running:
         application.setStyle("Fusion")
         application.setApplicationName("Priorscope")

@@ -1,14 +1,16 @@
 """The table of commands."""
 
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, Protocol
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QLineEdit, QMenu, QPlainTextEdit
 
 from priorscope_app.gui import class_menus
 from priorscope_app.gui.actions import SECTION, Actions, Command
+from priorscope_app.gui.dialogs.about import show_about
 from priorscope_app.gui.dialogs.shortcuts import show_shortcuts
 from priorscope_app.gui.documents import Documents
 from priorscope_app.gui.editors.lesson_editor import LessonEditor
@@ -132,7 +134,7 @@ def _file(window: Parts) -> list[Command]:
             "Export as a &web page…",
             lambda: take_home.scene_page(window.frames.scene_as_shown()),
         ),
-        Command("screenshot", "Save a screens&hot", exports.save_screenshot, "F12"),
+        Command("screenshot", "Save a screens&hot", exports.save_screenshot, "F12 Ctrl+Shift+K"),
         SECTION,
         Command("quit", "&Quit", window.close, "Ctrl+Q"),
     ]
@@ -149,7 +151,7 @@ def _edit(window: Parts) -> list[Command]:
         Command("undo", "&Undo", session.undo, "Ctrl+Z", "arrow-counter-clockwise"),
         Command("redo", "&Redo", session.redo, "Ctrl+Shift+Z Ctrl+Y", "arrow-clockwise"),
         SECTION,
-        Command("copy", "&Copy this panel", window.exports.copy_panel, "Ctrl+C"),
+        *_clipboard(window),
         Command("copy_python", "Copy as &Python", window.exports.copy_as_python, "Ctrl+Shift+C"),
         SECTION,
         Command("flip", "&Flip the prior", partial(session.edit, "Flip", prior_edits.flipped)),
@@ -166,6 +168,31 @@ def _edit(window: Parts) -> list[Command]:
             hint="Replace the prior by the log-concave density nearest to it in KL divergence",
         ),
         Command("line_prior", "&Take the prior of the 1-D window", take_line_prior),
+    ]
+
+
+def _clipboard(window: Parts) -> list[Command]:
+    """On macOS the system's file dialogs get their editing keys only through entries with these words."""
+    if sys.platform != "darwin":
+        return [Command("copy", "&Copy this panel", window.exports.copy_panel, "Ctrl+C")]
+
+    def field() -> QLineEdit | QPlainTextEdit | None:
+        focused = window.grid.window().focusWidget()
+        return focused if isinstance(focused, QLineEdit | QPlainTextEdit) else None
+
+    def in_field(method: str) -> Callable[[], object]:
+        return lambda: field() and getattr(field(), method)()
+
+    def copy() -> None:
+        text = field()
+        selection = text.textCursor() if isinstance(text, QPlainTextEdit) else text
+        text.copy() if text and selection and selection.selectedText() else window.exports.copy_panel()
+
+    return [
+        Command("cut", "Cut", in_field("cut"), "Ctrl+X"),
+        Command("copy", "Copy", copy, "Ctrl+C"),
+        Command("paste", "Paste", in_field("paste"), "Ctrl+V"),
+        Command("select_all", "Select All", in_field("selectAll"), "Ctrl+A"),
     ]
 
 
@@ -341,11 +368,13 @@ def _help(window: Parts) -> list[Command]:
 
     return [
         Command("introduction", "&Introduction", desk.introduce),
-        Command("explain_panel", "Explain this &panel", desk.explain_panel, "Shift+F1"),
-        Command("explain_verdict", "Explain the &verdict", desk.explain_verdict, "Ctrl+F1"),
+        Command("explain_panel", "Explain this &panel", desk.explain_panel, "Shift+F1 Q"),
+        Command("explain_verdict", "Explain the &verdict", desk.explain_verdict, "Ctrl+F1 Shift+Q"),
         SECTION,
-        Command("manual", "&Manual", desk.show_manual, "F1"),
+        Command("manual", "&Manual", desk.show_manual, "F1 Shift+M"),
         Command("shortcuts", "&Shortcuts", list_shortcuts, "?"),
+        SECTION,
+        Command("about", "&About Priorscope", partial(show_about, window.grid)),
     ]
 
 

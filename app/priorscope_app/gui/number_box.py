@@ -1,7 +1,7 @@
 """A spin box that reads numbers as the rest of the app does."""
 
-from PySide6.QtCore import QLocale
-from PySide6.QtGui import QValidator
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtGui import QValidator, QWheelEvent
 from PySide6.QtWidgets import QDoubleSpinBox
 
 from priorscope import InputError
@@ -14,6 +14,11 @@ class NumberBox(QDoubleSpinBox):
     def __init__(self, decimals: int) -> None:
         super().__init__(decimals=decimals)
         self.setLocale(QLocale.c())
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a form must not change its numbers."""
+        event.ignore()
 
     def validate(self, text: str, cursor: int) -> tuple[QValidator.State, str, int]:
         try:

@@ -36,6 +36,7 @@ class Presenter(QObject):
         self.strip = strip
         self._tucked: list[QWidget] = []
         self._geometry = window.saveGeometry()
+        self._was_full_screen = False
         self._scale = {False: 1.0, True: _MAGNIFICATION}
         self._opening_scene = session.scene
         self._slider_keys: list[QAction] = []
@@ -64,19 +65,20 @@ class Presenter(QObject):
     def start(self, controls: Sequence[QWidget]) -> None:
         window = self._window
         self._panels.setFocus()  # a field keeps what was typed in it, and takes no more keys
-        self.is_on, self._geometry, self._opening_scene = True, window.saveGeometry(), self._session.scene
+        self._geometry, self._was_full_screen = window.saveGeometry(), window.isFullScreen()
+        if self.display and self.display in QGuiApplication.screens() and self.display is not window.screen():
+            window.showNormal()
+            window.setScreen(self.display)
+            window.move(self.display.geometry().topLeft())
+        self.is_on, self._opening_scene = True, self._session.scene
         self._tucked = [each for each in controls if each.isVisible()]
         for each in self._tucked:
             each.hide()
         self._show_state()
-        if self.display is not None and self.display in QGuiApplication.screens():
-            window.showNormal()
-            window.setScreen(self.display)
-            window.move(self.display.geometry().topLeft())
         window.showFullScreen()
         self.changed.emit()
 
-    def stop(self) -> None:
+    def stop(self, restore: bool = True) -> None:
         if self._ink and self._ink.isChecked():
             self._ink.trigger()
         if self.is_on:
@@ -84,9 +86,17 @@ class Presenter(QObject):
             self._show_state()
             for each in self._tucked:
                 each.show()
-            self._window.setWindowState(Qt.WindowState.WindowNoState)
-            self._window.restoreGeometry(self._geometry)
+            if restore:
+                self._window.setWindowState(Qt.WindowState.WindowNoState)
+                self._window.restoreGeometry(self._geometry)
             self.changed.emit()
+
+    def follow_window(self, before: Qt.WindowState) -> None:
+        """Leaving full screen by the system's own button or key stops presenting. Minimising does not."""
+        window = self._window
+        has_left = before & Qt.WindowState.WindowFullScreen and not window.isFullScreen()
+        if self.is_on and has_left and not window.isMinimized():
+            self.stop(restore=not self._was_full_screen)
 
     def reset(self) -> None:
         """Without a lesson, the step is the scene with which presenting began."""

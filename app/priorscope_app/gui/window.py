@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSettings, QSize
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtGui import QCloseEvent, QWindowStateChangeEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QVBoxLayout, QWidget
 
 from priorscope_app.gui.actions import Actions
@@ -16,6 +16,7 @@ from priorscope_app.gui.caption import Caption
 from priorscope_app.gui.commands import commands, fill_menus
 from priorscope_app.gui.docks import Docks
 from priorscope_app.gui.documents import Documents
+from priorscope_app.gui.drops import Drops
 from priorscope_app.gui.editors.lesson_editor import LessonEditor
 from priorscope_app.gui.editors.sidebar import Sidebar
 from priorscope_app.gui.exports import Exports
@@ -29,11 +30,13 @@ from priorscope_app.gui.panel_menus import PanelMenus
 from priorscope_app.gui.player import Player
 from priorscope_app.gui.plots.grid import PanelGrid
 from priorscope_app.gui.plots.panel_view import Workbench
+from priorscope_app.gui.plots.scrolling import Scrolling
 from priorscope_app.gui.presenter import Presenter
 from priorscope_app.gui.session import Session
 from priorscope_app.gui.strip import Strip
 from priorscope_app.gui.tasks import Task
 from priorscope_app.gui.toolbar import Toolbar
+from priorscope_app.gui.widgets import fit_on_screen
 from priorscope_app.io.gallery import bundled
 from priorscope_app.marks.marks import Picture, Sentence
 from priorscope_app.marks.theme import THEMES, load_theme
@@ -41,7 +44,6 @@ from priorscope_app.modes.registry import MODES
 from priorscope_app.modes.wording import notice
 from priorscope_app.scene.gesture import Toolbox
 
-_ROOM_FOR_FRAME = QSize(4, 36)
 _LATE = Sentence("notice", "Still computing", "The panels show an earlier scene.")
 
 
@@ -59,13 +61,15 @@ class Window(QMainWindow):
         self.lessons = Lessons(self, session, self.documents)
         self.autosave = Autosave(self, autosave_folder, session, self.documents, self.lessons)
         self.caption, self.banner = Caption(self.look), Banner(self.look)
-        self.grid = PanelGrid(Workbench(session, self.frames, lambda: self.toolbox), self.look)
+        bench = Workbench(session, self.frames, lambda: self.toolbox, Scrolling(session, self.frames))
+        self.grid = PanelGrid(bench, self.look)
         self.sidebar = Sidebar(session, self.player, self.look)
         self.strip = Strip(session, self.player, self.look)
         self.presenter = Presenter(self, session, self.lessons, self.grid, self.strip)
         self.editor = LessonEditor(self.documents, self.lessons, self.frames.scene_as_shown)
         self.docks = Docks(self, self.sidebar, self.editor)
         self.imports = Imports(self, session, self.documents, self.lessons)
+        self.drops = Drops(self, session, self.imports)
         self.exports = Exports(self, session, self.frames, self.grid, self.documents)
         self.panel_menus = PanelMenus(session, self.grid)
         self.help = HelpDesk(self, session, self.documents, self.banner, self.grid, self.sidebar)
@@ -108,8 +112,7 @@ class Window(QMainWindow):
         column.setSpacing(0)
         for widget in (self.caption, self.banner, self.grid, self.strip):
             column.addWidget(widget, int(widget is self.grid))
-        self.setAcceptDrops(True)
-        self.resize(QSize(1600, 940).boundedTo(self.screen().availableSize() - _ROOM_FOR_FRAME))
+        fit_on_screen(self, 1600, 940)
         self.grid.setFocus()
 
     def _connect(self) -> None:
@@ -205,12 +208,10 @@ class Window(QMainWindow):
         self._fit_type()
         self.docks.arrange()
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
-            event.acceptProposedAction()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        self.imports.open(next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()))
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if isinstance(event, QWindowStateChangeEvent):
+            self.presenter.follow_window(event.oldState())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.player.stop()

@@ -7,14 +7,16 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from priorscope_app.gui.actions import Actions
+from priorscope_app.gui.widgets import fit_on_screen
 
 _POINTER = {
-    "Zoom": "Wheel; on an axis, that axis alone",
-    "Pan": "Shift-drag, middle-drag, or drag an axis",
+    "Zoom": "Wheel or pinch; on an axis, that axis alone",
+    "Pan": "Two fingers, Shift-drag, middle-drag, or drag an axis",
     "Maximise a panel": "Double-click its title",
     "Move a panel": "Drag its title",
 }
 _TURNING = {"Reveal, or go on": "Space, Right, Down", "Go back": "Shift+Space, Left, Up"}
+_MOST_KEYS = 2
 _SOMETIMES_IDLE = ("undo", "redo", "slider_")
 
 
@@ -36,7 +38,7 @@ def show_shortcuts(parent: QWidget, commands: Actions, gestures: Iterable[tuple[
         ):
             keys = (
                 each.toString(QKeySequence.SequenceFormat.NativeText)
-                for each in commands[command.key].shortcuts()
+                for each in commands[command.key].shortcuts()[:_MOST_KEYS]
             )
             rows[command.text.replace("&", "")] = ", ".join(keys)
     groups["Present"] |= _TURNING
@@ -45,5 +47,5 @@ def show_shortcuts(parent: QWidget, commands: Actions, gestures: Iterable[tuple[
     tree.expandAll()
     tree.resizeColumnToContents(0)
     QVBoxLayout(dialog).addWidget(tree)
-    dialog.resize(660, 640)
+    fit_on_screen(dialog, 660, 640)
     dialog.show()

@@ -5,10 +5,9 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QHBoxLayout,
     QLineEdit,
     QMenu,
@@ -21,7 +20,7 @@ from PySide6.QtWidgets import (
 from priorscope_app.gui.guard import guarded
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.session import Session
-from priorscope_app.gui.widgets import configured, plain_label
+from priorscope_app.gui.widgets import DropDown, configured, plain_label
 from priorscope_app.scene.controls import (
     Ask,
     Button,
@@ -171,17 +170,10 @@ class MenuRow(Row[Menu]):
         self.session.edit(self.control.label, self.control.entries[name])
 
 
-@guarded
-class _Box(QComboBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the sidebar must not change the scene."""
-        event.ignore()
-
-
 class ChoiceRow(Row[Choice]):
     def __init__(self, control: Choice, session: Session, look: Look) -> None:
         super().__init__(control, session, look)
-        self.box = configured(_Box(), accessibleName=control.label)
+        self.box = configured(DropDown(), accessibleName=control.label)
         self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.box.textActivated.connect(self._choose)

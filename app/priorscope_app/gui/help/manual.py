@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from priorscope_app.gui.guard import guarded
-from priorscope_app.gui.widgets import configured
+from priorscope_app.gui.widgets import configured, fit_on_screen
 from priorscope_resources import manual
 
 _PAGES = ("guide.md", "mathematics.md", "formats.md", "api.md")
@@ -62,7 +62,7 @@ class Manual(QDialog):
         self.contents.currentItemChanged.connect(lambda item, _: self.turn_to(item.data(0, _ADDRESS)))
         self.search.textEdited.connect(partial(self._find, afresh=True))
         self.search.returnPressed.connect(lambda: self._find(self.search.text()))
-        self.resize(980, min(800, self.screen().availableSize().height() - 60))
+        fit_on_screen(self, 980, 800)
         self.turn_to(_PAGES[0])
 
     def turn_to(self, address: str) -> None:

@@ -1,27 +1,27 @@
 """A plot that answers the pointer: tools, the probe, handles, zoom and pan."""
 
 import dataclasses
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QMouseEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
 
 from priorscope import InputError
 from priorscope_app.gui.frames import Frames
-from priorscope_app.gui.guard import guarded
+from priorscope_app.gui.guard import guarded, reporting_errors
 from priorscope_app.gui.look import Look
 from priorscope_app.gui.plots.cursors import cursor
 from priorscope_app.gui.plots.plot import Plot
+from priorscope_app.gui.plots.scrolling import Scrolling, Slide, Zoom
 from priorscope_app.gui.session import Session
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene import navigation, surfaces
 from priorscope_app.scene.gesture import GRAB_PIXELS, Gesture, Handle, Pointer, Stage, Toolbox, nearest
 from priorscope_app.scene.inking import inking
 
-_ZOOM_A_NOTCH = 1.2
-_WHEEL_PAUSE_MS = 350
 _CLICK_PIXELS = 4
 
 
@@ -29,6 +29,7 @@ class Workbench(NamedTuple):
     session: Session
     frames: Frames
     toolbox: Callable[[], Toolbox]
+    scrolling: Scrolling
 
 
 class _Drag(NamedTuple):
@@ -57,9 +58,6 @@ class PanelView(Plot):
         self._bench = bench
         self._drag: _Drag | None = None
         self._is_carried = False
-        self._wheel_pause = QTimer(self, singleShot=True, interval=_WHEEL_PAUSE_MS)
-        self._wheel_gesture = -1
-        self._wheel_pause.timeout.connect(lambda: bench.session.end_gesture(self._wheel_gesture))
         self.setAcceptDrops(False)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -91,14 +89,18 @@ class PanelView(Plot):
 
     def nudge(self, across: float, up: float) -> None:
         """Pan, or turn a surface, by shares of the plot."""
+        pixels = QPointF(across * self.area.width(), -up * self.area.height())
+        self._slide(pixels / 2 if self.projection else -pixels)
+
+    def _slide(self, pixels: QPointF, gesture: int | None = None) -> None:
+        """As a drag by so many pixels would pan or turn."""
+        edit = partial(self._bench.session.edit, gesture=gesture)
         if self.projection:
-            self._bench.session.edit("Turn", partial(surfaces.turned, across=across / 2, up=up / 2))
+            across, up = pixels.x() / self.area.width(), -pixels.y() / self.area.height()
+            edit("Turn", partial(surfaces.turned, across=across, up=up))
         elif stage := self.stage():
             pointer_at, centre = self._mapping(stage), self.area.center()
-            to = centre + QPointF(-across * self.area.width(), up * self.area.height())
-            self._bench.session.edit(
-                "Pan", lambda _: navigation.pan(stage, pointer_at(centre)).move(pointer_at(to))
-            )
+            edit("Pan", lambda _: navigation.pan(stage, pointer_at(centre)).move(pointer_at(centre + pixels)))
 
     def _mapping(self, stage: Stage) -> Callable[[QPointF], Pointer]:
         """Fixed for the whole of a drag, whatever happens to the ranges meanwhile."""
@@ -223,17 +225,32 @@ class PanelView(Plot):
             self.mousePressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self._drag:
-            return
-        turn = event.angleDelta()
-        factor = _ZOOM_A_NOTCH ** (-(turn.y() or turn.x()) / 120)
-        at, modifiers = event.position(), event.modifiers()
-        only_across = at.y() > self.area.bottom() or modifiers & Qt.KeyboardModifier.ShiftModifier
-        only_up = at.x() < self.area.left() or modifiers & Qt.KeyboardModifier.ControlModifier
-        if self._wheel_gesture != self._bench.session.gesture:
-            self._wheel_gesture = self._bench.session.begin_gesture()
-        self._wheel_pause.start()
-        self.zoom((1 if only_up else factor, 1 if only_across else factor), at, self._wheel_gesture)
+        scrolling = self._bench.scrolling
+        match None if scrolling.must_wait else scrolling.read(event):
+            case Slide(pixels):
+                self._slide(pixels, scrolling.gesture())
+            case Zoom(factor):
+                self._zoom_at(event.position(), factor, event.modifiers())
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QNativeGestureEvent):
+            return bool(super().event(event))
+        is_pinch = event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture and event.value() != 0
+        with reporting_errors():
+            if is_pinch and not self._bench.scrolling.must_wait:
+                # Qt leaves a gesture's own position in the coordinates of the window.
+                at = self.mapFromGlobal(event.globalPosition())
+                self._zoom_at(at, math.exp(-event.value()), event.modifiers())
+        event.accept()
+        return True
+
+    def _zoom_at(self, at: QPointF, factor: float, keys: Qt.KeyboardModifier) -> None:
+        """Over an axis, that axis alone."""
+        only_across = at.y() > self.area.bottom() or keys & Qt.KeyboardModifier.ShiftModifier
+        only_up = at.x() < self.area.left() or keys & Qt.KeyboardModifier.AltModifier
+        self.zoom(
+            (1 if only_up else factor, 1 if only_across else factor), at, self._bench.scrolling.gesture()
+        )
 
     def enterEvent(self, _: QEvent) -> None:
         self.hovered.emit(True)

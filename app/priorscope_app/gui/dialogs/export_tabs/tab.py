@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QFormLayout, QLineEdit
 
 from priorscope_app.export.page import Page
 from priorscope_app.gui.number_box import NumberBox
+from priorscope_app.gui.widgets import DropDown
 from priorscope_app.marks.marks import Panel
 from priorscope_app.scene.figure import LIMITS, FigureSettings
 
@@ -47,7 +48,7 @@ class Tab(QWidget):
 
 
 def choice_box(entries: Mapping[Any, str], chosen: str = "") -> QComboBox:
-    box = QComboBox()
+    box = DropDown()
     for key, text in entries.items():
         box.addItem(text, key)
     choose(box, chosen)

@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from priorscope_app.export.page import Page
 from priorscope_app.gui.dialogs.export_tabs.tab import Tab, choice_box, choose, setting_box
-from priorscope_app.gui.widgets import plain_label
+from priorscope_app.gui.widgets import DropDown, plain_label
 from priorscope_app.marks.marks import Panel
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene.figure import FigureSettings
@@ -22,7 +22,7 @@ class WordsTab(Tab):
     def __init__(self, settings: FigureSettings) -> None:
         super().__init__()
         self.typeface, self.font_size = choice_box(_TYPEFACES), setting_box("font_size", 2)
-        self.title, self.panel = QLineEdit(settings.title), QComboBox()
+        self.title, self.panel = QLineEdit(settings.title), DropDown()
         self.symbols = {
             each: QLineEdit(settings.symbols.get(each, ""), placeholderText=each) for each in "zy"
         }
