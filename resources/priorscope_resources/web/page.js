@@ -105,11 +105,17 @@ const KEYS = {
   r: () => steps[current].reveal(),
   0: () => steps[current].reset(),
 };
+// A control that has the focus keeps its own keys.
+const KEEPERS = {
+  " ": "button, summary, .cover input:not(:checked)",
+  ArrowRight: ".slider input",
+  ArrowLeft: ".slider input",
+};
 
 addEventListener("keydown", (event) => {
   const act = KEYS[(event.shiftKey ? "Shift+" : "") + event.key];
-  const keeper = event.key === " " ? "button, summary, .cover input" : event.key.startsWith("Arrow") && ".slider input";
-  if (!act || event.ctrlKey || event.altKey || event.metaKey || (keeper && event.target.matches(keeper))) return;
+  const isTaken = event.key in KEEPERS && event.target.matches(KEEPERS[event.key]);
+  if (!act || isTaken || event.ctrlKey || event.altKey || event.metaKey) return;
   event.preventDefault();
   act();
 });

@@ -109,6 +109,10 @@ def test_keys_reveal_in_order_and_then_turn_the_page(visit, expect):
     expect(page.locator("h2:visible")).to_have_text("Two atoms")
     page.keyboard.press("0")
     expect(phi).to_be_hidden()
+    page.locator("#step-1 .cover").last.click()
+    page.keyboard.press("Space")
+    expect(phi).to_be_visible()
+    expect(psi).to_be_visible()
 
 
 def test_a_slider_changes_the_picture_and_its_verdict(visit, expect):
