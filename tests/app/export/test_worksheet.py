@@ -45,7 +45,7 @@ def test_a_hidden_panel_is_blank_on_the_axes_of_its_answer(printed, name, given)
 
 def test_the_key_to_the_hatching_does_not_tell_whether_there_is_any(printed):
     sheet, _ = printed(lesson("gaussian", panels=("phi",), hidden=("phi",)))
-    assert "φ is not convex here" in words(sheet)
+    assert "where φ is not convex" in words(sheet)
 
 
 def test_the_answer_key_replaces_only_an_earlier_one(tmp_path):

@@ -92,12 +92,8 @@ class LessonEditor(QDockWidget):
                 "Move down": partial(lessons.move, 1),
                 "Delete": lessons.delete,
             },
-            {
-                "Bring back": lessons.bring_back,
-                "Save": self._documents.save,
-                "Handout…": lessons.take_home.handout,
-                "Web page…": lessons.take_home.lesson_page,
-            },
+            {"Bring back": lessons.bring_back, "Save": self._documents.save},
+            {"Handout…": lessons.take_home.handout, "Web page…": lessons.take_home.lesson_page},
         ]
         for actions in rows:
             column.addLayout(row := QHBoxLayout())

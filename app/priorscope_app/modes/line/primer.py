@@ -20,7 +20,7 @@ PRIMER = Primer(
         ("Move the probe", "Drag in a panel against y or z"),
         ("Delete a spike or a component", "Right-click it"),
     ),
-    hatchings=(Hatching((Bands(np.array([[0.0, 1.0]]), "failure"),), "φ is not convex here"),),
+    hatchings=(Hatching((Bands(np.array([[0.0, 1.0]]), "failure"),), "where φ is not convex"),),
     stated=("prior",),
     stops=(
         Stop(
