@@ -8,6 +8,7 @@ from priorscope.arrays import Array
 from priorscope.priors import Profile
 from priorscope_app.marks.geometry import segments
 from priorscope_app.marks.labelling import shortened
+from priorscope_app.marks.layout import text_width
 from priorscope_app.marks.marks import Axis, Curve, Dots, Label, Listed, Mark, Maths, Panel, Shape
 from priorscope_app.modes.common_marks import guide, note
 from priorscope_app.modes.mode import drawing, panel
@@ -27,6 +28,7 @@ class _Rows:
         span = 0.4, count + 0.9
         self.axis = Axis("row", span, scale="bare") if self.are_named else Axis("row", span, "feature")
         self.em = self.axis.size * request.em / request.size[1]
+        self._ems_across = request.size[0] / request.em
         self._weight = 1.0 if self.are_named else 0.4
 
     def bars(self, low: Array, high: Array, name: str = "") -> Curve:
@@ -37,6 +39,13 @@ class _Rows:
     def dots(self, values: Array, name: str, role: str, shape: Shape = "dot", drop: float = 0) -> Dots:
         size = max(0.9 * self._weight, 0.4 * (shape != "dot"))
         return Dots(values, self.heights - drop, role, shape, size, name=name, listed=self._places)
+
+    def with_room_for_names(self, values: Array) -> Array:
+        """And one more on their left, so that an axis that is fitted to them keeps the names clear."""
+        if not self.are_named:
+            return values
+        share = min(max(text_width(shortened(name)) for name in self._names) / self._ems_across, 0.4)
+        return np.append(values, values.min() - np.ptp(values) * share / (1 - share))
 
     def names(self, x: Axis, lift: float = 0.12) -> Iterator[Label]:
         for height, name in zip(self.heights, self._names, strict=True):
@@ -80,8 +89,8 @@ def _beside_ridge_and_lasso(frame: RegressionFrame) -> Panel:
             rows.dots(fit.bayes.coefficients, frame.qualified("posterior mean"), "estimate"),
         ]
     reach = np.nan_to_num(np.concatenate([[0], *(each.x for each in marks)]))
-    x = fitted_axis(frame, "coefficient", reach, frame.qualified("coefficient"))
-    shown = [guide(0, rows.axis.span), *marks, *absence(frame, x, rows.axis), *rows.names(x)]
+    x = fitted_axis(frame, "coefficient", rows.with_room_for_names(reach), frame.qualified("coefficient"))
+    shown = [guide(0, rows.axis.span), *marks, *absence(frame, x, rows.axis), *rows.names(x, lift=-0.5)]
     hint = "Filled: the posterior mean with its 95% credible interval. Hollow: ridge. Diamond: the lasso."
     return drawing(Maths(r"$\hat w$"), "● mean, 95%   ○ ridge   ◆ lasso", x, rows.axis, shown, hint)
 

@@ -6,7 +6,8 @@ from priorscope import Prior
 from priorscope.arrays import Array
 from priorscope.priors import Profile
 from priorscope_app.marks.geometry import segments
-from priorscope_app.marks.marks import Area, Axis, Curve, Dots, Entry, Face, Mark, Maths, Panel
+from priorscope_app.marks.marks import Area, Axis, Curve, Dots, Entry, Face, Label, Mark, Maths, Panel
+from priorscope_app.marks.numerals import number
 from priorscope_app.modes.common_marks import guide
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.regression.frame import Belief, RegressionFrame
@@ -116,6 +117,10 @@ def _any_prior(frame: RegressionFrame, prior: Prior) -> Panel:
         at, heights = profile.spikes, 0.9 * y.size * profile.masses / profile.masses.max()
         marks.append(Curve(*segments(at, 0 * at, at, heights), "estimate"))
         marks.append(Dots(at, heights, "estimate", "up", 1.3, name="spikes", values=profile.masses))
+        top = int(profile.masses.argmax())
+        marks.append(
+            Label(at[top] + x.size / 30, heights[top], f"mass {number(profile.masses[top], 2)}", "estimate")
+        )
     marks.append(Dots(means, 0 * means, "posterior", size=0.8, name=frame.qualified("posterior mean")))
     hint = "The prior on each coefficient, with their posterior means on its axis."
     return drawing(Maths("$p(w)$"), "● posterior means", x, y, [*marks, *absence(frame, x, y)], hint)
