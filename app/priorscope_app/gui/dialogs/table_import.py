@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 
 from priorscope import InputError
 from priorscope_app.gui.dialogs.form import FormDialog
@@ -22,6 +22,7 @@ from priorscope_app.gui.dialogs.table_uses import (
     Work,
 )
 from priorscope_app.gui.tasks import Task
+from priorscope_app.gui.widgets import DropDown, fit_on_screen
 from priorscope_app.io.importing import Imported
 from priorscope_app.io.samples import noise_column
 from priorscope_app.io.tables.cells import Row
@@ -82,7 +83,7 @@ class TableDialog(FormDialog):
         }
         self.page: Use | None = None
         self._rereading: Task | None = None
-        self.preview, self.sheet, self.use = TablePreview(), QComboBox(), QComboBox()
+        self.preview, self.sheet, self.use = TablePreview(), DropDown(), DropDown()
         self.header_line = QSpinBox(minimum=-1, maximum=99_999, value=-1)
         self.header_line.setKeyboardTracking(False)
         self.header_line.setSpecialValueText("Automatic")
@@ -101,7 +102,7 @@ class TableDialog(FormDialog):
         self.header_line.valueChanged.connect(self._reread)
         self.use.currentIndexChanged.connect(self._show_use)
         self._show(reading)
-        self.resize(760, 660)
+        fit_on_screen(self, 760, 660)
 
     def work(self) -> Work:
         if self._rereading:

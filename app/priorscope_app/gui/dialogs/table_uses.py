@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from priorscope import InputError
+from priorscope_app.gui.widgets import DropDown
 from priorscope_app.io import curves, samples
 from priorscope_app.io.importing import Imported
 from priorscope_app.io.numerals import typed_number
@@ -50,7 +51,7 @@ class Use(QWidget):
 
     def _choice(self, label: str, names: Sequence[str], chosen: str | None, otherwise: str = "") -> QComboBox:
         """Its data is the chosen name, or None for `otherwise`."""
-        box = QComboBox()
+        box = DropDown()
         if otherwise:
             box.addItem(otherwise)
         for name in names:
