@@ -16,7 +16,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from driver import LEFT, PLAIN, Driver
-from priorscope_app.export.matplotlib_figure import build_figure
 from priorscope_app.export.page import Page
 from priorscope_app.gui.application import create_application
 from priorscope_app.gui.window import Window
@@ -118,6 +117,8 @@ def slider_drag(key, start, end, steps=50):
 
 def matplotlib_rivals(texts=()):
     """Functions that redraw, and that blit, the panels now on screen at the same size, and these texts."""
+    from priorscope_app.export.matplotlib_figure import build_figure
+
     window = driver().window
     mm = 25.4 / 72
     size = {"width_mm": window.grid.width() * mm, "height_mm": window.grid.height() * mm}

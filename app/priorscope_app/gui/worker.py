@@ -13,7 +13,9 @@ from priorscope_app.modes.registry import picture
 from priorscope_app.sampling.frame import Cache
 from priorscope_app.sampling.request import Request
 
-_PATIENCE_SECONDS = 1.0
+# In seconds. Without any, a stream of edits would never be answered.
+_PATIENCE = 0.1
+_PATIENCE_IN_A_DRAG = 1.0
 
 
 class Worker(QObject):
@@ -28,7 +30,7 @@ class Worker(QObject):
         self._waiting: Request | None = None
         self._running: Request | None = None
         self._stopping = False
-        self._deadline = 0.0
+        self._started = 0.0
         self._wake = threading.Condition()
         # A collection on this thread could free a Qt object, which crashes. The window collects instead.
         gc.disable()
@@ -63,12 +65,16 @@ class Worker(QObject):
         with self._wake:
             self._wake.wait_for(lambda: self._waiting or self._stopping)
             self._running, self._waiting = self._waiting, None
-            self._deadline = time.monotonic() + _PATIENCE_SECONDS
+            self._started = time.monotonic()
             return None if self._stopping else self._running
 
     def _watch(self, done: float | None) -> None:
         at_rest = self._running is not None and self._running.at_rest
-        if self._stopping or (self._waiting and (at_rest or time.monotonic() > self._deadline)):
+        if self._stopping or ((waiting := self._waiting) and (at_rest or self._is_overdue(waiting))):
             raise Cancelled
         if at_rest and done is not None:
             self.progressed.emit(done)
+
+    def _is_overdue(self, waiting: Request) -> bool:
+        goes_on = waiting.holding or (self._running is not None and waiting.scene is self._running.scene)
+        return time.monotonic() - self._started > (_PATIENCE_IN_A_DRAG if goes_on else _PATIENCE)

@@ -69,6 +69,7 @@ def _ripples_for_ever(profile: Profile, side: int) -> bool:
     return False
 
 
+@lru_cache(maxsize=32)
 def least_tail_curvature(density: Density) -> float:
     """The smaller limit of −(log p)″ in the two tails; ∞ for a bounded density."""
     return min(_tail_curvature(density, side) for side in (-1, 1))

@@ -118,6 +118,8 @@ class LineFrame(Frame):
     def critical_noise(self) -> float | None:
         """It waits for the curves of many unknowns, which a pause has just time for."""
         effort = Effort.COMPLETE if "sensing" in self.scene.view.shown else Effort.FULL
+        if self.profile and (self.profile.is_log_concave or any(self.profile.failing_by_kind)):
+            effort = Effort.LIVE  # it is 0 or ∞, with no search
         return (
             self.deferred(comparisons.critical_noise, self._any_noise, effort=effort) if self.curves else None
         )
