@@ -152,4 +152,5 @@ def test_the_verdicts_in_the_captions_hold():
     assert [estimator("noise-restores-convexity", k).is_convex() for k in (1, 2)] == [False, True]
     assert [estimator(SURFACES, k).is_convex() for k in range(1, 6)] == [True, False, False, False, True]
     assert estimator("heavy-tails", 2).critical_noise() == np.inf
+    assert excess(estimator(MANY, 2), "convex") == pytest.approx(100, abs=1)
     assert ends(estimator("heavy-tails", 3))[0] > STEPS["heavy-tails", 3].scene.view.ranges["y"][1]
