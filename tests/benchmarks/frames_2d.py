@@ -4,9 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from posterior_2d import fft_moments, grid, scipy_mixture
-from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope_app.io.gallery import gallery
+from rival_2d import scipy_rival
 from timing import side_by_side, table
 from window_timing import (
     driver,
@@ -26,21 +25,6 @@ DRAGS = {
     "Σ": partial(slider_drag, "noise.12", 0.35, 0.8, 26),
     "A": partial(slider_drag, "A.12", 0.35, 0.7, 26),
 }
-
-
-def scipy_rival(scene):
-    """Moments on 128² points. The rival is spared the inversion that φ needs."""
-    source, noise = scene.problem.prior.source(), np.array(scene.problem.noise_cov)
-    if isinstance(source, GaussianSet):
-        return partial(
-            scipy_mixture,
-            grid(128),
-            source.log_weights,
-            source.means,
-            source.factors @ source.factors.mT,
-            noise,
-        )
-    return partial(fft_moments, np.ones((128, 128)), noise)
 
 
 def rows():
