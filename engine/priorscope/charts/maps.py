@@ -3,6 +3,7 @@
 Each value comes with an estimate of its error, its doubt. Where that is too large, the kernel itself answers.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -12,7 +13,8 @@ from priorscope.arrays import Array, Indices, Mask, lattice
 from priorscope.charts.chart import Chart, Forward
 from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.kernels.closed_form.painting import Painting
-from priorscope.kernels.moments import GridKernel, Moments, Sum
+from priorscope.kernels.moments import GridKernel, Moments, Source, Sum
+from priorscope.kernels.products.pair import Pair
 from priorscope.matrices import dots, inverses
 from priorscope.rounding import EPSILON
 from priorscope.space.interpolation import Stencil, around_nodes, half_tangents, misses
@@ -30,6 +32,7 @@ _DOUBT_IN_EVIDENCE = 0.015
 _ROUNDING = 100 * EPSILON  # of K, which under weak noise is far larger than φ
 _BLIND_STRIDE = 6.0  # posterior standard deviations
 _STEEP = 1.1  # a slope of ψ between two nodes that interpolation cannot have made up
+_CONFOUNDED = 0.95  # the cosine between the columns of the gain that two factors have
 _FEW_GAUSSIANS = 24  # up to here their closed form is quicker than interpolation
 
 
@@ -56,16 +59,21 @@ class Maps:
         y_axes: Axes | None,
         earlier: "Maps | None" = None,
     ) -> None:
-        """`earlier` are the maps of a like problem, which spare the sweep most of its scouting."""
+        """`earlier` are the maps of a like problem, which spare much scouting and searching."""
         self._chart, self._problem, self._y_axes = chart, problem, y_axes
         self._z_axes = z_axes[0] - chart.origin[0], z_axes[1] - chart.origin[1]
         self._z = lattice(*self._z_axes)
         depth = problem.hull.depth(self._z) if len(problem.hull.facets) else np.ones(self._z.shape[1])
         self._inside = depth > _ON_THE_WALL
         self._interpolates = y_axes is not None and not _is_quick_on_grids(chart)
+        self._is_costly = _is_costly(chart)
+        """If so, the doubt at rest is only kept small. Otherwise the kernel then answers at every node."""
         u_view = chart.u_of(_corners(y_axes)) if y_axes and self._interpolates else None
         views = Views(_corners(self._z_axes), u_view, depth.min(where=self._inside, initial=1))
         self._sweep: Sweep = Sweep.over(problem, views, earlier._sweep if earlier else None)
+        is_alike = earlier and np.array_equal(earlier._z, self._z)
+        self._slopes: Array | None = earlier._slopes if earlier and is_alike else None
+        """Of φ on the grid of z, as they were last found. They change little in a drag."""
 
     @property
     def least_phi(self) -> float:
@@ -75,14 +83,17 @@ class Maps:
     def evidence(self, at_rest: bool) -> Forward:
         """On the grid of y."""
         assert self._y_axes
-        forward = self._interpolated if self._interpolates and not at_rest else self._chart.forward
-        found = _shaped(forward(lattice(*self._y_axes)), self._y_axes)
+        y, is_read = lattice(*self._y_axes), self._interpolates and (self._is_costly or not at_rest)
+        most_doubt = _DOUBT_IN_EVIDENCE / (2 if at_rest else 1)
+        found = _shaped(
+            self._interpolated(y, most_doubt) if is_read else self._chart.forward(y), self._y_axes
+        )
         if not self._problem.outline.is_log_concave:
             self._reveal_thin_failures(found, self._y_axes)
         return found
 
     def backward(self, at_rest: bool) -> Backward:
-        """On the grid of z. Newton's method mends the nodes that are in doubt, and at rest all."""
+        """On the grid of z. Newton's method mends the nodes that are in doubt."""
         chart, problem = self._chart, self._problem
         (value, tau, doubt, bends), seen = self._transform, problem.gain @ self._z
         rough = (
@@ -91,12 +102,12 @@ class Maps:
             doubt + _ROUNDING * np.abs(value),
             bends.copy(),
         )
-        # Behind the convex h a product costs a hundred times as much, so there the doubt is only kept small.
-        most_doubt = (TOLERANCE if chart.problem.is_wide else 0.0) if at_rest else np.inf
+        most_doubt = (TOLERANCE if self._is_costly else 0.0) if at_rest else np.inf
         grid = PenaltyGrid(
             problem, self._z_axes, self._inside, self._sweep.least, most_doubt, self._bends_of, *rough
         )
-        grid.polish()
+        grid.polish(None if self._slopes is None else seen + np.linalg.inv(problem.gain).T @ self._slopes)
+        self._slopes = problem.gain.T @ (grid.u - seen)
         y = chart.colour @ grid.u[: chart.rank] + chart.A @ chart.origin
         whole = Backward(grid.penalty + chart.log_normaliser, y, grid.bends[:2], grid.bends[2])
         if not self._inside.all():
@@ -136,7 +147,7 @@ class Maps:
         )
         return Conjugate(level + dots(tau, w) / 2, tau, doubt, bends)
 
-    def _interpolated(self, y: Array) -> Forward:
+    def _interpolated(self, y: Array, most_doubt: float) -> Forward:
         """`Chart.forward`, read from the sweep wherever that resolves it."""
         chart, sweep = self._chart, self._sweep
         u = chart.u_of(y)
@@ -149,7 +160,7 @@ class Maps:
         log_evidence = value - dots(u, u) / 2 - chart.log_normaliser
         phi = -log_evidence - dots(misfit, misfit) / 2
         whole = Forward(log_evidence, phi, psi + chart.origin, cov, np.expm1(logs))
-        if (unsure := stencil.is_beyond | (doubt + _ROUNDING * np.abs(value) > _DOUBT_IN_EVIDENCE)).any():
+        if (unsure := stencil.is_beyond | (doubt + _ROUNDING * np.abs(value) > most_doubt)).any():
             for mine, exact in zip(whole, chart.forward(y[:, unsure]), strict=True):
                 mine[..., unsure] = exact
         return whole
@@ -196,14 +207,30 @@ class Maps:
             excess[:, :-1][hidden] = excess[:, 1:][hidden] = 1e-3 - excess[:, :-1][hidden] / 20
 
 
+def _is_costly(chart: Chart) -> bool:
+    """Behind the convex h, or with its factors all but confounded, a product costs 100 times as much."""
+    if chart.problem.is_wide:
+        return True
+    columns = (chart.problem.gain @ each.turn for each in _terms(chart) if isinstance(each, Pair))
+    return any(
+        abs(first @ second) > _CONFOUNDED * np.hypot(*first) * np.hypot(*second)
+        for first, second in map(np.transpose, columns)
+    )
+
+
+def _terms(chart: Chart) -> Sequence[Source]:
+    source = chart.problem.prior.source()
+    return source.terms if isinstance(source, Sum) else [source]
+
+
 def _is_quick_on_grids(chart: Chart) -> bool:
     """Whether the kernel gives a whole grid of y faster than the sweep does."""
-    kernel, source = chart.problem.kernel, chart.problem.prior.source()
+    kernel = chart.problem.kernel
     if isinstance(kernel, GridKernel) and (chart.colour @ kernel.to_u)[[0, 1], [1, 0]].any():
         return False
     return all(
         isinstance(each, Painting) or (isinstance(each, GaussianSet) and len(each.means) <= _FEW_GAUSSIANS)
-        for each in (source.terms if isinstance(source, Sum) else [source])
+        for each in _terms(chart)
     )
 
 

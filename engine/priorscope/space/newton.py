@@ -5,7 +5,7 @@ gives a whole step. Convexity leaves no other minimum to find. The shortfall is 
 which estimates the error left in φ.
 
 Where two parts of a prior compete far from both, K is a narrow valley. If that is curved, every long step
-leaves it and is refused. So a search that crawls leaps by a whole step, and finds the valley again from there.
+leaves it and is refused. So a search that crawls leaps by a whole step, and then finds the valley again.
 """
 
 from typing import NamedTuple

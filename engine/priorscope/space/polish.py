@@ -20,7 +20,8 @@ from priorscope.space.transform import UNKNOWN
 
 _STRIDE = 4
 _WORTH_INTERPOLATING = 500  # nodes
-_COARSE_STEPS, _MOST_STEPS = 12, 200
+_LOST = 3  # times the doubt that is allowed
+_COARSE_STEPS, _MOST_STEPS = 40, 600
 # Newton's method misses φ by less than half its shortfall, except beside a wall.
 _SHORTFALLS, _SHORTFALL_AT_WALLS = (1e-3, 0.02), 1e-5
 
@@ -42,15 +43,16 @@ class PenaltyGrid:
     doubt: Array
     bends: Array
 
-    def polish(self) -> None:
+    def polish(self, earlier: Array | None) -> None:
+        """`earlier` is u as a like problem had it. Across a crease, that is the better start."""
         index = np.arange(len(self.penalty)).reshape(len(self.axes[1]), -1)
         self.doubt[~self.inside] = UNKNOWN
         if self._unsure().sum() > _WORTH_INTERPOLATING:
             corners, middles = (index[start::_STRIDE, start::_STRIDE] for start in (0, _STRIDE // 2))
             nodes = np.append(corners, middles)
-            self._solve(nodes[self._unsure()[nodes]], self._allowed() / 3, _COARSE_STEPS)
+            self._solve(nodes[self._unsure()[nodes]], earlier, self._allowed() / 3, _COARSE_STEPS)
             self._interpolate(corners, middles)
-        self._solve(np.flatnonzero(self._unsure()), self._allowed(), _MOST_STEPS)
+        self._solve(np.flatnonzero(self._unsure()), earlier, self._allowed(), _MOST_STEPS)
 
     def _allowed(self) -> Array:
         return floats(
@@ -65,14 +67,17 @@ class PenaltyGrid:
     def _z(self, nodes: Indices) -> Array:
         return lattice(*self.axes).take(nodes, axis=1)
 
-    def _solve(self, nodes: Indices, tolerances: Array, most_steps: int) -> None:
+    def _solve(self, nodes: Indices, earlier: Array | None, tolerances: Array, most_steps: int) -> None:
         if not nodes.size:
             return
         problem, z = self.problem, self._z(nodes)
         tolerance = (
             np.clip(tolerances[nodes], *_SHORTFALLS) if not len(problem.hull.facets) else _SHORTFALL_AT_WALLS
         )
-        u, moments, shortfall = problem.newton.solve(z, self.u[:, nodes], tolerance, most_steps)
+        start = self.u[:, nodes]
+        if earlier is not None:
+            start = np.where(self.doubt[nodes] > _LOST * tolerances[nodes], earlier[:, nodes], start)
+        u, moments, shortfall = problem.newton.solve(z, start, tolerance, most_steps)
         is_solved = shortfall <= tolerance
         self.penalty[nodes], self.bends[:, nodes] = moments.penalty, self.bends_of(u, moments)
         self.doubt[nodes] = np.where(is_solved, 0, UNKNOWN)

@@ -26,9 +26,10 @@ _HIGHEST_LEVEL = 6.0  # log p_Y is held to the tolerance of a φ this high
 _OUTWARD = np.array([0.1, 0.3, 0.8, 2, 5, 15])  # in lengths of the axis so far
 _UNEVEN = 3.0  # scouting goes on while one interval needs this many times the mean number of pieces
 _FAILURE_CELLS = 48  # across a view, where the edge of a failure passes
-# A small lattice of an earlier problem is tried first, if their bases differ by less than this share.
+# The last small lattice of an earlier problem is tried first, if their bases differ by less than this share.
 _LARGEST_REUSED, _ALIKE = 45**2, 0.3
 _NEARLY_FAILING = 0.7  # a slope of ψ that can pass 1 between two nodes
+_WIDTHS_A_VIEW = 5.0  # of the prior, which bounds the posterior where the measurement does not
 _ALIGNED = 0.9  # the correlation past which the lattice turns to the axes of the noise
 
 
@@ -47,6 +48,8 @@ class Sweep(NamedTuple):
     u: Array
     moments: Moments
     jet: Jet
+    scout: tuple[Array, Array]
+    """The axes of the last small lattice, from which a like problem can start."""
 
     @classmethod
     def over(cls, problem: SpaceProblem, views: Views, earlier: "Sweep | None") -> "Sweep":
@@ -61,7 +64,8 @@ class Sweep(NamedTuple):
             sweep = cls.on(problem, to_u, *(each.next_scout() for each in needs))
         else:
             needs = _needs(problem, sweep, views)
-        return cls.on(problem, to_u, *(each.axis(_LARGEST_SIDE) for each in needs))
+        whole = cls.on(problem, to_u, *(each.axis(_LARGEST_SIDE) for each in needs))
+        return whole if whole.jet.value.size <= _LARGEST_REUSED else whole._replace(scout=sweep.scout)
 
     @classmethod
     def on(cls, problem: SpaceProblem, to_u: Array, across: Array, up: Array) -> "Sweep":
@@ -76,7 +80,7 @@ class Sweep(NamedTuple):
         value = dots(seen, u - seen / 2) - moments.penalty
         fields = value, to_w @ moments.mean, sandwich(to_w, moments.cov)
         jet = Jet(across, up, *(each.reshape(*each.shape[:-1], len(up), -1) for each in fields))
-        return cls(to_u, to_w, u, moments, jet)
+        return cls(to_u, to_w, u, moments, jet, (across, up))
 
     @property
     def least(self) -> float:
@@ -107,7 +111,7 @@ class _Need(NamedTuple):
 
     @property
     def is_settled(self) -> bool:
-        is_even = self.pieces.max() <= _UNEVEN * self.pieces.mean()
+        is_even = self.pieces.max() <= _UNEVEN * self.pieces.mean() or self.pieces.sum() < 1.5 * _SCOUT_SIDE
         return bool(is_even and len(self.at) > _SCOUT_SIDE / 2 and not self.is_short.any())
 
     def axis(self, most: int) -> Array:
@@ -122,10 +126,10 @@ class _Need(NamedTuple):
 
 
 def _first_axes(problem: SpaceProblem, views: Views, to_u: Array, earlier: Sweep | None) -> list[Array]:
-    if earlier and earlier.jet.value.size <= _LARGEST_REUSED:
+    if earlier:
         change = to_u.T @ problem.gain @ np.linalg.inv(earlier.to_w) - np.eye(2)
         if np.abs(change).max() < _ALIKE:
-            return [earlier.jet.across, earlier.jet.up]
+            return list(earlier.scout)
     # The likelihood alone would need these tilts. A few more move a posterior as wide as the view.
     seen = problem.gain @ views.z
     low, high = _box(np.linalg.inv(to_u) @ (seen if views.u is None else np.hstack([seen, views.u])))
@@ -183,7 +187,7 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
 def _basis(problem: SpaceProblem, view_size: Array) -> Array:
     """Where the measurement all but misses a direction, K is a narrow valley, and the lattice follows it."""
     gain = problem.gain * view_size
-    precision = gain.T @ gain
+    precision = gain.T @ gain + _WIDTHS_A_VIEW**2 * np.eye(2)
     if precision[0, 1] ** 2 > _ALIGNED**2 * precision[0, 0] * precision[1, 1]:
         left, sizes, _ = np.linalg.svd(gain)
         return floats(left / sizes)

@@ -1,4 +1,4 @@
-"""φ where Newton's method has a hard time: in curved valleys far from the mass, and on the edge of the image."""
+"""φ where Newton's method struggles: in curved valleys far from the mass, and on the edge of the image."""
 
 import numpy as np
 import pytest

@@ -10,13 +10,12 @@ from priorscope_app.sampling import refinement
 from priorscope_app.sampling.grids import Grid, Polyline, positive_part
 from priorscope_app.sampling.request import Ranges, rounded_out
 
-_FEWEST_STEPS = 800
+_CROWDED = 1e-9  # of the view: against a wall the samples lie within rounding of each other
 
 
 class PsiCurve:
     def __init__(self, chart: Chart, ranges: Ranges, view: Grid, size: tuple[float, float]) -> None:
         self._chart, self._view = chart, view
-        self._steps = max(_FEWEST_STEPS, int(2 * size[0]))
         denoiser, survey = chart.convexity.denoiser, chart.convexity.survey
         ends = survey.failures.ravel()
         u_in_view = chart.u_of(np.linspace(*ranges["y"], 49)[None])[0]
@@ -56,19 +55,20 @@ class PsiCurve:
         return floats(self._chart.problem.gain[0] @ (z - self._chart.origin))
 
     def phi(self, z: Array, h: str) -> Array:
-        null, seen = self._chart.problem.bases[1][0], self._seen(z)
-        known, phi, unseen = self._table
-        curve = np.interp(seen, known, unseen)
-        return np.interp(seen, known, phi) + DISTANCES[h]((null @ z)[:, None], curve[:, None])
+        """φ and the unseen coordinate are read from cubics in s = gain·z, whose slopes are exact."""
+        from scipy.interpolate import CubicHermiteSpline
 
-    @cached_property
-    def _table(self) -> tuple[Array, Array, Array]:
-        """s = gain·z, φ and the unseen coordinate along the curve. Even steps of s join the drawn samples."""
-        chart, samples = self._chart, self._samples
-        steps = np.linspace(self._reach.min(), self._reach.max(), self._steps)
-        u = np.union1d(samples.u, np.interp(steps, np.maximum.accumulate(samples.mean), samples.u))
-        along = chart.forward(chart.y_of(u[None]))
-        return np.maximum.accumulate(self._seen(along.psi)), along.phi, chart.problem.bases[1][0] @ along.psi
+        along, (row,), (null,) = self.along, self._chart.problem.gain, self._chart.problem.bases[1]
+        known = np.maximum.accumulate(self._seen(along.psi))
+        least_step = _CROWDED * min(np.ptp(self._reach), np.ptp(known))
+        kept = np.unique(np.rint(known / least_step), return_index=True)[1]
+        known = known[kept]
+        spread = np.einsum("i,ijn->jn", row, along.cov)
+        values = np.array([along.phi, null @ along.psi])[:, kept]
+        slopes = np.array([self._samples.u - self._seen(along.psi), null @ spread / (row @ spread + 1e-300)])
+        seen = self._seen(z).clip(known[0], known[-1])
+        phi, curve = CubicHermiteSpline(known, values, slopes[:, kept], axis=1)(seen)
+        return floats(phi + DISTANCES[h]((null @ z)[:, None], curve[:, None]))
 
     @cached_property
     def _bends(self) -> tuple[Array, Array, Array, Array, Array]:
@@ -77,8 +77,7 @@ class PsiCurve:
         moments = Moments(along.phi - chart.log_normaliser, along.psi - chart.origin, along.cov)
         penalty, (image,) = Bends.along(chart.problem, u[None], moments)
         seen, unseen = self._seen(along.psi), chart.problem.bases[1][0] @ along.psi
-        # Against a wall the samples crowd within rounding of each other.
-        rising = np.flatnonzero(np.diff(np.maximum.accumulate(seen)) > 1e-9 * np.ptp(self._reach))
+        rising = np.flatnonzero(np.diff(np.maximum.accumulate(seen)) > _CROWDED * np.ptp(self._reach))
         step = np.diff(seen)[rising]
         # The survey knows the sign of f″ where rounding hides it here.
         penalty = np.where(self.failing, -1, 1) * np.abs(penalty)

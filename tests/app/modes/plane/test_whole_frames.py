@@ -111,3 +111,22 @@ def test_atoms_on_a_line_have_a_map_only_with_a_distance():
 
 def test_a_component_is_not_lost_when_the_coordinates_differ_in_scale():
     check_phi(bundled("blobs").with_problem(A=((1e4, 0), (0, 1e-3))))
+
+
+@pytest.mark.parametrize("name", ["square", "laplace-pair"])
+def test_rows_of_a_may_be_nearly_parallel(name):
+    scene = bundled(name).with_problem(A=((1, 0.95), (1, 1)))
+    _, rest = check_phi(scene)
+    exact = scene.problem.estimator().log_evidence(rest.y_grid.points()[:, ::97].T)
+    assert rest.evidence.log_evidence.ravel()[::97] == pytest.approx(exact, abs=0.01)
+
+
+@pytest.mark.parametrize("name", ["square", "constellation"])
+def test_a_stroke_that_leans_on_its_last_frame_keeps_the_bound(name):
+    cache, scene = Cache(), bundled(name).with_ranges(dict.fromkeys(("z1", "z2"), (-3, 3)))
+    for length in (8, 14, 40):
+        stroke = STROKE.replace(weights=ARC * (length > COLUMNS))
+        scene = scene.with_problem(prior=ps.Mixture.of([(2, bundled(name).problem.prior), (1, stroke)]))
+        live = PlaneFrame(Request(scene, effort=Effort.LIVE, holding=True), cache)
+        exact = scene.problem.estimator().phi(live.z_grid.points()[:, ::23].T)
+        assert (np.abs(live.penalty.values.ravel()[::23] - exact) < 5e-3 * (1 + exact - live.least_phi)).all()

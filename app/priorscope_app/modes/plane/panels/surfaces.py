@@ -58,7 +58,7 @@ def _raised(panel: Panel, frame: PlaneFrame) -> Panel:
 
 
 def _floor(frame: PlaneFrame, panel: Panel, in_box: Mask) -> tuple[Interval, Interval]:
-    """The square of the map that the surface covers. Ranges that were chosen, as by painting, get all of it."""
+    """The square of the map that the surface covers. Chosen ranges, as after painting, get all of it."""
     shares = np.linspace(0, 1, len(in_box))
     for wall in (mark for mark in panel.marks if isinstance(mark, Region) and mark.role == "wall"):
         in_box = in_box & ~Stencil(panel.x.share(wall.x), panel.y.share(wall.y))(shares, shares[:, None])
