@@ -63,6 +63,7 @@ _REFUSALS = {
     "copy_python": "^Copied",
     "pin": "the canvas is blank|at most",
     "vary": "at most|needs a 1-D prior|cannot be|the canvas is blank",
+    "line_prior": "has no prior",
     "flip": "the canvas is blank",
     "symmetrise": "the canvas is blank",
     "log_concave": "the canvas is blank|must be wider",

@@ -19,7 +19,7 @@ from priorscope_app.io.files import is_document, is_figure, locate, missing_part
 from priorscope_app.io.gallery import bundled
 from priorscope_app.io.lesson import lesson_from_json
 from priorscope_app.modes.registry import MODES, check_showable
-from priorscope_app.modes.regression.edits import study_of, with_design
+from priorscope_app.modes.regression.edits import study_of, with_covariance
 from priorscope_app.scene.problems import Matrix, ScalarProblem
 from priorscope_app.scene.scene import Scene
 from priorscope_resources import resource
@@ -95,10 +95,7 @@ class Imports:
 
     def ask_for_covariance(self) -> None:
         def apply(matrix: Matrix | None) -> None:
-            self._session.edit(
-                "Set the covariance",
-                lambda scene: with_design(scene, prior_cov=matrix).with_problem(prior_std=None),
-            )
+            self._session.edit("Set the covariance", partial(with_covariance, matrix=matrix))
 
         CovarianceDialog(self._window, study_of(self._session.scene).design, apply).open()
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QMenu
 from priorscope_app.gui.actions import SECTION, Actions, Command
 from priorscope_app.gui.plots.grid import PanelGrid
 from priorscope_app.gui.session import Session
-from priorscope_app.io.gallery import bundled
 from priorscope_app.modes.registry import MODES
 from priorscope_app.scene import navigation
 
@@ -70,7 +69,7 @@ class PanelMenus:
             self._set_shown(view.panel.key, False)
 
     def _reset(self) -> None:
-        panels = bundled(MODES[self._session.scene.mode].first_scene).view.panels
+        panels = MODES[self._session.scene.mode].usual_panels(self._session.scene)
         self._session.edit(
             "Reset the panels", lambda scene: scene.with_view(panels=panels, maximised=None, hidden=())
         )

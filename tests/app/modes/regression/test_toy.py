@@ -75,6 +75,18 @@ def test_the_prior_and_the_axes_hold_still_while_points_are_added(app):
     assert named(app.panel("posterior"), "posterior").tolist() == before[0]
 
 
+def test_a_reset_of_the_panels_and_a_typed_covariance_keep_the_empty_toy(app):
+    app.keys("Ctrl+3")
+    app.select("data.examples", "Toy: add and drag points")
+    app.click(app.row("covariance").button)
+    app.dialog().text.setPlainText("4 0\n0 1")
+    app.accept()
+    app.keys("Ctrl+W", "Ctrl+0")
+
+    assert app.scene.view.panels == ("data", "posterior")
+    assert named(app.panel("posterior"), "prior").max(axis=1) == pytest.approx([4.8955, 2.4477], abs=1e-3)
+
+
 def test_the_toy_of_the_first_release_keeps_its_free_intercept_and_then_its_prior():
     scene = open_scene(OLD_TOY)
     points, fit = scene.problem.design.data.values, scene.problem.fit()
