@@ -13,6 +13,7 @@ from bs4 import BeautifulSoup
 from priorscope.progress import Cancelled, watched_by
 from priorscope_app.cli import main
 from priorscope_app.export.web import step as web_step
+from priorscope_app.export.web import stops as web_stops
 from priorscope_app.export.web.document import write_web_page
 from priorscope_app.export.web.mathml import caption
 from priorscope_app.io.files import locate, open_scene
@@ -209,6 +210,13 @@ def test_a_heavy_step_gets_fewer_stops_over_the_same_range(tmp_path, monkeypatch
     values = [float(stop["value.noise"]) for stop in next(stops_in(path))]
     assert 3 <= len(values) < 25 and max(values) / min(values) > 100
     assert path.stat().st_size < 200_000
+
+
+def test_a_slow_slider_keeps_its_coarsest_stops(tmp_path, monkeypatch):
+    monkeypatch.setattr(web_stops, "_MOST_SECONDS", 0)
+    write_web_page(lesson_of(scene("gaussian", panels=("psi",)), "Slow"), path := tmp_path / "slow.html")
+    values = [float(stop["value.noise"]) for stop in next(stops_in(path))]
+    assert len(values) == 6 and max(values) / min(values) > 100
 
 
 def test_progress_rises_and_cancelling_leaves_the_old_file(tmp_path):

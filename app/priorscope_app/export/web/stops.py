@@ -2,8 +2,9 @@
 
 import dataclasses
 import math
+import time
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from priorscope import InputError
@@ -20,6 +21,9 @@ from priorscope_app.scene.controls import Slider
 from priorscope_app.scene.scene import Scene
 
 _INTERVALS = 24
+# A slider whose pictures have taken this long to compute gets no more than its coarsest stops.
+_MOST_SECONDS = 4.0
+_FEWEST_STOPS = 5
 
 
 class Stop(NamedTuple):
@@ -51,13 +55,24 @@ class Sweep:
             ((rank, slider, value) for slider in self.sliders for rank, value in enumerate(_values(slider))),
             key=lambda move: move[0],
         )
-        for index, (_, slider, value) in enumerate(moves):
+        seconds = defaultdict[str, float](float)
+        for index, (rank, slider, value) in enumerate(moves):
             checkpoint(index / len(moves))
-            # Some values make no estimator, such as a gain of zero.
-            with suppress(InputError):
-                shown = self._picture(scene := slider.apply(still, value))
-                if not any(panel.is_missing for panel in shown.panels):
-                    yield Stop(scene, shown, slider.key, value)
+            if rank < _FEWEST_STOPS or seconds[slider.key] < _MOST_SECONDS:
+                start = time.thread_time()
+                stop = self._stop(still, slider, value)
+                seconds[slider.key] += time.thread_time() - start
+                if stop:
+                    yield stop
+
+    def _stop(self, still: Scene, slider: Slider, value: float) -> Stop | None:
+        """None for a value that makes no estimator, such as a gain of zero."""
+        try:
+            shown = self._picture(scene := slider.apply(still, value))
+        except InputError:
+            return None
+        is_whole = not any(panel.is_missing for panel in shown.panels)
+        return Stop(scene, shown, slider.key, value) if is_whole else None
 
     def _picture(self, scene: Scene) -> Picture:
         box = plot_box(None, *PANEL_SIZE)
