@@ -1,11 +1,14 @@
 """The theme and the size of type, as Qt objects."""
 
+import json
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import distribution
+from pathlib import Path
 from string import Template
 
-import qtawesome
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from priorscope_app.marks.theme import Theme
@@ -49,13 +52,28 @@ class Look:
 
 @cache
 def _icon(name: str, theme: Theme) -> QIcon:
-    """Rendered once: QtAwesome's own icons call back into Python each time that they are painted."""
-    live = qtawesome.icon(f"ph.{name}", color=theme["ink"], color_disabled=theme["guide"])
-    icon = QIcon()
-    for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
-        for side in (12, 18, 36):
-            icon.addPixmap(live.pixmap(side, side, mode), mode)
+    family, codes = _phosphor()
+    icon, font = QIcon(), QFont(family)
+    for mode, role in ((QIcon.Mode.Normal, "ink"), (QIcon.Mode.Disabled, "guide")):
+        for side in (12, 18, 24, 36):
+            pixmap = QPixmap(side, side)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            font.setPixelSize(round(0.875 * side))
+            with QPainter(pixmap) as painter:
+                painter.setFont(font)
+                painter.setPen(_colour(theme[role]))
+                painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
+            icon.addPixmap(pixmap, mode)
     return icon
+
+
+@cache
+def _phosphor() -> tuple[str, dict[str, str]]:
+    """QtAwesome's font and its code for each name. Importing the package would slow the start by a tenth."""
+    fonts = Path(str(distribution("QtAwesome").locate_file("qtawesome/fonts")))
+    number = QFontDatabase.addApplicationFont(str(next(fonts.glob("phosphor*.ttf"))))
+    codes = json.loads(next(fonts.glob("phosphor*.json")).read_bytes())
+    return QFontDatabase.applicationFontFamilies(number)[0], codes
 
 
 @cache

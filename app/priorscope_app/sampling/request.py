@@ -9,8 +9,6 @@ import numpy as np
 from priorscope.arrays import Array, Interval, floats
 from priorscope_app.scene.scene import Scene
 
-_COLOUR_SLACK = 0.12  # so that a colour bar is not lettered afresh in every frame
-
 
 class Effort(IntEnum):
     LIVE = auto()  # as fast as can be
@@ -66,12 +64,6 @@ class Ranges(dict[str, Interval]):
                 best = ideal()
                 self[axis] = previous if previous and _still_fits(previous, best) else best
         return self[axis]
-
-    def follow(self, axis: str, ideal: Interval) -> Interval:
-        """For colours, which unlike axes are refitted in mid-drag too."""
-        previous = self._previous.get(axis)
-        is_close = previous and np.abs(np.subtract(previous, ideal)).max() < _COLOUR_SLACK * np.ptp(ideal)
-        return self.setdefault(axis, previous if previous and is_close else ideal)
 
     def share(self, axis: str, values: Array) -> Array:
         """How far along the axis they will be drawn, from 0 to 1."""
