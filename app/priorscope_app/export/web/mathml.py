@@ -20,13 +20,16 @@ from priorscope_app.marks.formulas import respelled
 _CONVERTER = LatexToMathML(allow_unreliable_rendering=True)
 # A browser swaps each letter that stands alone for its italic form.
 _ITALICS = [*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), ord("ℎ")]
+# A browser would break the line between a formula and its full stop.
+_PUNCTUATED = re.compile(r"<math>(?:(?!</math>).)*</math>[.,;:!?)]+")
 _ROOT_SIGN = "√"
 _FONT = "STIXTwoMath-Regular.ttf"
 
 
 def caption(text: str) -> Markup:
     """What the window cannot set stays as it was typed, here too."""
-    return Markup().join(map(_piece, pieces(text)))
+    written = "".join(map(_piece, pieces(text)))
+    return Markup(_PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', written))
 
 
 def _piece(piece: Piece) -> Markup:
