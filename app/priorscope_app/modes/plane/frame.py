@@ -108,8 +108,7 @@ class PlaneFrame(Frame):
     @cached_property
     def psi_curve(self) -> PsiCurve:
         """The curve of ψ, when y has one coordinate."""
-        side = max(self.request.size) * (4 if self.request.at_rest else 1)
-        return PsiCurve(self.known, self.ranges, self.z_grid, (side, side))
+        return PsiCurve(self.known, self.ranges, self.z_grid, self.request)
 
     @cached_property
     def h(self) -> ChoiceOfH:

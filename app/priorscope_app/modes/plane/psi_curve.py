@@ -6,15 +6,17 @@ import numpy as np
 
 from priorscope.arrays import Array, Mask, floats
 from priorscope.charts import DISTANCES, Bends, Chart, Moments, Samples
+from priorscope_app.modes.plane.ranges import followed
 from priorscope_app.sampling import refinement
 from priorscope_app.sampling.grids import Grid, Polyline, positive_part
-from priorscope_app.sampling.request import Ranges, rounded_out
+from priorscope_app.sampling.request import Ranges, Request, rounded_out
 
 _CROWDED = 1e-9  # of the view: against a wall the samples lie within rounding of each other
 
 
 class PsiCurve:
-    def __init__(self, chart: Chart, ranges: Ranges, view: Grid, size: tuple[float, float]) -> None:
+    def __init__(self, chart: Chart, ranges: Ranges, view: Grid, request: Request) -> None:
+        side = max(request.size) * (4 if request.at_rest else 1)
         self._chart, self._view = chart, view
         denoiser, survey = chart.convexity.denoiser, chart.convexity.survey
         ends = survey.failures.ravel()
@@ -22,7 +24,7 @@ class PsiCurve:
         samples = survey.samples.merged(denoiser.at(np.append(u_in_view, ends[np.isfinite(ends)])))
         self._reach = reach = self._seen(view.corners().T)
         low, high = denoiser.gain * np.array(denoiser.profile.support)
-        inset = np.ptp(reach) / size[0] / 2
+        inset = np.ptp(reach) / side / 2
         means = max(reach.min(), low + inset), min(reach.max(), high - inset)
         samples = refinement.covering(denoiser, samples, means)
 
@@ -30,9 +32,8 @@ class PsiCurve:
             samples.log_evidence[(u_in_view.min() <= samples.u) & (samples.u <= u_in_view.max())]
             - chart.log_normaliser
         )
-        ranges.settle(
-            "log_evidence", lambda: rounded_out(max(shown.min(), shown.max() - 14), shown.max(), 0.05)
-        )
+        ideal = rounded_out(max(shown.min(), shown.max() - 14), shown.max(), 0.05)
+        followed(ranges, request, "log_evidence", ideal, 0, 0.35)
 
         def on_screen(samples: Samples) -> Array:
             across = (samples.u - u_in_view[0]) / (u_in_view[-1] - u_in_view[0])
@@ -44,7 +45,7 @@ class PsiCurve:
                 [[across, across, seen], [depth, seen, samples.penalty / (1 + samples.penalty / 30) / 30]]
             )
 
-        self._samples = samples = refinement.refined(denoiser, samples, on_screen, size)
+        self._samples = samples = refinement.refined(denoiser, samples, on_screen, (side, side))
         self.y = chart.y_of(samples.u[None])[0]
         self.along = chart.forward(self.y[None])
         self.measured: Array = (chart.A @ self.along.psi)[0]

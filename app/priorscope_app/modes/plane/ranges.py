@@ -8,13 +8,15 @@ from priorscope.arrays import Array, Interval
 from priorscope.charts import Chart
 from priorscope_app.sampling.request import Ranges, Request, rounded_out
 
+# In sizes of the ideal range: just under what `Ranges.settle` lets stand.
+_LOOSEST, _MOST_CUT_OFF = 1.69, 0.033
 _RELEASE_SLACK = 0.04  # far more than an ideal range moves when a frame is polished
 
 
 def followed(
     ranges: Ranges, request: Request, axis: str, ideal: Interval, short: float = 0.08, over: float = 0.08
 ) -> Interval:
-    """For colours and boxes, which follow a drag so that nothing is left to refit on release.
+    """For colours and heights, which follow a drag so that nothing is left to refit on release.
 
     Each end holds still until it falls `short` of the ideal or lies `over` it, by these shares of its size.
     """
@@ -41,10 +43,27 @@ def settle_ranges(ranges: Ranges, request: Request, landmarks: Array, chart: Cha
 
     settle_pair("z1", "z2", lambda: _square_about(landmarks, margin=0.16))
     of_z = [ranges["z1"], ranges["z2"]]
-    if rank == 2:
-        settle_pair("y1", "y2", lambda: _ideal_for_y(chart, landmarks, of_z))
+    axes, of_y = ("y1", "y2") if rank == 2 else ("y",), _ideal_for_y(chart, landmarks, of_z)
+    if request.holding and set(axes) <= set(request.previous):
+        for axis, span in zip(axes, _zoomed([request.previous[each] for each in axes], of_y), strict=False):
+            ranges.setdefault(axis, span)
+    elif rank == 2:
+        settle_pair("y1", "y2", lambda: of_y)
     else:
-        ranges.settle("y", lambda: _ideal_for_y(chart, landmarks, of_z)[0])
+        ranges.settle("y", lambda: of_y[0])
+
+
+def _zoomed(shown: list[Interval], ideal: list[Interval]) -> list[Interval]:
+    """The view of y follows a drag of Σ or A by as little as keeps it from being refitted on release."""
+    before, best = np.array(shown), np.array(ideal[: len(shown)])
+    ratios = np.ptp(before, axis=1) / np.ptp(best, axis=1)
+    cut_off = (before - best) * [1, -1] / np.ptp(best, axis=1, keepdims=True)
+    if cut_off.max() < _MOST_CUT_OFF and ratios.max() < _LOOSEST:
+        return shown
+    halves = np.ptp(best, axis=1) / 2 * np.clip(ratios.min(), 1, 0.95 * _LOOSEST)
+    return [
+        (float(mid - half), float(mid + half)) for mid, half in zip(best.mean(axis=1), halves, strict=True)
+    ]
 
 
 def _ideal_for_y(chart: Chart | None, landmarks: Array, of_z: list[Interval]) -> list[Interval]:

@@ -41,7 +41,7 @@ def inverse_curve(frame: PlaneFrame) -> Panel:
             *two_toned(curve.measured, curve.y, curve.failing, "psi_inverse"),
         ]
         marks += probe_dot(frame, (chart.A @ frame.probe.psi)[0], frame.probe_y[0])
-    across = Axis("measured", frame.ranges.settle("measured", lambda: frame.ranges["y"]), Maths("$Az$"))
+    across = Axis("measured", frame.ranges.setdefault("measured", frame.ranges["y"]), Maths("$Az$"))
     hint = "The y whose estimate has the given Az."
     return drawing(
         Maths(r"$\psi^{-1}$"), "depends on Az alone", across, _y_axis(frame), marks, hint, is_square=True

@@ -11,6 +11,7 @@ from priorscope_app.modes.common_marks import two_toned
 from priorscope_app.modes.mode import drawing, panel
 from priorscope_app.modes.plane import edits
 from priorscope_app.modes.plane.frame import PlaneFrame
+from priorscope_app.modes.plane.ranges import followed
 from priorscope_app.modes.prior_controls import SUBSCRIPTS, Yardstick
 from priorscope_app.sampling.request import rounded_out
 from priorscope_app.scene.controls import Slider
@@ -49,9 +50,8 @@ def section_panel(frame: PlaneFrame) -> Panel:
         along, phi, dented = frame.section
         across = frame.ranges.get("along", (0, along[-1] or 1))
         if (finite := phi[np.isfinite(phi)]).size:
-            up = frame.ranges.settle(
-                "section", lambda: rounded_out(finite.min(), np.quantile(finite, 0.97), 0.12)
-            )
+            ideal = rounded_out(finite.min(), np.quantile(finite, 0.97), 0.12)
+            up = followed(frame.ranges, frame.request, "section", ideal, 0.03, 0.5)
         failing = dented[:-1] & dented[1:]
         marks += [
             Bands(_runs(along, failing), "failure"),
