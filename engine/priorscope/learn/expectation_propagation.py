@@ -26,14 +26,20 @@ _GRID = np.sinh(np.linspace(-3.5, 3.5, 2001))  # to 16 posterior standard deviat
 def approximate_marginals(prior: Prior, gain: Array, u: Array) -> Marginals:
     profile, source, count = Profile.of(prior), prior.source(), gain.shape[1]
     centre, variance = profile.moments
-    own_scale = 1 / min(variance, profile.span**2)
+    if not (width_squared := min(variance, profile.span**2)):
+        raise InputError("the prior is too narrow for floats to resolve, so far from zero")
+    own_scale = 1 / width_squared
     faintest = own_scale / _EXTREME**2
     precision, shift = gain.T @ gain, gain.T @ u
     sites = np.array([[1.0], [centre]]) * np.full(count, own_scale)
     step, last = _FIRST_STEP, np.inf
     for _ in range(_MOST_ROUNDS):
         checkpoint()
-        cov = np.linalg.inv(precision + np.diag(sites[0]))
+        try:
+            root = np.linalg.inv(np.linalg.cholesky(precision + np.diag(sites[0])))
+        except np.linalg.LinAlgError:
+            break  # the sites are lost to rounding beside the data
+        cov = root.T @ root
         joint, spread = cov @ (shift + sites[1]), np.diag(cov)
         # diag(cov·precision) is 1 − site·spread, without the cancellation.
         cavity = np.maximum(np.einsum("ij,ij->i", cov, precision) / spread, faintest)
@@ -71,5 +77,7 @@ def _summary(
     cells = np.exp(np.minimum(logs + np.log(np.diff(edges)), 0))
     steps = np.zeros(2 * len(edges) - 1)
     steps[1::2], steps[2 * np.searchsorted(edges, profile.spikes)] = cells, masses
+    if not steps.any():  # the posterior is narrower than floats can resolve
+        return mean, mean, 0.0
     low, high = np.interp(TAILS, np.cumsum(np.append(0, steps)) / steps.sum(), np.repeat(edges, 2))
     return low, high, min(float(masses[profile.spikes == 0].sum()), 1)

@@ -135,3 +135,13 @@ def test_an_approximation_that_does_not_settle_is_refused():
 def test_a_prior_without_variance_needs_enough_rows():
     with pytest.raises(ps.InputError, match="no variance"):
         ps.Regression(*data(4, 6)).fit(NOISE, prior=ps.StudentT(df=1, scale=1))
+
+
+def test_widths_beyond_the_reach_of_floats_give_a_point_or_a_refusal():
+    X = np.random.default_rng(0).normal(size=(16, 40))
+    fit = ps.Regression(X[:, :2], X[:, :2] @ [1, -2]).fit(1e-20, prior=ps.Laplace(scale=1))
+    assert fit.interval == pytest.approx(np.array([[1, -2], [1, -2]]))
+    with pytest.raises(ps.InputError, match="does not settle"):
+        ps.Regression(X, X[:, 0]).fit(1, prior=ps.Uniform(low=-2, high=1e40))
+    with pytest.raises(ps.InputError, match="too narrow"):
+        ps.Regression(X[:, 0], X[:, 1]).fit(1, prior=ps.StudentT(df=3, loc=1e40, scale=1))
