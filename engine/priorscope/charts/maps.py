@@ -18,7 +18,7 @@ from priorscope.kernels.products.pair import Pair
 from priorscope.matrices import dots, inverses
 from priorscope.rounding import EPSILON
 from priorscope.space.interpolation import Stencil, around_nodes, half_tangents, misses
-from priorscope.space.polish import PenaltyGrid
+from priorscope.space.polish import PenaltyGrid, Polished
 from priorscope.space.problem import SpaceProblem
 from priorscope.space.separability import coupling
 from priorscope.space.sweep import TOLERANCE, Sweep, Views
@@ -72,8 +72,7 @@ class Maps:
         views = Views(_corners(self._z_axes), u_view, depth.min(where=self._inside, initial=1))
         self._sweep: Sweep = Sweep.over(problem, views, earlier._sweep if earlier else None)
         is_alike = earlier and np.array_equal(earlier._z, self._z)
-        self._slopes: Array | None = earlier._slopes if earlier and is_alike else None
-        """Of φ on the grid of z, as they were last found. They change little in a drag."""
+        self._polished: Polished | None = earlier._polished if earlier and is_alike else None
 
     @property
     def least_phi(self) -> float:
@@ -106,8 +105,7 @@ class Maps:
         grid = PenaltyGrid(
             problem, self._z_axes, self._inside, self._sweep.least, most_doubt, self._bends_of, *rough
         )
-        grid.polish(None if self._slopes is None else seen + np.linalg.inv(problem.gain).T @ self._slopes)
-        self._slopes = problem.gain.T @ (grid.u - seen)
+        self._polished = grid.polish(self._polished)
         y = chart.colour @ grid.u[: chart.rank] + chart.A @ chart.origin
         whole = Backward(grid.penalty + chart.log_normaliser, y, grid.bends[:2], grid.bends[2])
         if not self._inside.all():

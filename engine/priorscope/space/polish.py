@@ -7,6 +7,7 @@ of the nodes between its own are interpolated.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,9 +22,17 @@ from priorscope.space.transform import UNKNOWN
 _STRIDE = 4
 _WORTH_INTERPOLATING = 500  # nodes
 _LOST = 3  # times the doubt that is allowed
+_ALIKE = 0.15  # of the penalty
 _COARSE_STEPS, _MOST_STEPS = 40, 600
 # Newton's method misses φ by less than half its shortfall, except beside a wall.
 _SHORTFALLS, _SHORTFALL_AT_WALLS = (1e-3, 0.02), 1e-5
+
+
+class Polished(NamedTuple):
+    """What a like problem on the same axes can start from."""
+
+    penalty: Array
+    slope: Array
 
 
 @dataclass
@@ -43,16 +52,24 @@ class PenaltyGrid:
     doubt: Array
     bends: Array
 
-    def polish(self, earlier: Array | None) -> None:
-        """`earlier` is u as a like problem had it. Across a crease, that is the better start."""
+    def polish(self, earlier: Polished | None) -> Polished:
+        hints = self._hints_from(earlier) if earlier else np.full_like(self.u, np.nan)
         index = np.arange(len(self.penalty)).reshape(len(self.axes[1]), -1)
         self.doubt[~self.inside] = UNKNOWN
         if self._unsure().sum() > _WORTH_INTERPOLATING:
             corners, middles = (index[start::_STRIDE, start::_STRIDE] for start in (0, _STRIDE // 2))
             nodes = np.append(corners, middles)
-            self._solve(nodes[self._unsure()[nodes]], earlier, self._allowed() / 3, _COARSE_STEPS)
+            self._solve(nodes[self._unsure()[nodes]], hints, self._allowed() / 3, _COARSE_STEPS)
             self._interpolate(corners, middles)
-        self._solve(np.flatnonzero(self._unsure()), earlier, self._allowed(), _MOST_STEPS)
+        self._solve(np.flatnonzero(self._unsure()), hints, self._allowed(), _MOST_STEPS)
+        gain = self.problem.gain
+        return Polished(self.penalty, gain.T @ (self.u - gain @ lattice(*self.axes)))
+
+    def _hints_from(self, earlier: Polished) -> Array:
+        """The u that keeps the penalty's slope, where it has hardly changed. On a crease that starts best."""
+        z, gain = lattice(*self.axes), self.problem.gain
+        is_alike = np.abs(self.penalty - earlier.penalty) < _ALIKE * (3 + self.penalty - self.least)
+        return np.where(is_alike, gain @ z + np.linalg.inv(gain).T @ earlier.slope, np.nan)
 
     def _allowed(self) -> Array:
         return floats(
@@ -67,16 +84,15 @@ class PenaltyGrid:
     def _z(self, nodes: Indices) -> Array:
         return lattice(*self.axes).take(nodes, axis=1)
 
-    def _solve(self, nodes: Indices, earlier: Array | None, tolerances: Array, most_steps: int) -> None:
+    def _solve(self, nodes: Indices, hints: Array, tolerances: Array, most_steps: int) -> None:
         if not nodes.size:
             return
         problem, z = self.problem, self._z(nodes)
         tolerance = (
             np.clip(tolerances[nodes], *_SHORTFALLS) if not len(problem.hull.facets) else _SHORTFALL_AT_WALLS
         )
-        start = self.u[:, nodes]
-        if earlier is not None:
-            start = np.where(self.doubt[nodes] > _LOST * tolerances[nodes], earlier[:, nodes], start)
+        is_hinted = (self.doubt[nodes] > _LOST * tolerances[nodes]) & np.isfinite(hints[0, nodes])
+        start = np.where(is_hinted, hints[:, nodes], self.u[:, nodes])
         u, moments, shortfall = problem.newton.solve(z, start, tolerance, most_steps)
         is_solved = shortfall <= tolerance
         self.penalty[nodes], self.bends[:, nodes] = moments.penalty, self.bends_of(u, moments)
