@@ -96,6 +96,8 @@ class Documents(QObject):
         self.lesson = OpenLesson(session)
         self.scenes = {mode: OpenScene(mode, session, self.lesson) for mode in MODES}
         self.all: dict[str, Document] = {"lesson": self.lesson, **self.scenes}
+        self._handmade: dict[object, bool] = {}
+        """By subject. It is slow to tell, and autosave asks in the midst of a drag."""
         session.make_way = self.make_way
 
     @property
@@ -220,7 +222,12 @@ class Documents(QObject):
         held = [scene for each in self.scenes.values() for scene in (each.content, each.saved) if scene]
         safe = {scene.problem.subject for scene in (*steps, *held)}
         latest = {scene.problem.subject: scene for scene in replaced}
-        return [scene for subject, scene in latest.items() if subject not in safe and _is_handmade(scene)]
+        known = self._handmade
+        self._handmade = {
+            subject: known[subject] if subject in known else _is_handmade(scene)
+            for subject, scene in latest.items()
+        }
+        return [scene for subject, scene in latest.items() if subject not in safe and self._handmade[subject]]
 
     def _ask_to_save_replaced(self, scenes: list[Scene]) -> bool:
         question = (
