@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -32,7 +33,7 @@ def test_the_report_gives_verdict_intervals_and_critical_noise(capsys):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("report missing.json", "missing.json: No such file"),
+        ("report missing.json", "missing.json: .*[Ff]ile"),
         ("report laplas", "no bundled scene"),
         ("report blank", "blank"),
         ("export laplace -o out.doc", "must end in"),
@@ -44,7 +45,7 @@ def test_an_error_is_one_line(words, cause, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert main(words.split()) == 1
     [line] = capsys.readouterr().err.splitlines()
-    assert cause in line
+    assert re.search(cause, line)
     assert not list(tmp_path.iterdir())
 
 

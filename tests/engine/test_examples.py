@@ -42,9 +42,16 @@ ps.Atoms(point=[1], weights=[1])  # type: ignore[call-arg]
 
 
 def test_the_examples_hold():
-    results = [
-        doctest.testmod(importlib.import_module(name), extraglobs={"ps": ps, "np": np}) for name in MODULES
+    finder, runner, names = (
+        doctest.DocTestFinder(),
+        doctest.DocTestRunner(verbose=False),
+        {"ps": ps, "np": np},
+    )
+    found = [
+        each for name in MODULES for each in finder.find(importlib.import_module(name), extraglobs=names)
     ]
+    # Each run checks every source file on disk, so docstrings without examples are left out.
+    results = [runner.run(each) for each in found if each.examples]
     assert sum(each.failed for each in results) == 0
     assert sum(each.attempted for each in results) > len(PRIOR_CLASSES)
 
