@@ -50,7 +50,7 @@ QSettings.setDefaultFormat(QSettings.Format.IniFormat)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home))
 app = Driver(Window(home), size=(1500, 880))
 app.window.statusBar().hide()
-for name, scene in (("line", "bernoulli-gaussian"), ("plane", "blobs")):
+for name, scene in (("line", "bernoulli-gaussian"), ("plane", "three-clusters")):
     app.window.session.start_over(bundled(scene))
     snapshot(app).save(ROOT / "docs" / f"{name}.png", optimize=True)
 app.window.resize(1100, 620)

@@ -13,7 +13,7 @@ from priorscope_app.io.lesson import Lesson, LessonStep, open_lesson
 from priorscope_app.marks.marks import Curve
 from priorscope_app.modes.registry import picture
 from priorscope_app.modes.showing import shown_readouts, shown_sliders
-from priorscope_app.sampling.request import Effort, Request
+from priorscope_app.sampling.request import Request
 from priorscope_resources import named
 
 GUESS = [(-4, -3), (0, 0.5), (4, 3)]
@@ -241,5 +241,5 @@ def test_a_bundled_lesson_has_all_that_it_shows(name):
         assert not [*complaints(step.title), *complaints(step.text)]
         assert tuple(each.key for each in shown_sliders(scene)) == scene.view.sliders
         if scene.view.readouts:
-            shown = shown_readouts(scene.view, picture(Request(scene, effort=Effort.LIVE)))
+            shown = shown_readouts(scene.view, picture(Request(scene)))
             assert "–" not in dict(shown).values()

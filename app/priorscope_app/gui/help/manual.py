@@ -74,7 +74,7 @@ class Manual(QDialog):
             top = QTreeWidgetItem(self.contents, [title.removeprefix("# ")])
             top.setData(0, _ADDRESS, page)
             top.setExpanded(page == _PAGES[0])
-            for heading in (line.removeprefix("## ") for line in lines if line.startswith("## ")):
+            for heading in (line.lstrip("# ") for line in lines if line.startswith(("## ", "### "))):
                 QTreeWidgetItem(top, [heading]).setData(0, _ADDRESS, f"{page}#{_anchor(heading)}")
 
     def _blocks(self) -> Iterator[QTextBlock]:
