@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from priorscope import Estimator, InputError, Prior
-from priorscope.arrays import Array
+from priorscope.arrays import SMALLEST, Array, covariance_factor, numbers
 
 Matrix = tuple[tuple[float, ...], ...]
 
@@ -55,6 +55,12 @@ class ScalarProblem(_Observed):
     A: float = 1.0
     mode = "1-D"
 
+    def __post_init__(self) -> None:
+        """What no file could hold is refused at the edit, so that whatever is saved opens again."""
+        numbers("A", self.A)
+        if numbers("the noise", self.noise) < SMALLEST:
+            raise InputError(f"the noise must be positive, not {self.noise:g}")
+
     def arguments(self) -> dict[str, Any]:
         return {"A": self.A, "noise_std": self.noise}
 
@@ -64,6 +70,10 @@ class MatrixProblem(_Observed):
     noise_cov: Matrix
     A: Matrix
     mode = "2-D"
+
+    def __post_init__(self) -> None:
+        numbers("A", self.A)
+        covariance_factor("the noise's covariance", numbers("the noise's covariance", self.noise_cov))
 
     def arguments(self) -> dict[str, Any]:
         return {"A": self.A, "noise_cov": self.noise_cov}

@@ -274,3 +274,13 @@ def test_garbage_is_collected_while_a_task_runs(app):
     Task(app.window, "", work, outcomes.append, outcomes.append)
     wait_until(lambda: outcomes)
     assert outcomes == [True]
+
+
+@pytest.mark.parametrize("typed", ["1e30", "1e49", "1e-49"])
+@pytest.mark.parametrize("name", ["laplace", "blobs"])
+def test_whatever_noise_is_typed_the_saved_scene_opens_again(app, tmp_path, name, typed):
+    app.window.session.start_over(bundled(name))
+    app.settle()
+    app.type("noise", typed)
+    save_scene(app.scene, tmp_path / "extreme.json")
+    assert open_scene(tmp_path / "extreme.json").problem == app.scene.problem

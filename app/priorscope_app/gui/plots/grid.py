@@ -143,7 +143,8 @@ class PanelGrid(QWidget):
     def _move(self, view: PanelView, place: int) -> None:
         """It stays the current panel, so that a key can move it again."""
         shown = self._bench.session.scene.view.shown
-        if 0 <= place < len(shown) == len(self.views):
+        # The panel may have gone while it was carried.
+        if view in self.views and 0 <= place < len(shown) == len(self.views):
             move = partial(navigation.moved, panel=shown[self.views.index(view)], place=place)
             self._bench.session.edit("Move a panel", move)
             self._hover(self.views[place], True)
