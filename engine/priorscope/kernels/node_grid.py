@@ -149,6 +149,8 @@ def _exp(logs: Array) -> Array:
 def _blocks(theta: Array, nodes: Nodes) -> Iterator[tuple[float, slice]]:
     """The centre and the extent of each block of rising θ. The centres are the same from call to call."""
     centres = nodes.block_width * np.rint(theta / nodes.block_width)
+    # Very far out, the last place of θ is wider than a block.
+    centres = np.where(np.abs(theta - centres) <= nodes.block_width, centres, theta)
     for start, end in pairwise(
         [0, *(np.flatnonzero(np.diff(centres)) + 1), len(theta)] if len(theta) else []
     ):

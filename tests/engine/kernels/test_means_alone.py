@@ -34,3 +34,10 @@ def test_many_atoms_on_the_line_give_the_sum_over_all_of_them(noise):
     assert variance == pytest.approx(
         (shares * (points - mean[:, None]) ** 2).sum(axis=1), rel=1e-6, abs=1e-20
     )
+
+
+def test_a_painting_is_seen_from_any_distance():
+    painting = ps.Painted(origin=[-3, -3], spacing=0.875, weights=np.ones((8, 8)))
+    y = np.outer(np.geomspace(1e15, 1e40, 200), [1, 0])
+    pull = 0.875**2 / (0.875**2 + 0.25)
+    assert ps.Estimator(painting, 0.5).psi(y)[:, 0] == pytest.approx(pull * y[:, 0])
