@@ -154,7 +154,8 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
     on_failure_edge = ((slopes.max(axis=0) > _NEARLY_FAILING) & (slopes.min(axis=0) < 1 + 1e-6)).any(axis=0)
     on_failure_edge &= not problem.outline.is_log_concave
     cells = np.array([in_z, in_u, in_z & on_failure_edge, in_u & on_failure_edge])
-    heights = sweep.shaped(1 + sweep.moments.penalty - sweep.least)
+    # Very far out, rounding can put a penalty under the least one.
+    heights = sweep.shaped(1 + np.maximum(sweep.moments.penalty - sweep.least, 0))
 
     def need(k: int, at: Array, rough: Array, strides: Array) -> _Need:
         # Turned, so that the axis at hand runs along the rows.
