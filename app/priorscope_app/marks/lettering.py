@@ -27,6 +27,7 @@ Measure = Callable[[str, float], float]
 """The width of a text at a size, in the renderer's own fonts."""
 
 BACKING_OPACITY = 0.85
+_LEAST_ROOM = 0.1  # a panel squeezed to nothing still lays out its text
 _TITLE_SIZE = 1.4
 _BAR_SIZE = 0.8
 # The maths face is smaller than the text face.
@@ -54,7 +55,8 @@ class Text(NamedTuple):
 
     def fitted(self, room: float, measure: Measure) -> "Text":
         """In smaller type, if it is wider than the room."""
-        return self._replace(size=self.size * room / max(measure(self.text, self.size), room))
+        width, room = measure(self.text, self.size), max(room, _LEAST_ROOM)
+        return self._replace(size=self.size * room / max(width, room))
 
 
 class Bar(NamedTuple):
