@@ -58,3 +58,14 @@ def test_reset_brings_back_the_modes_own_panels(app, mode):
     app.keys("Ctrl+W", "Ctrl+Right", "H", "X", "Ctrl+0")
     assert shown(app) == before
     assert not app.scene.view.hidden
+
+
+def test_a_panel_that_goes_while_it_is_carried_moves_nothing(app):
+    source, target = (app.window.grid.view(key) for key in ("objective", "prior"))
+    QTest.mousePress(source.viewport(), LEFT, PLAIN, QPoint(90, 8))
+    app.window.session.edit("Fewer panels", lambda scene: scene.with_view(panels=("prior", "psi")))
+    app.settle()
+    there = source.mapFromGlobal(target.mapToGlobal(target.rect().center()))
+    QTest.mouseRelease(source.viewport(), LEFT, PLAIN, there)
+    app.settle()
+    assert shown(app) == ("prior", "psi")
