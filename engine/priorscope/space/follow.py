@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from priorscope.arrays import Array, floats
-from priorscope.kernels.accuracy import covariance_rounding
-from priorscope.matrices import eigenvalues, sandwich
-from priorscope.progress import checkpoint
+from priorscope.arrays import Array
 from priorscope.space.climb import climb
 from priorscope.space.problem import SpaceProblem
+from priorscope.space.search import clear_excess
 
 _PATIENCE = 1e7  # a failure ends at the top of a long, flat ridge
 
@@ -16,10 +14,8 @@ def failure_near(problem: SpaceProblem, witness: Array, change: float) -> Array 
     """A u that fails, given one that did before the noise was multiplied by `change`."""
 
     def margins(u: Array) -> Array:
-        checkpoint()
-        moments = problem.kernel(u := np.clip(u, -1e7, 1e7))
-        largest = eigenvalues(sandwich(problem.gain, moments.cov))[-1]
-        return floats(largest - 1 - covariance_rounding(u, problem.gain, moments))
+        u = np.clip(u, -1e7, 1e7)
+        return clear_excess(u, problem.gain, problem.kernel(u))
 
     # The same y, the same tilt θ, and between them.
     starts = np.outer(witness, change ** np.array([-1, 0, 1]))

@@ -34,6 +34,13 @@ class Search(NamedTuple):
     """How far the search went, in standard deviations of the noise."""
 
 
+def clear_excess(u: Array, gain: Array, moments: Moments, judged: int | None = None) -> Array:
+    """The excess, less its rounding: of the first `judged` rows of the gain, or of all."""
+    checkpoint()
+    largest = eigenvalues(sandwich(gain[:judged], moments.cov))[-1]
+    return floats(largest - 1 - covariance_rounding(u, gain, moments))
+
+
 class _Found(Exception):
     pass
 
@@ -48,13 +55,10 @@ class _Net:
         self.excess = np.empty(0)
 
     def margins(self, u: Array, moments: Moments) -> Array:
-        """The excess, less its rounding."""
-        checkpoint()
-        gain = self.gain[: self._judged]
-        excess = eigenvalues(sandwich(gain, moments.cov))[-1] - 1 - covariance_rounding(u, self.gain, moments)
+        excess = clear_excess(u, self.gain, moments, self._judged)
         if (failing := excess > 0).any():
             raise _Found(u[:, failing][:, np.argmin(moments.penalty[failing])])
-        return floats(excess)
+        return excess
 
     def add(self, u: Array) -> Indices:
         moments = self.kernel(u)
