@@ -185,10 +185,8 @@ class Walker:
         self.window.resize(int(self.rng.integers(800, 1700)), int(self.rng.integers(500, 1000)))
 
     def swap(self):
-        if self.window.frames.scene.mode == self.app.scene.mode:
-            self.window.grid.swap(
-                self.pick(self.window.grid.views), self.pick(MODES[self.app.scene.mode].panels)
-            )
+        grid = self.window.grid
+        grid.swap(self.pick(grid.views), self.pick(MODES[self.app.scene.mode].panels))
 
     def control(self):
         usable = self.window.sidebar.rows.values()

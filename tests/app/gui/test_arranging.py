@@ -69,3 +69,14 @@ def test_a_panel_that_goes_while_it_is_carried_moves_nothing(app):
     QTest.mouseRelease(source.viewport(), LEFT, PLAIN, there)
     app.settle()
     assert shown(app) == ("prior", "psi")
+
+
+def test_a_command_on_a_panel_of_the_mode_just_left_changes_nothing(app):
+    window = app.window
+    window.commands["Regression"].trigger()
+    before = app.scene
+    assert window.grid.current.panel.key == "prior"
+    window.commands["maximise"].trigger()
+    window.grid.swap(window.grid.current, "path")
+    app.settle()
+    assert app.scene == before == window.frames.scene

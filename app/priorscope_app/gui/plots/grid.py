@@ -95,8 +95,8 @@ class PanelGrid(QWidget):
         session.edit("Fit", lambda scene: navigation.fitted(scene, axes), refit=True)
 
     def maximise(self, view: PanelView | None) -> None:
-        if view and (panel := view.panel):
-            self._bench.session.edit("Maximise", lambda scene: navigation.maximised(scene, panel.key))
+        if panel := self._key_of(view):
+            self._bench.session.edit("Maximise", partial(navigation.maximised, panel=panel))
 
     def switch(self, view: PanelView | None) -> None:
         """Between map and surface. From a panel that has no surface, it is φ's."""
@@ -104,8 +104,8 @@ class PanelGrid(QWidget):
         self._bench.session.edit("Map or surface", partial(surfaces.switched, panel=key))
 
     def swap(self, view: PanelView | None, key: str) -> None:
-        if view and (panel := view.panel):
-            self._bench.session.edit("Swap a panel", lambda scene: navigation.swapped(scene, panel.key, key))
+        if panel := self._key_of(view):
+            self._bench.session.edit("Swap a panel", partial(navigation.swapped, old=panel, new=key))
 
     def shift(self, by: int) -> None:
         """The current panel, by so many places."""
@@ -148,6 +148,11 @@ class PanelGrid(QWidget):
             move = partial(navigation.moved, panel=shown[self.views.index(view)], place=place)
             self._bench.session.edit("Move a panel", move)
             self._hover(self.views[place], True)
+
+    def _key_of(self, view: PanelView | None) -> str | None:
+        """None for a panel that stays on screen only until the next picture comes."""
+        key = view.panel.key if view and view.panel else None
+        return key if key in self._bench.session.scene.view.shown else None
 
     def _show(self, count: int) -> None:
         while len(self._pool) < count:
