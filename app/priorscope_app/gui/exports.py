@@ -36,8 +36,8 @@ class Exports:
         self._tell("Exported", str(exported.path))
 
     def ask_for_panel(self) -> None:
-        view = self._grid.current
-        self.ask((view.panel.key,) if view and view.panel else ())
+        key = self._grid.key_of(self._grid.current)
+        self.ask((key,) if key else ())
 
     def copy_panel(self) -> None:
         if view := self._grid.current:

@@ -65,8 +65,8 @@ class PanelMenus:
         self._session.edit(label, partial(navigation.with_panel, shown=shown, panel=key))
 
     def _remove(self) -> None:
-        if (view := self._grid.current) and view.panel:
-            self._set_shown(view.panel.key, False)
+        if key := self._grid.key_of(self._grid.current):
+            self._set_shown(key, False)
 
     def _reset(self) -> None:
         panels = MODES[self._session.scene.mode].usual_panels(self._session.scene)

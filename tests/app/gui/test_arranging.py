@@ -75,7 +75,7 @@ def test_a_command_on_a_panel_of_the_mode_just_left_changes_nothing(app):
     window = app.window
     window.commands["Regression"].trigger()
     before = app.scene
-    assert window.grid.current.panel.key == "prior"
+    assert window.grid.current.panel.key not in before.view.panels
     window.commands["maximise"].trigger()
     window.grid.swap(window.grid.current, "path")
     app.settle()

@@ -50,6 +50,11 @@ class PanelGrid(QWidget):
     def view(self, key: str) -> PanelView:
         return next(view for view in self.views if view.panel and view.panel.key == key)
 
+    def key_of(self, view: PanelView | None) -> str | None:
+        """None for a panel that stays on screen only until the next picture comes."""
+        key = view.panel.key if view and view.panel else None
+        return key if key in self._bench.session.scene.view.shown else None
+
     def plot_size(self) -> tuple[tuple[float, float], float]:
         rows, columns = grid_shape(len(self._bench.session.scene.view.shown))
         em = self._look.em
@@ -95,7 +100,7 @@ class PanelGrid(QWidget):
         session.edit("Fit", lambda scene: navigation.fitted(scene, axes), refit=True)
 
     def maximise(self, view: PanelView | None) -> None:
-        if panel := self._key_of(view):
+        if panel := self.key_of(view):
             self._bench.session.edit("Maximise", partial(navigation.maximised, panel=panel))
 
     def switch(self, view: PanelView | None) -> None:
@@ -104,7 +109,7 @@ class PanelGrid(QWidget):
         self._bench.session.edit("Map or surface", partial(surfaces.switched, panel=key))
 
     def swap(self, view: PanelView | None, key: str) -> None:
-        if panel := self._key_of(view):
+        if panel := self.key_of(view):
             self._bench.session.edit("Swap a panel", partial(navigation.swapped, old=panel, new=key))
 
     def shift(self, by: int) -> None:
@@ -148,11 +153,6 @@ class PanelGrid(QWidget):
             move = partial(navigation.moved, panel=shown[self.views.index(view)], place=place)
             self._bench.session.edit("Move a panel", move)
             self._hover(self.views[place], True)
-
-    def _key_of(self, view: PanelView | None) -> str | None:
-        """None for a panel that stays on screen only until the next picture comes."""
-        key = view.panel.key if view and view.panel else None
-        return key if key in self._bench.session.scene.view.shown else None
 
     def _show(self, count: int) -> None:
         while len(self._pool) < count:
