@@ -38,7 +38,7 @@ def numbers(name: str, value: object, *ranks: int) -> Array:
         expected = " or ".join(_SHAPES[rank] for rank in ranks) or "numbers"
         raise InputError(f"{name} must be {expected}, not {reprlib.repr(value)}")
     array = floats(array)
-    if not np.abs(array).max(initial=0) <= LARGEST:
+    if not -LARGEST <= array.min(initial=0) <= array.max(initial=0) <= LARGEST:
         raise InputError(f"{name} must be finite, and at most {LARGEST:g} in size")
     return array
 

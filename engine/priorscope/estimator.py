@@ -11,7 +11,7 @@ from priorscope.compare.comparison import Comparison
 from priorscope.compare.plane_comparison import PlaneComparison
 from priorscope.compare.scoring import Scorer, UsersRule
 from priorscope.errors import InputError
-from priorscope.kernels.moments import MeanKernel, Moments
+from priorscope.kernels.moments import MeanKernel, Moments, chunks
 from priorscope.line.problem import LineProblem
 from priorscope.matrices import inverses
 from priorscope.observation import Observation
@@ -113,7 +113,8 @@ class Estimator:
         array([-4.224,  4.   ,  0.8  ])
         """
         observation = self.observation
-        u, unexplained, shape = self._reduced(y)
+        columns, shape = self._columns("y", y, observation.rows)
+        u, unexplained = self._reduced(columns)
         penalty, mean, cov = self.problem.kernel(u) if u.size else self._nothing()
         # In place: on large grids, fresh arrays cost more than the arithmetic.
         u -= observation.gain.dot(mean)
@@ -139,8 +140,12 @@ class Estimator:
         kernel = self.problem.kernel
         if self._horizons or not isinstance(kernel, MeanKernel):
             return self.posterior(y).mean
-        u, _, shape = self._reduced(y)
-        mean = self.problem.confine(kernel.means(u))
+        columns, shape = self._columns("y", y, self.observation.rows)
+        mean = np.empty((self.prior.dimension, columns.shape[1]))
+        # Reduced chunk by chunk: on large grids, fresh arrays cost more than the arithmetic.
+        for chunk in chunks(columns.shape[1], kernel.most_means):
+            mean[:, chunk] = kernel.means(self._reduced(columns[:, chunk])[0])
+        mean = self.problem.confine(mean)
         return self._shaped(mean + self.origin[:, None] if self._is_moved else mean, shape)
 
     def log_evidence(self, y: ArrayLike) -> Array:
@@ -409,9 +414,8 @@ class Estimator:
     def _full_rank(self) -> LineProblem | SpaceProblem:
         return self.completion.convex if self.completion else self.problem
 
-    def _reduced(self, y: ArrayLike) -> tuple[Array, Array | float, tuple[int, ...]]:
-        columns, shape = self._columns("y", y, self.observation.rows)
-        return *self.observation.reduce(columns - self._seen_origin if self._is_moved else columns), shape
+    def _reduced(self, y: Array) -> tuple[Array, Array | float]:
+        return self.observation.reduce(y - self._seen_origin if self._is_moved else y)
 
     def _centred(self, z: ArrayLike) -> tuple[Array, tuple[int, ...]]:
         columns, shape = self._columns("z", z, self.prior.dimension)

@@ -60,6 +60,9 @@ class GridKernel(ABC):
 class MeanKernel(ABC):
     """A kernel that is much faster when only the mean is wanted."""
 
+    most_means: int
+    """How many to ask for at a time."""
+
     @abstractmethod
     def __call__(self, u: Array) -> Moments: ...
 

@@ -33,7 +33,7 @@ class LineProblem:
     def confine(self, mean: Array) -> Array:
         """Rounding must not carry ψ past the edge of its image."""
         low, high = self.profile.support
-        return np.minimum(np.maximum(mean, low), high)
+        return mean if high == -low == np.inf else mean.clip(low, high)
 
     def invert(self, z: Array) -> tuple[Array, Moments]:
         """The u that ψ maps to z, and the posterior there."""

@@ -41,3 +41,16 @@ def test_a_painting_is_seen_from_any_distance():
     y = np.outer(np.geomspace(1e15, 1e40, 200), [1, 0])
     pull = 0.875**2 / (0.875**2 + 0.25)
     assert ps.Estimator(painting, 0.5).psi(y)[:, 0] == pytest.approx(pull * y[:, 0])
+
+
+@pytest.mark.parametrize("noise", [1e-3, 0.5, 30])
+def test_psi_on_the_line_is_the_conjugate_formula_near_and_far(noise):
+    weights, means, stds = np.array([[1e-20, 0.3, 0.7], [-4, 0.5, 3], [2, 0.01, 0.7]])
+    parts = [ps.Gaussian(mean=mean, std=std) for mean, std in zip(means, stds, strict=True)]
+    far = np.geomspace(1e-3, 1e6, 3000)
+    y, spread = np.concatenate([-far, far])[:, None], np.hypot(stds, noise)
+    shares = special.softmax(np.log(weights / spread) - ((y - means) / spread) ** 2 / 2, axis=1)
+    expected = (shares * (means + (stds / spread) ** 2 * (y - means))).sum(axis=1)
+
+    found = ps.Estimator(ps.Mixture(weights=weights, components=parts), noise).psi(y[:, 0])
+    assert found == pytest.approx(expected, rel=1e-9, abs=1e-9)

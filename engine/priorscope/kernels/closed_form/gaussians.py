@@ -5,6 +5,7 @@ rounding. Log weights are expanded as polynomials in u while those are small, an
 leading component beyond.
 """
 
+import math
 from collections.abc import Sequence
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -27,7 +28,7 @@ _CHUNK_ELEMENTS = 30_000  # tables of this many numbers stay in cache
 _MANY_ATOMS = 256
 _NEGLIGIBLE_ATOM = 60.0  # in nats: 100,000 such atoms hold 1e-21 together
 _REACHES = np.geomspace(1, 1e3, 40)
-_FEWEST_IN_CHUNK, _MOST_IN_CHUNK = 16, 4096
+_FEWEST_IN_CHUNK, _MOST_IN_CHUNK = 16, 2048
 # Expanded quadratics lose one part in 1e16 of their largest term. Past this size they are not used.
 _LARGEST_TERM = 1e6
 
@@ -103,35 +104,34 @@ class _ObservedGaussians(MeanKernel):
         self._mean_terms = np.ascontiguousarray(mean_terms.transpose(1, 0, 2))
         self._safe_reach = np.sqrt(_LARGEST_TERM / shrink.max()) if -constant.min() < _LARGEST_TERM else -1
         self._chunk = max(_FEWEST_IN_CHUNK, _CHUNK_ELEMENTS // len(spread))
+        self.most_means = min(self._chunk, _MOST_IN_CHUNK)
 
     def __call__(self, u: Array) -> Moments:
         return in_chunks(self._moments, self._chunk)(u)
 
     def means(self, u: Array) -> Array:
-        (rank, count), reach = u.shape, max(u.max(initial=0), -u.min(initial=0))
-        if count and reach > self._safe_reach:
-            return self(u).mean
-        odds, sums, tame_reach = self._mean_tables
-        mean = np.empty((len(self._mean_terms), count))
-        for chunk in chunks(count, min(self._chunk, _MOST_IN_CHUNK)):
-            powers = _powers(u[:, chunk])
-            if reach < tame_reach:
-                # No odds overflow, so the first weight can be 1 and no largest need be sought.
-                weights = odds[1:] @ powers
-                found = sums[:, 1:] @ np.exp(weights, out=weights)
-                found += sums[:, :1]
-            else:
-                exponentiate(weights := odds @ powers)
-                found = sums @ weights
-            affine = found[1:].reshape(len(mean), 1 + rank, -1)
-            np.divide(np.einsum("drn,rn->dn", affine, powers[: 1 + rank]), found[0], out=mean[:, chunk])
-        return mean
+        powers, (odds, sums, tame_reach) = _powers(u), self._mean_tables
+        reach = math.sqrt(powers[1 + len(u) :].max())
+        if reach > self._safe_reach:
+            return self._moments(u).mean
+        weights = odds.dot(powers)
+        if reach < tame_reach:
+            np.exp(weights, out=weights)  # no odds overflow, so no largest need be sought
+        else:
+            exponentiate(weights)
+        found, dimension = sums.dot(weights), len(self._mean_terms)
+        mean: Array = found[1 : 1 + dimension]
+        for row in range(1, 1 + len(u)):
+            slopes = found[1 + row * dimension : 1 + (row + 1) * dimension]
+            slopes *= powers[row]
+            mean += slopes
+        return mean / found[0]
 
     @cached_property
     def _mean_tables(self) -> tuple[Array, Array, float]:
-        """The log odds against the first component, rows that sum weights and means, and a safe |u|."""
+        """Log odds against the first component; rows that sum weights, intercepts and slopes; a safe |u|."""
         odds, rank = self._log_weight_terms - self._log_weight_terms[0], len(self._gain)
-        sums = np.vstack([np.ones(len(odds)), self._mean_terms.mT.reshape(-1, len(odds))])
+        sums = np.vstack([np.ones(len(odds)), self._mean_terms.transpose(2, 0, 1).reshape(-1, len(odds))])
         bounds = (np.abs(odds) @ _powers(np.tile(_REACHES, (rank, 1)))).max(axis=0)
         return odds, sums, float(_REACHES[bounds < -LOG_NEGLIGIBLE].max(initial=0))
 
@@ -176,5 +176,6 @@ def _powers(u: Array) -> Array:
     powers = np.empty((1 + rank + rank * rank, count))
     powers[0] = 1
     powers[1 : 1 + rank] = u
-    np.multiply(u[:, None], u, out=powers[1 + rank :].reshape(rank, rank, count))
+    for row in range(1, 1 + rank):
+        np.multiply(powers[1 : 1 + rank], powers[row], out=powers[1 + row * rank : 1 + (row + 1) * rank])
     return powers
