@@ -125,7 +125,8 @@ class _ObservedGaussians(MeanKernel):
             slopes = found[1 + row * dimension : 1 + (row + 1) * dimension]
             slopes *= powers[row]
             mean += slopes
-        return mean / found[0]
+        mean /= found[0]
+        return mean
 
     @cached_property
     def _mean_tables(self) -> tuple[Array, Array, float]:
