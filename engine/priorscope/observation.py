@@ -6,6 +6,7 @@ from priorscope.arrays import SMALLEST, Array, Listed, covariance_factor, floats
 from priorscope.errors import InputError
 
 _RANK_TOLERANCE = 1e-13  # some hundred roundings of a singular value, of columns of length 1
+_UNEVEN = 1e6  # a ratio of the lengths of two columns, at which a tilt loses six digits
 
 
 class Observation:
@@ -25,9 +26,7 @@ class Observation:
             raise InputError("A is zero, so y is pure noise and says nothing about z")
         self._whitener = np.linalg.inv(self._factor) if self._factor.ndim else self._factor
 
-        whitened = self.whiten(self.A)
-        self._basis = _range_basis(whitened)
-        self.gain: Array = self._basis.T @ whitened
+        self._basis, self.gain = _factors(self.whiten(self.A))
         self.rank = len(self.gain)
         self._is_reduced = self.rank == self.rows and np.array_equal(self._basis, np.eye(self.rank))
         if not SMALLEST < np.abs(self.gain).max() < 1 / SMALLEST:
@@ -88,12 +87,25 @@ def _noise_factor(rows: int, noise_std: float | None, noise_cov: Listed | None) 
     return factor
 
 
-def _range_basis(matrix: Array) -> Array:
-    """Orthonormal columns that span the range. The units of z's coordinates do not affect the rank."""
+def _factors(matrix: Array) -> tuple[Array, Array]:
+    """An orthonormal basis of the range, and the gain in that basis.
+
+    A coordinate that is barely seen needs a vast u. A triangular gain keeps that out of the others' tilts.
+    """
     lengths = np.linalg.norm(matrix, axis=0)
-    balanced: Array = matrix / np.where(lengths > 0, lengths, 1)
-    if matrix.shape[1] == 1:
+    basis = _range_basis(matrix / np.where(lengths > 0, lengths, 1))
+    gain = basis.T @ matrix
+    if len(gain) == 1 or lengths.max() < _UNEVEN * lengths[lengths > 0].min():
+        return basis, gain
+    longest_first = np.argsort(-lengths)
+    turn, gain[:, longest_first] = np.linalg.qr(gain[:, longest_first])
+    return basis @ turn, gain
+
+
+def _range_basis(balanced: Array) -> Array:
+    """Of columns of length 1, so that the units of z's coordinates do not affect the rank."""
+    if balanced.shape[1] == 1:
         return balanced
     left, sizes, _ = np.linalg.svd(balanced, full_matrices=False)
     rank = int((sizes > _RANK_TOLERANCE * sizes[0]).sum())
-    return np.eye(rank) if rank == len(matrix) else left[:, :rank]
+    return np.eye(rank) if rank == len(balanced) else left[:, :rank]
