@@ -184,6 +184,7 @@ class PanelGrid(QWidget):
         width, height = self.width() // columns, self.legend.y() // rows
         for index, view in enumerate(self.views):
             view.setGeometry(index % columns * width, index // columns * height, width, height)
+        self._place_corner()
 
     def _corner_buttons(self) -> QWidget:
         corner = configured(QWidget(self), objectName="corner")
@@ -216,7 +217,7 @@ class PanelGrid(QWidget):
     def _place_corner(self) -> None:
         """Over the whole of the caption, so that no half of a word is left showing."""
         view, corner = self._current, self._corner
-        if view and view.panel and view.lettering and corner.isVisible():
+        if view and view.panel and view.lettering and not corner.isHidden():
             corner.findChildren(QToolButton)[0].setVisible(_has_surface(view.panel))
             right = heading_box(view.panel, box_of(view.area, self._look)).right * self._look.em
             caption = view.lettering.caption
