@@ -6,6 +6,7 @@ from typing import NamedTuple
 from priorscope.arrays import Array
 from priorscope.compare.line import LineCase, Rule
 from priorscope.compare.plane import PlaneCase, Spread
+from priorscope.priors.base import Prior
 
 
 class RuleKind(NamedTuple):
@@ -19,5 +20,7 @@ class RuleKind(NamedTuple):
     """In the plane, the weight at which its penalty is that of a prior of this variance."""
     in_plane: Callable[[PlaneCase, float], Array | None] | None = None
     """Its estimates, shaped like `psi`, or None for a prior that has none."""
+    plane_risk: Callable[[Prior, Array, float], float | None] = lambda prior, gain, weight: None
+    """Their error in closed form, where it has one. It spares an integral over y."""
     is_slow: bool = False
     """Whether `in_plane` takes longer than a frame."""

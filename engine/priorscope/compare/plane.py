@@ -35,6 +35,11 @@ class Spread(NamedTuple):
         return Spread(centre + mean[:, 0], max(float(np.trace(cov[..., 0])) / 2, 1e-200))
 
 
+def least_squares_risk(gain: Array) -> float | None:
+    """If the gain sees both coordinates, the error is the noise alone."""
+    return float(np.square(np.linalg.inv(gain)).sum()) if len(gain) == 2 else None
+
+
 def least_squares(gain: Array, u: Array) -> Array:
     """Of least norm, if there are many."""
     return floats(u @ np.linalg.pinv(gain).T)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope.compare.cubature import Nodes
-from priorscope.compare.plane import PlaneCase, Spread, least_squares
+from priorscope.compare.cubature import Integral, Nodes
+from priorscope.compare.plane import PlaneCase, Spread, least_squares, least_squares_risk
 from priorscope.compare.rules import RULES
 from priorscope.compare.scoring import Scorer, squared_errors
 from priorscope.errors import InputError
@@ -28,7 +28,7 @@ class Score(NamedTuple):
 class PlaneComparison:
     def __init__(self, prior: Prior, gain: Array, origin: Array, scorer: Scorer) -> None:
         self._prior, self._gain, self._origin, self._scorer = prior, gain, origin, scorer
-        self._scores = lru_cache(maxsize=16)(self._score)
+        self._scores, self._risk = lru_cache(maxsize=16)(self._score), lru_cache(maxsize=16)(self._integral)
 
     def risks(self) -> dict[str, float]:
         return {name: score.risk for name in _NAMES if (score := self.score(name))}
@@ -40,14 +40,19 @@ class PlaneComparison:
             raise InputError(f"a weight must not be negative, but is {weight:g}")
         return self._scores(name, weight)
 
+    def doubt(self, name: str, weight: float | None = None) -> float:
+        """How far that score's risk may be off. The work is bounded, so a hard problem has more doubt."""
+        score = self.score(name, weight)
+        return self._risk(name, score.weight or 0.0).doubt if score else np.nan
+
     def _score(self, name: str, weight: float | None) -> Score | None:
         nodes = self._scorer.nodes
         if self._estimates(name, 1.0, nodes.chosen(nodes.weight.argmax(axis=0, keepdims=True))) is None:
             return None
         if name not in RULES or RULES[name].weight_power is None:
-            return Score(self._risk(name, 0.0))
+            return Score(self._risk(name, 0.0).value)
         if weight is not None:
-            return Score(self._risk(name, weight), weight)
+            return Score(self._risk(name, weight).value, weight)
         tuned = self._score(name, self._best_weight(name))
         # Under an infinite variance the faintest pull can cost infinitely much.
         return tuned if tuned and tuned.risk < np.inf else self._score(name, 0.0)
@@ -68,8 +73,14 @@ class PlaneComparison:
         assert estimates is not None
         return estimates
 
-    def _risk(self, name: str, weight: float) -> float:
-        is_slow = name in RULES and RULES[name].is_slow
+    def _integral(self, name: str, weight: float) -> Integral:
+        kind = RULES.get(name)
+        exact = kind.plane_risk(self._prior, self._gain, weight) if kind else None
+        if name == "least_squares":
+            exact = least_squares_risk(self._gain)
+        if exact is not None:
+            return Integral(exact, 0.0)
+        is_slow = bool(kind and kind.is_slow)
         return self._scorer.error(lambda nodes: self._defined(name, weight, nodes), roughly=is_slow)
 
     def _best_weight(self, name: str) -> float:
@@ -78,8 +89,7 @@ class PlaneComparison:
 
         kind, nodes = RULES[name], self._scorer.nodes
         assert kind.weight_power is not None
-        sizes = nodes.weight * (1 + np.square(nodes.u).sum(axis=0))
-        nodes = nodes.chosen(sizes > _NEGLIGIBLE * np.median(np.sort(sizes)[-100:]))
+        nodes = nodes.chosen(nodes.matter(_NEGLIGIBLE))
 
         def error(log_weight: float) -> float:
             checkpoint()

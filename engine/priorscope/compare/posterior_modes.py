@@ -1,4 +1,9 @@
-"""The highest point of the posterior of a 2-D prior, for many observations at once."""
+"""The highest point of the posterior of a 2-D prior, for many observations at once.
+
+The best of many candidates is a nearest neighbour, once −log p_Z is made one more coordinate. A search climbs
+on from there, or from the posterior mean if that is higher: by compass, which kinks and walls do not stop, or
+for a painting, which is smooth and costs more a point, by Newton's method.
+"""
 
 from functools import lru_cache
 from itertools import product
@@ -6,7 +11,10 @@ from itertools import product
 import numpy as np
 
 from priorscope.arrays import Array, floats
+from priorscope.compare.plane import least_squares
+from priorscope.matrices import dots, eigenvalues, solve
 from priorscope.priors.base import Prior
+from priorscope.priors.painted import Painted
 from priorscope.priors.product import Product
 from priorscope.progress import checkpoint
 from priorscope.space.problem import outline_of
@@ -14,8 +22,10 @@ from priorscope.space.problem import outline_of
 _SIDE = 161
 _TIE_BREAK = 1e-6
 _PRECISION = 5e-4  # in noise widths
+_FIRST_STEP = 0.1
 _MOST_STEPS = 80
-_COMPASS = np.array([[1.0, 0], [-1, 0], [0, 1], [0, -1], [1, 1], [-1, -1], [1, -1], [-1, 1]]).T
+_LEAST_GAIN = 1e-12
+_DIAGONALS = np.array([[1.0, 1], [1, -1]])
 
 
 def has_mode(prior: Prior) -> bool:
@@ -25,38 +35,86 @@ def has_mode(prior: Prior) -> bool:
 
 
 def posterior_modes(prior: Prior, gain: Array, u: Array, means: Array) -> Array:
-    """Points are rows. Of equally high ones, that nearest zero is taken.
-
-    The best of many candidates is a nearest neighbour, once −log p_Z is made one more coordinate.
-    A compass search climbs on from there, or from the posterior mean if that is higher.
-    """
+    """Points are rows. Of equally high ones, that nearest zero is taken."""
     from scipy.spatial import KDTree
 
     points, depths, spacing = _candidates(prior)
     lifted = np.column_stack([points @ gain.T, np.sqrt(2 * (depths - depths.min()))])
-    best = points[KDTree(lifted, leafsize=48).query(np.column_stack([u, np.zeros(len(u))]))[1]]
+    tree = KDTree(lifted, leafsize=48, balanced_tree=False)
+    best = floats(points[tree.query(np.column_stack([u, np.zeros(len(u))]))[1]])
     if not spacing:
-        return floats(best)
+        return best
+    if isinstance(prior, Painted):
+        return _by_newton(prior, gain, u.T, np.array([best.T, means.T])).T
+    turn = prior.turn if isinstance(prior, Product) else np.eye(2)
+    # Beyond the candidates, a heavy tail explains u by one coordinate alone.
+    peak = points[depths.argmin()]
+    alone = [peak + least_squares(gain @ axis, u - gain @ peak) @ axis.T for axis in np.hsplit(turn, 2)]
+    return _by_compass(prior, gain, u, np.array([best, means, *alone]), _compass(turn, gain, 8 * spacing))
 
+
+def _by_compass(prior: Prior, gain: Array, u: Array, starts: Array, compass: Array) -> Array:
     def cost(z: Array, seen: Array) -> Array:
         return floats(np.square(seen - z @ gain.T).sum(axis=-1) / 2 - prior.log_density(z))
 
-    costs = cost(np.array([best, means]), u)
-    best, lowest = np.where((costs[1] < costs[0])[:, None], means, best), costs.min(axis=0)
-    # The kinks and walls of a pair run along its own axes.
-    compass = ((prior.turn if isinstance(prior, Product) else np.eye(2)) @ _COMPASS).T
-    steps, finest = np.full(len(u), spacing / 2), _PRECISION * min(1 / np.linalg.norm(gain, 2), 8 * spacing)
+    costs = cost(starts, u)
+    best, lowest = starts[costs.argmin(axis=0), np.arange(len(u))], costs.min(axis=0)
+    steps = np.full(len(u), _FIRST_STEP)
     for _ in range(_MOST_STEPS):
-        if not (climbing := np.flatnonzero(steps > finest)).size:
+        if not (climbing := np.flatnonzero(steps > _PRECISION)).size:
             break
         checkpoint()
         tries = best[climbing] + steps[climbing, None] * compass[:, None]
         costs = cost(tries, u[climbing])
         winner = costs.argmin(axis=0), np.arange(len(climbing))
-        gains = costs[winner] < lowest[climbing] - 1e-12
+        gains = costs[winner] < lowest[climbing] - _LEAST_GAIN
         best[climbing[gains]], lowest[climbing[gains]] = tries[winner][gains], costs[winner][gains]
-        steps[climbing] *= np.where(gains, 1, 0.4)
-    return best
+        steps[climbing] *= np.where(gains, 1.2, 0.3)
+    return floats(best)
+
+
+def _compass(turn: Array, gain: Array, longest: float) -> Array:
+    """Steps of about one noise width, as rows.
+
+    Four run along the prior's own axes, as the kinks and walls of a pair do. The others are diagonals once
+    the likelihood is made round, so they can follow its valley, however narrow.
+    """
+    metric = np.vstack([gain @ turn, np.eye(2) / longest])
+    _, sizes, axes = np.linalg.svd(metric)
+    steps = np.vstack([np.diag(1 / np.linalg.norm(metric, axis=0)), _DIAGONALS @ (axes.T / sizes) @ axes])
+    return floats(np.vstack([steps, -steps]) @ turn.T)
+
+
+def _by_newton(prior: Painted, gain: Array, u: Array, starts: Array) -> Array:
+    """Points are columns. Each step is damped so as to descend and to stay within a trusted radius."""
+
+    def expansion(z: Array, seen: Array) -> Array:
+        """Rows of z, the cost, its gradient and its Hessian."""
+        height, slope, bend = prior.log_pdf_and_derivatives(z)
+        misfit = gain @ z - seen
+        hessian = (gain.T @ gain)[:, :, None] - bend
+        return np.vstack([z, dots(misfit, misfit) / 2 - height, gain.T @ misfit - slope, *hessian])
+
+    first, second = (expansion(each, u) for each in starts)
+    best = np.where(second[2] < first[2], second, first)
+    radii, climbing = np.full(u.shape[1], prior.spacing), np.arange(u.shape[1])
+    for _ in range(_MOST_STEPS):
+        z, (lowest,), gradient, hessian = np.split(best[:, climbing], [2, 3, 5])
+        hessian = hessian.reshape(2, 2, -1)
+        least = eigenvalues(hessian)[0]
+        damping = np.maximum(np.hypot(*gradient) / radii[climbing] - least, 0)
+        step = -solve(hessian + damping * np.eye(2)[:, :, None], gradient)
+        # After a whole step that is short, the next would be as short as its square.
+        is_last = (damping == 0) & (np.hypot(*step) < _PRECISION**0.5 * prior.spacing)
+        best[:2, climbing[is_last]] += step[:, is_last]
+        going = ~is_last & (-dots(gradient, step) > _LEAST_GAIN)
+        if not (climbing := climbing[going]).size:
+            break
+        tried = expansion((z + step)[:, going], u[:, climbing])
+        gains = tried[2] < lowest[going]
+        best[:, climbing[gains]] = tried[:, gains]
+        radii[climbing] = np.where(gains, 2 * radii[climbing], np.hypot(*step[:, going]) / 4)
+    return floats(best[:2])
 
 
 @lru_cache(maxsize=2)

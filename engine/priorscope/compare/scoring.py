@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from priorscope.arrays import Array, floats
-from priorscope.compare.cubature import Cubature, Nodes
+from priorscope.compare.cubature import Cubature, Integral, Nodes
 from priorscope.errors import InputError
 from priorscope.line.problem import LineProblem
 from priorscope.observation import Observation
 from priorscope.priors.outline import Outline
+from priorscope.space.marginals import sole_pair
 from priorscope.space.problem import SpaceProblem
 
 UsersRule = Callable[[Array], ArrayLike]
@@ -28,26 +29,28 @@ class Scorer:
 
     def __init__(self, problem: LineProblem | SpaceProblem, observation: Observation, origin: Array) -> None:
         self._observation, self._origin = observation, origin[:, None]
-        cubature = Cubature(problem.kernel, problem.gain, _outline(problem))
+        pair = sole_pair(problem.prior)
+        cubature = Cubature(problem.kernel, problem.gain, _outline(problem), pair.turn if pair else None)
         is_whole = abs(cubature.nodes.weight.sum() - 1) < _LOST_MASS
         self._cubature = cubature if is_whole else None
         self.nodes = cubature.nodes if is_whole else _sampled(problem)
         """They give rough averages cheaply, as for tuning a weight."""
 
-    def error(self, estimate: Callable[[Nodes], Array], roughly: bool = False) -> float:
+    def error(self, estimate: Callable[[Nodes], Array], roughly: bool = False) -> Integral:
         """Of an estimate of z − origin, in columns, that depends on y only through u."""
 
         def squared(nodes: Nodes) -> Array:
             return squared_errors(nodes, estimate(nodes))
 
         if self._cubature is None:
-            return self.nodes.average(squared(self.nodes))
+            errors = squared(self.nodes)
+            return Integral(float(errors.mean()), 3 * float(errors.std()) / len(errors) ** 0.5)
         return self._cubature.expectation(squared, roughly)
 
     def risk(self, rule: UsersRule) -> float:
         if not callable(rule):
             raise InputError(f"a rule must be a function of y, not {type(rule).__name__}")
-        risk = self.error(lambda nodes: self._applied(rule, self._y(nodes)))
+        risk = self.error(lambda nodes: self._applied(rule, self._y(nodes))).value
         is_tall = self._observation.rank < self._observation.rows
         return risk + self._cost_of_residuals(rule) if is_tall and risk < np.inf else risk
 

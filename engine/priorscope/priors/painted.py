@@ -1,11 +1,14 @@
 """A 2-D density painted on a grid."""
 
+from functools import cached_property
+
 import numpy as np
 
 from priorscope.arrays import Array, floats, frozen, numbers
 from priorscope.errors import InputError
 from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.kernels.closed_form.painting import Painting
+from priorscope.kernels.moments import Kernel
 from priorscope.priors.base import Prior
 from priorscope.priors.outline import Outline
 from priorscope.priors.parameters import Domain, Numbers, Parameter, checked_weights
@@ -56,13 +59,24 @@ class Painted(Prior):
         return rng.normal(rng.choice(centres, count, p=np.exp(log_masses)), self.spacing)
 
     def log_pdf(self, z: Array) -> Array:
-        """The evidence for the cells' centres, under a noise as wide as a cell."""
-        gain = np.eye(2) / self.spacing
-        u = gain @ z.T
-        penalty, mean, _ = self.source()._replace(width=0).observed(gain)(u) if u.size else (0, u, 0)
-        return floats(
-            -penalty - np.square(u - gain @ mean).sum(axis=0) / 2 - np.log(2 * np.pi * self.spacing**2)
+        return self.log_pdf_and_derivatives(z.T)[0] if z.size else np.empty(0)
+
+    def log_pdf_and_derivatives(self, z: Array) -> tuple[Array, Array, Array]:
+        """At columns, with the gradient and the Hessian.
+
+        It is the evidence for the cells' centres under a noise as wide as a cell, so Tweedie gives both.
+        """
+        variance = self.spacing**2
+        penalty, mean, cov = self._centres_seen(z / self.spacing)
+        return (
+            -penalty - np.square(z - mean).sum(axis=0) / (2 * variance) - np.log(2 * np.pi * variance),
+            (mean - z) / variance,
+            (cov / variance - np.eye(2)[:, :, None]) / variance,
         )
+
+    @cached_property
+    def _centres_seen(self) -> Kernel:
+        return self.source()._replace(width=0).observed(np.eye(2) / self.spacing)
 
     def density_on_grid(self, across: Array, up: Array) -> Array:
         columns, rows = (

@@ -5,7 +5,7 @@ import pytest
 from scipy import integrate, stats
 
 import priorscope as ps
-from priorscope.compare import RULES, PlaneCase
+from priorscope.compare import RULES, PlaneCase, cubature, scoring
 
 BLOBS = ps.Mixture(
     weights=[0.6, 0.4],
@@ -84,6 +84,66 @@ def test_a_pair_in_white_noise_errs_twice_as_much_as_its_factor(factor, noise):
     )
     for rule in ("mmse", "ridge", "soft", "map"):
         assert pair[rule] == pytest.approx(2 * single[rule], rel=3e-3 if rule == "map" else 5e-4), rule
+
+
+@pytest.mark.parametrize("A", [[[1, 0.95], [1, 1]], [[1, 1e6], [0, 1]]], ids=["nearly parallel", "lopsided"])
+def test_a_flattened_laplace_pair_has_the_lasso_for_its_mode(A):
+    estimator = ps.Estimator(ps.Product(factors=[ps.Laplace(scale=1)] * 2), 0.5, A=A)
+    comparison, (z, y) = estimator.plane_comparison, draws(estimator, 50_000)
+    lasso = comparison.score("soft", 1.0).risk
+    assert agrees(lasso, RULES["soft"].in_plane(PlaneCase(estimator.prior, 2 * np.array(A), 2 * y, z), 1), z)
+    assert comparison.score("map").risk == pytest.approx(lasso, abs=comparison.doubt("map") + 2e-4 * lasso)
+
+
+def test_two_heavy_tails_under_one_measurement_have_their_mode_near_an_axis():
+    """Reweighted least squares climbs to a mode from either axis, and from between them."""
+    row, y = np.array([1, 0.6]), np.sinh(np.linspace(0, 10.5, 700))
+    estimator = ps.Estimator(ps.Product(factors=[ps.StudentT(df=3, scale=0.6)] * 2), 0.5, A=[row])
+    z = np.array([[1, 0], [0, 1], [0.5, 0.5]])[:, None] / row * y[:, None]
+    for _ in range(300):
+        variances = (1.08 + z**2) / 4
+        z = variances * row * (y / (0.25 + variances @ row**2))[..., None]
+    costs = 2 * (y - z @ row) ** 2 + 2 * np.log1p(z**2 / 1.08).sum(axis=-1)
+    modes, posterior = z[costs.argmin(axis=0), np.arange(len(y))], estimator.posterior(y[:, None])
+    errors = np.trace(posterior.cov, axis1=1, axis2=2) + np.square(modes - posterior.mean).sum(axis=1)
+    risk = 2 * integrate.simpson(errors * np.exp(posterior.log_evidence), x=y)
+    assert estimator.plane_comparison.score("map").risk == pytest.approx(risk, rel=1e-3)
+
+
+@pytest.mark.parametrize("measurement", ["one row", "two rows"])
+def test_the_mode_of_a_painting_is_as_high_as_any_point_of_a_fine_grid(measurement):
+    prior, gain = PRIORS["painting"], 2 * np.array(MEASUREMENTS[measurement][0])
+    u = np.random.default_rng(1).normal(0, 3, (40, len(gain)))
+    cells = prior.origin + prior.spacing * np.argwhere(prior.weights.T)
+
+    def cost(z):
+        bumps = np.exp(-np.square(z[..., None, :] - cells).sum(axis=-1) / (2 * prior.spacing**2))
+        return np.square(u - z @ gain.T).sum(axis=-1) / 2 - np.log(
+            bumps @ prior.weights.T[prior.weights.T > 0]
+        )
+
+    grid = np.stack(np.meshgrid(*[np.linspace(-3, 3, 150)] * 2), axis=-1).reshape(-1, 1, 2)
+    modes = RULES["map"].in_plane(PlaneCase(prior, gain, u, ps.Estimator(prior, 1, A=gain).psi(u)), 0)
+    assert (cost(modes) <= cost(grid).min(axis=0) + 1e-9).all()
+
+
+def test_ridge_on_a_turned_pair_errs_as_its_integral_says():
+    A, cov = MEASUREMENTS["two rows"]
+    estimator = ps.Estimator(PRIORS["laplace box"], A=A, noise_cov=cov)
+    weighted, mean = np.linalg.solve(cov, A), PRIORS["laplace box"].turn @ [0, 0.5]
+    pull = weighted @ np.linalg.inv(weighted.T @ A + 0.7 * np.eye(2))
+    integral = estimator.risk(lambda y: mean + (y - A @ mean) @ pull)
+    assert estimator.plane_comparison.score("ridge", 0.7).risk == pytest.approx(integral, rel=3e-5)
+
+
+@pytest.mark.parametrize("is_sampled", [False, True])
+def test_the_doubt_covers_the_error_of_work_cut_short(monkeypatch, is_sampled):
+    monkeypatch.setitem(cubature._PLANS, (2, 2), cubature._PLANS[2, 2]._replace(most_boxes=4))
+    monkeypatch.setattr(scoring, "_LOST_MASS", 0 if is_sampled else 1)
+    factor = ps.Gaussian(std=2)
+    comparison = ps.Estimator(ps.Product(factors=[factor] * 2), 1).plane_comparison
+    exact = 2 * ps.Estimator(factor, 1).comparison.rule("soft", 1.3).risk
+    assert abs(comparison.score("soft", 1.3).risk - exact) < comparison.doubt("soft", 1.3) < 0.1 * exact
 
 
 @pytest.mark.parametrize("name", ["convex", "soft", "hard", "ridge"])

@@ -5,7 +5,9 @@ import numpy as np
 from priorscope.arrays import Array, floats
 from priorscope.compare.kinds import RuleKind
 from priorscope.compare.line import LineCase, Rule
-from priorscope.compare.plane import PlaneCase, Spread
+from priorscope.compare.plane import PlaneCase, Spread, least_squares_risk
+from priorscope.priors.base import Prior
+from priorscope.space.marginals import sole_pair
 
 
 def _on_line(case: LineCase, weight: float | None) -> Rule:
@@ -16,12 +18,32 @@ def _on_line(case: LineCase, weight: float | None) -> Rule:
     return Rule(lambda x: x - pull * (x - centre), lambda z: weight * (z - centre) ** 2 / 2, risk, weight)
 
 
+def _pull(gain: Array, weight: float) -> Array:
+    """Its first columns act on u, and the last two times √λ give what the estimate keeps of the mean."""
+    return floats(np.linalg.pinv(np.vstack([gain, np.sqrt(weight) * np.eye(2)])))
+
+
 def _in_plane(case: PlaneCase, weight: float) -> Array:
-    mean, damping = Spread.of(case.prior).mean, np.sqrt(weight) * np.eye(2)
-    pull = np.linalg.pinv(np.vstack([case.gain, damping]))[:, : len(case.gain)]
+    mean, pull = Spread.of(case.prior).mean, _pull(case.gain, weight)[:, :-2]
     return floats(mean + (case.u - case.gain @ mean) @ pull.T)
 
 
+def _plane_risk(prior: Prior, gain: Array, weight: float) -> float | None:
+    """Noise plus bias, for a pair, whose variances are known and whose posteriors cost most."""
+    if not weight:
+        return least_squares_risk(gain)
+    if not (pair := sole_pair(prior)):
+        return None
+    pull, variances = _pull(gain, weight), [each.moments[1] for each in pair.profiles]
+    biases = weight * np.square(pull[:, -2:] @ pair.turn).sum(axis=0)
+    return float(np.square(pull[:, :-2]).sum() + biases @ variances)
+
+
 RULE = RuleKind(
-    "ridge", _on_line, weight_power=-2, matched_weight=lambda spread: 1 / spread.variance, in_plane=_in_plane
+    "ridge",
+    _on_line,
+    weight_power=-2,
+    matched_weight=lambda spread: 1 / spread.variance,
+    in_plane=_in_plane,
+    plane_risk=_plane_risk,
 )
