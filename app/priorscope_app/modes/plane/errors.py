@@ -1,11 +1,18 @@
 """The table of errors of a 2-D scene."""
 
-from priorscope.compare import Score
+from typing import NamedTuple
+
 from priorscope_app.modes.error_rows import error_rows
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.sampling.request import Effort
 from priorscope_app.scene.comparing import PLANE_RULE_NAMES, WEIGHTED
 from priorscope_app.scene.problems import MatrixProblem
+
+
+class _Scored(NamedTuple):
+    risk: float
+    weight: float | None = None
+    doubt: float = 0.0
 
 
 def table_rows(frame: PlaneFrame) -> list[tuple[str, ...]]:
@@ -18,7 +25,10 @@ def table_rows(frame: PlaneFrame) -> list[tuple[str, ...]]:
         name: title + ", tuned" * (name in WEIGHTED and name not in own)
         for name, title in PLANE_RULE_NAMES.items()
     }
-    return error_rows({titles[name]: score and score.risk for name, score in scores.items()})
+    return error_rows(
+        {titles[name]: score and score.risk for name, score in scores.items()},
+        {titles[name]: score.doubt for name, score in scores.items() if score},
+    )
 
 
 def tuned_weight(frame: PlaneFrame, rule: str) -> dict[str, float]:
@@ -27,9 +37,11 @@ def tuned_weight(frame: PlaneFrame, rule: str) -> dict[str, float]:
     return {"tuned": score.weight} if score and score.weight else {}
 
 
-def _deferred(frame: PlaneFrame, rule: str, weight: float | None) -> Score | None:
+def _deferred(frame: PlaneFrame, rule: str, weight: float | None) -> _Scored | None:
     return frame.deferred(_score, frame.problem, rule, weight, effort=Effort.COMPLETE, keep=16)
 
 
-def _score(problem: MatrixProblem, rule: str, weight: float | None) -> Score:
-    return problem.estimator().plane_comparison.score(rule, weight) or Score(float("nan"))
+def _score(problem: MatrixProblem, rule: str, weight: float | None) -> _Scored:
+    comparison = problem.estimator().plane_comparison
+    score = comparison.score(rule, weight)
+    return _Scored(*score, comparison.doubt(rule, weight)) if score else _Scored(float("nan"))
