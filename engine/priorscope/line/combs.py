@@ -61,10 +61,12 @@ def comb_terms(comb: Comb, u: Array) -> Terms:
     smooth = comb.log_masses[0] + slope * (u + slope - first) + np.log(np.sqrt(2 * np.pi) / spacing)
     outward = spacing * np.arange(1, _MISSING_COUNTED + 1)[:, None]
     missing = np.vstack([first - outward, last + outward])
-    ripple = -2 * frequency**2 * np.cos(phase)
+    ripple, ripple_slope = 2 * np.cos(phase), -2 * frequency * np.sin(phase)
+    bend = 2 * slope * ripple_slope - frequency**2 * ripple
+    centre = u + slope, np.full_like(u, -slope)
     terms = [
-        Terms(smooth[None], u + slope, np.full_like(u, -slope), 1.0, slope),
-        Terms(smooth[None] - frequency**2 / 2, u + slope, np.full_like(u, -slope), bend=ripple),
+        Terms(smooth[None], *centre, 1.0, slope),
+        Terms(smooth[None] - frequency**2 / 2, *centre, ripple, slope, ripple_slope, bend),
         Terms(
             comb.log_masses[0] + slope * (missing - first), missing, u - missing, -1.0, missing - u, bend=1.0
         ),

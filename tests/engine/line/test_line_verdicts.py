@@ -1,11 +1,14 @@
 """No tolerance decides a 1-D verdict, an interval's end or σ*, at weak noise or strong."""
 
+import mpmath
 import numpy as np
 import pytest
 from scipy import optimize, stats
 
 import priorscope as ps
 from exact_evidence import excess, sign
+from priorscope.line.by_parts import ByParts
+from priorscope.priors import Profile
 
 INF = np.inf
 
@@ -142,6 +145,26 @@ def test_even_levels_turn_convex_when_their_ripple_loses_to_their_ends(count):
 
     assert ps.Estimator(prior, 1).critical_noise() == pytest.approx(critical, rel=1e-6)
     assert_ends_are_zeros(prior.expanded(), 0.98 * critical)
+
+
+@pytest.mark.parametrize("tilt", [0, 0.3])
+def test_the_score_of_even_levels_ripples_with_their_excess(tilt):
+    """Were it smooth, the search would chase the mismatch until it ran out of samples."""
+    points, u = 0.9 * np.arange(-15, 16), np.linspace(0.05, 0.8, 4)
+    profile = Profile(ps.Atoms(points=points, weights=np.exp(tilt * points)))
+
+    def exact(at):
+        weights = [mpmath.exp(tilt * mpmath.mpf(z) - (mpmath.mpf(at) - z) ** 2 / 2) for z in points]
+        mean, square = (
+            mpmath.fdot(weights, [mpmath.mpf(z) ** k for z in points]) / sum(weights) for k in (1, 2)
+        )
+        return float(mean - at - tilt), float(square - mean**2 - 1)
+
+    with mpmath.workdps(40):
+        ripple, curvature = np.array([exact(each) for each in u]).T
+    readings = ByParts(profile, 1).read(u)
+    assert readings.score - tilt == pytest.approx(ripple, abs=1e-14)
+    assert readings.excess == pytest.approx(curvature, abs=1e-14)
 
 
 @pytest.mark.parametrize("prior", [stats.geom(0.6), stats.poisson(2)])
