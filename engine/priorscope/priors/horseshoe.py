@@ -4,11 +4,17 @@ import numpy as np
 from scipy.special import exp1
 
 from priorscope.arrays import Array
+from priorscope.kernels.moments import chunks
 from priorscope.priors.scaled import ScaledDensity
 from priorscope.priors.tails import power_law
 
-_FRACTION_FROM = 4.0  # the fraction converges slowly below this
-_FRACTION_DEPTH = 24  # its error at x is about exp(−4√(depth·x)), which is rounding
+# exp(x)·E₁(x) = ∫ exp(−t)/(x + t) dt. With t = exp(s − exp(−s)), the trapezoid rule in s is exact to
+# rounding from x = 1 up, which is where SciPy's `exp1` turns slow.
+_STEP = 0.25
+_S = np.arange(-3.75, 3.8, _STEP)
+_NODES = np.exp(_S - np.exp(-_S))
+_WEIGHTS = _STEP * (1 + np.exp(-_S)) * _NODES * np.exp(-_NODES)
+_CHUNK = 1024  # whose table stays in cache
 
 
 class Horseshoe(ScaledDensity):
@@ -30,13 +36,12 @@ class Horseshoe(ScaledDensity):
 
 
 def _scaled_exp1(x: Array) -> Array:
-    """exp(x)·E₁(x). For large x the factors overflow, and a continued fraction takes over."""
+    """exp(x)·E₁(x), whose factors overflow for large x."""
     result = np.empty_like(x)
-    near = x < _FRACTION_FROM
+    near = x < 1
     result[near] = np.exp(x[near]) * exp1(x[near])
     far = x[~near]
-    rest = np.zeros_like(far)
-    for depth in range(_FRACTION_DEPTH, 0, -1):
-        rest = depth**2 / (far + (2 * depth + 1) - rest)
-    result[~near] = 1 / (far + 1 - rest)
+    for chunk in chunks(len(far), _CHUNK):
+        far[chunk] = _WEIGHTS @ (1 / (far[chunk] + _NODES[:, None]))
+    result[~near] = far
     return result

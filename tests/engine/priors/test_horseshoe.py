@@ -1,0 +1,14 @@
+import mpmath
+import numpy as np
+
+import priorscope as ps
+
+
+def test_the_log_density_is_as_exact_as_it_claims_from_the_pole_to_the_far_tail():
+    prior, z = ps.Horseshoe(scale=1), np.append(np.geomspace(1e-15, 1e8, 100), np.linspace(1, 4, 100))
+    with mpmath.workdps(50):
+        halves = (mpmath.mpf(each) ** 2 / 2 for each in z)
+        exact = [float(x + mpmath.log(mpmath.e1(x) / mpmath.sqrt(2 * mpmath.pi**3))) for x in halves]
+
+    # Repeated, so that it takes more than one chunk.
+    assert (np.abs(prior.log_density(np.tile(z, (20, 1))) - exact) <= prior.log_density_error(z)).all()
