@@ -12,6 +12,8 @@ from priorscope_app.sampling.request import rounded_out, spread
 
 # The least share of the panel's height that the prior keeps, when room is made for the posterior.
 _PRIOR_SHARE = 0.15
+# Even steps, and ever shorter ones: if none of these climbs, the point is a peak.
+_CLOSING_IN = np.append(np.linspace(0, 1, 33)[1:], 4.0 ** -np.arange(3, 26))
 
 
 class SampledMeasure(NamedTuple):
@@ -59,14 +61,16 @@ def summit(profile: Profile) -> tuple[float, float]:
     """Where the density, or the mass of atoms alone, is greatest, and its log there: +∞ at a pole."""
     marks = profile.landmarks
     z = np.union1d(marks, interior_points(marks[:-1], marks[1:], np.full(len(marks) - 1, 16)))
+    found = float(z[0]), -np.inf
     # Enough rounds to close in on one float.
     for _ in range(15):
         heights = profile.log_height(z)
         k = int(np.argmax(heights))
-        found = float(z[k]), float(heights[k])
-        if heights[max(k - 1, 0) : k + 2].min() > heights[k] - 1e-14:
+        if heights[k] <= found[1] + 1e-14:
             break
-        z = np.union1d(np.linspace(z[max(k - 1, 0)], z[min(k + 1, len(z) - 1)], 33), z[k])
+        found = float(z[k]), float(heights[k])
+        beside = z[[max(k - 1, 0), min(k + 1, len(z) - 1)], None]
+        z = np.union1d(z[k] + (beside - z[k]) * _CLOSING_IN, z[k])
     return found
 
 
