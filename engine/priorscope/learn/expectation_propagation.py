@@ -9,6 +9,7 @@ import numpy as np
 
 from priorscope.arrays import Array
 from priorscope.errors import InputError
+from priorscope.kernels.quadrature.meshed import without_lattice
 from priorscope.learn.marginals import TAILS, Marginals
 from priorscope.priors.base import Prior
 from priorscope.priors.profile import Profile
@@ -24,7 +25,7 @@ _GRID = np.sinh(np.linspace(-3.5, 3.5, 2001))  # to 16 posterior standard deviat
 
 
 def approximate_marginals(prior: Prior, gain: Array, u: Array) -> Marginals:
-    profile, source, count = Profile.of(prior), prior.source(), gain.shape[1]
+    profile, source, count = Profile.of(prior), without_lattice(prior.source()), gain.shape[1]
     centre, variance = profile.moments
     if not (width_squared := min(variance, profile.span**2)):
         raise InputError("the prior is too narrow for floats to resolve, so far from zero")

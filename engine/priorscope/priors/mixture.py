@@ -9,7 +9,7 @@ from priorscope.errors import InputError
 from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.kernels.closed_form.pieces import Pieces
 from priorscope.kernels.moments import Source, Sum
-from priorscope.kernels.quadrature.meshed import Direct, Meshed
+from priorscope.kernels.quadrature.meshed import Meshed, without_lattice
 from priorscope.kernels.quadrature.split_noise import SplitNoiseTrapezoid
 from priorscope.priors.atoms import Atoms
 from priorscope.priors.base import Prior, Priors
@@ -85,9 +85,7 @@ class Mixture(Compound):
         if not any(isinstance(term, Meshed) for term in total.terms):
             return total
         # One lattice for all the terms spares each call the blending of them.
-        direct = total._replace(
-            terms=[Direct(term) if isinstance(term, Meshed) else term for term in total.terms]
-        )
+        direct = total._replace(terms=[without_lattice(term) for term in total.terms])
         low, high = Profile.of(self).landmarks[[0, -1]]
         return SplitNoiseTrapezoid(direct, (low, high), total)
 

@@ -116,3 +116,13 @@ def test_repeated_measurements_act_as_their_average():
 
     assert twice.psi([[1, 3], [0, -1]]) == pytest.approx(once.psi([[2], [-0.5]]))
     assert twice.psi_inverse([once.psi(2)]) == pytest.approx([2, 2])
+
+
+@pytest.mark.parametrize("noise", [1e-3, 0.02])
+def test_many_observations_of_a_fine_drawing_get_what_each_gets_alone(noise):
+    rng = np.random.default_rng(0)
+    drawing = ps.Drawn(z=np.linspace(-5, 5, 3000), density=rng.random(3000) * (np.arange(3000) % 500 < 300))
+    estimator, y = ps.Estimator(drawing, noise), rng.uniform(-6, 6, 3000)
+
+    alone = np.array([estimator.posterior(each) for each in y[::60]]).T
+    np.testing.assert_allclose(np.array(estimator.posterior(y))[:, ::60], alone, rtol=1e-10)

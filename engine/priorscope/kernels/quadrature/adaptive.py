@@ -7,6 +7,7 @@ same at any noise level, and tails and gaps are as exact as the bulk.
 It serves every observation that no quicker method of `meshed` takes.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from priorscope.arrays import Array, Indices, Mask, runs
 from priorscope.kernels.legendre import NODES, WEIGHTS
 from priorscope.kernels.moments import LOG_NEGLIGIBLE, Moments
 from priorscope.kernels.quadrature.mesh import DEEP_TAIL, Cells, LogDensity, LogRatio
+from priorscope.progress import checkpoint
 
 # Shares of the posterior below exp(−_DEPTH) are dropped.
 _DEPTH = 36.0
@@ -25,6 +27,8 @@ _STDS_A_RULE = 3.0
 _FOLDS_A_RULE = 12.0
 _MOST_RULES = 24  # they span 72 standard deviations, and a trimmed cell has at most 24
 _PILOT_STRIDE = 12  # for speed alone: the pilots' brackets hold at any stride
+_FEW_PAIRS = 4000  # which cost less than pilots would
+_BATCH_PAIRS = 10_000  # whose tables stay in cache
 
 _POWERS = NODES ** np.arange(3)[:, None]
 _MOMENT_WEIGHTS = WEIGHTS * (NODES - 0.5) ** np.arange(3)[:, None]
@@ -47,28 +51,40 @@ def integrate(
     """The posterior at x = z + noise·n."""
     order = np.argsort(x)
     x = x[order]
-    pairs = _select(cells, x, noise, *_candidates(cells, x, noise))
-    while (loose := _is_loose(cells)[pairs.cell]).any():
-        cells, owner, cell = _split(log_density, cells, pairs, loose)
-        pairs = _select(cells, x, noise, owner, cell)
     moments = np.empty((3, len(x)))
-    moments[:, order] = _sum(log_density, log_ratio, cells, x, noise, pairs)
+    for batch, pairs in _selected(cells, x, noise):
+        finer = cells
+        while (loose := _is_loose(finer)[pairs.cell]).any():
+            finer, owner, cell = _split(log_density, finer, pairs, loose)
+            pairs = _select(finer, x[batch], noise, owner, cell)
+        moments[:, order[batch]] = _sum(log_density, log_ratio, finer, x[batch], noise, pairs)
     return Moments.scalar(*moments)
 
 
-def _candidates(cells: Cells, x: Array, noise: float) -> tuple[Indices, Indices]:
+def _selected(cells: Cells, x: Array, noise: float) -> Iterator[tuple[slice, _Pairs]]:
+    """The pairs of the sorted observations x, in batches that bound the memory."""
+    first, last = _brackets(cells, x, noise)
+    counts = last - first + 1
+    passed, start = counts.cumsum(), 0
+    while start < len(x):
+        checkpoint()
+        batch = slice(start, int(passed.searchsorted(passed[start] + _BATCH_PAIRS)))
+        owner, place = runs(counts[batch])
+        yield batch, _select(cells, x[batch], noise, owner, first[batch][owner] + place)
+        start = batch.stop
+
+
+def _brackets(cells: Cells, x: Array, noise: float) -> tuple[Indices, Indices]:
     """The posterior moves right with x, so a few pilot observations bracket the cells of all."""
-    count = len(cells.low)
-    if len(x) * count < 4000:
-        return runs(np.full(len(x), count))
+    if len(x) * len(cells.low) < _FEW_PAIRS or len(x) < 4:
+        return np.zeros(len(x), np.intp), np.full(len(x), len(cells.low) - 1)
     pilots = np.append(x[::_PILOT_STRIDE], x[-1])
-    found = _select(cells, pilots, noise, *runs(np.full(len(pilots), count)))
-    starts = np.searchsorted(found.owner, np.arange(len(pilots) + 1))
-    first, last = found.cell[starts[:-1]], found.cell[starts[1:] - 1]
-    first, last = np.minimum(first[:-1], first[1:]), np.maximum(last[:-1], last[1:])
+    first, last = np.empty((2, len(pilots)), np.intp)
+    for batch, found in _selected(cells, pilots, noise):
+        starts = found.owner.searchsorted(np.arange(len(found.anchor) + 1))
+        first[batch], last[batch] = found.cell[starts[:-1]], found.cell[starts[1:] - 1]
     pilot = np.arange(len(x)) // _PILOT_STRIDE
-    owner, place = runs((last - first + 1)[pilot])
-    return owner, first[pilot][owner] + place
+    return np.minimum(first[:-1], first[1:])[pilot], np.maximum(last[:-1], last[1:])[pilot]
 
 
 def _select(cells: Cells, x: Array, noise: float, owner: Indices, cell: Indices) -> _Pairs:

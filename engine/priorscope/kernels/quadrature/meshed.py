@@ -12,14 +12,14 @@ import numpy as np
 from priorscope.arrays import Array, Interval
 from priorscope.errors import InputError
 from priorscope.kernels.closed_form.pieces import Pieces
-from priorscope.kernels.moments import Kernel, Moments, either, in_chunks
+from priorscope.kernels.moments import Kernel, Moments, Source, either, in_chunks
 from priorscope.kernels.quadrature.adaptive import integrate
 from priorscope.kernels.quadrature.deep import LAPLACE_PENALTY, by_laplace
 from priorscope.kernels.quadrature.hermite import gauss_hermite, gauss_hermite_applies
 from priorscope.kernels.quadrature.mesh import REACH, Cells, LogDensity, LogRatio
 from priorscope.kernels.quadrature.split_noise import SplitNoiseTrapezoid
 
-_CHUNK_PAIRS = 300_000  # of an observation and a cell, which bounds the memory
+_CHUNK = 8192  # observations, which bounds the memory
 OVERWHELMING = 1e35  # a noise, in spans of the prior, under which the likelihood is flat over any mesh
 
 
@@ -73,12 +73,18 @@ class Direct(NamedTuple):
                 moments.overwrite(deep, by_laplace(log_density, log_ratio, cells, x[deep], noise, rough))
             return Moments(penalty - log_factor, loc + scale * mean, scale**2 * cov)
 
-        return in_chunks(kernel, _CHUNK_PAIRS // len(cells.low))
+        return in_chunks(kernel, _CHUNK)
+
+
+def without_lattice(source: Source) -> Source:
+    """The same measure, for too few observations to repay a lattice of its own."""
+    if isinstance(source, SplitNoiseTrapezoid):
+        return source.slow
+    return Direct(source) if isinstance(source, Meshed) else source
 
 
 def unobserved(measure: Pieces | Meshed, span: float) -> Moments:
     """The posterior under overwhelming noise: minus the log of the mass, and the measure's own moments."""
     if not span:
         raise InputError("the density lies so far from zero that floats cannot tell its width")
-    source = Direct(measure) if isinstance(measure, Meshed) else measure
-    return source.observed(np.array([[1 / (OVERWHELMING * span)]]))(np.zeros((1, 1)))
+    return without_lattice(measure).observed(np.array([[1 / (OVERWHELMING * span)]]))(np.zeros((1, 1)))
