@@ -142,3 +142,16 @@ def test_a_formula_in_which_z_cancels_is_its_plain_form(roundabout, plain):
     y = np.array([-3, 0.8, 5])
     found = ps.Estimator(ps.Formula(expression=roundabout), 0.7).psi(y)
     assert found == pytest.approx(ps.Estimator(plain, 0.7).psi(y), abs=1e-7)
+
+
+@pytest.mark.parametrize(("text", "depth"), [("cosh(z)", mp.cosh), ("z^8", lambda z: z**8)])
+def test_the_variance_keeps_its_digits_far_down_a_steep_tail(text, depth):
+    y = np.geomspace(1e6, 1e11, 6)
+    _, means, variances = ps.Estimator(ps.Formula(expression=f"exp(-{text})"), 0.25).posterior(y)
+
+    with mp.workdps(50):
+        for at, mean, variance in zip(*(map(mp.mpf, each) for each in (y, means, variances)), strict=True):
+            steps = [mp.sqrt(variance) * k / 2 for k in range(-24, 25)]
+            weights = [mp.exp(depth(mean) - depth(mean + d) + 16 * d * (at - mean - d / 2)) for d in steps]
+            first, second = (mp.fdot(weights, [d**k for d in steps]) / sum(weights) for k in (1, 2))
+            assert abs((second - first**2) / variance - 1) < 1e-8

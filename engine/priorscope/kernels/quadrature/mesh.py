@@ -1,7 +1,8 @@
 """A 1-D density cut into cells, on each of which its log is smooth and lies under a known line.
 
-A cell is halved until the polynomial through its nodes predicts its two ends. The line is the chord through
-its outermost nodes, raised over all the others and then by a margin.
+A cell is halved until the polynomial through its nodes predicts its two ends, and until its line stays well
+under the density's peak. The line is the chord through its outermost nodes, raised over all the others and
+then by a margin.
 """
 
 from collections.abc import Callable
@@ -89,7 +90,8 @@ def fit_cells(
     low, high = edges[:-1], edges[1:]
     done: list[Cells] = []
     whole = Cells.of(log_density, low, high)
-    faintest = np.nan_to_num(whole.values.max(axis=1), nan=-np.inf) - _FAINT
+    tops = np.nan_to_num(whole.values.max(axis=1), nan=-np.inf)
+    faintest, peak = tops - _FAINT, tops.max(initial=-np.inf)
     while len(low):
         cells = Cells.of(log_density, low, high)
         with np.errstate(invalid="ignore"):
@@ -111,6 +113,7 @@ def fit_cells(
             rough &= ~(misses.max(axis=1) <= allowed) & ~((noise > 0.1) & np.isnan(allowed))
         if testimony.size:
             rough, testimony = _contradicted(cells, allowed, rough, testimony)
+        rough |= _overshoots(cells, peak)
         rough &= high - low > np.maximum(finest, 1e-13 * np.abs(low))
         if sum(len(each.low) for each in done) + len(low) > _MOST_CELLS:
             raise TooManyCells("the density ripples too often to be followed; give it an interval")
@@ -119,6 +122,14 @@ def fit_cells(
         low, high = np.sort([low[rough], middle], axis=None), np.sort([middle, high[rough]], axis=None)
     cells = Cells(*map(np.concatenate, zip(*done, strict=True)))
     return cells.take(np.argsort(cells.low)).with_mass()
+
+
+def _overshoots(cells: Cells, peak: float) -> Mask:
+    """In a steep tail a line can climb most of the way to the peak. Every observation would split it."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        top = cells.values.max(axis=1)
+        line = cells.ceiling + np.maximum(cells.slope * (cells.high - cells.low), 0)
+        return np.asarray((top > -1e200) & (line - top > _FAINT + 0.8 * np.abs(peak - top)), np.bool_)
 
 
 def _contradicted(cells: Cells, allowed: Array, rough: Mask, testimony: Array) -> tuple[Mask, Array]:
