@@ -16,6 +16,7 @@ from priorscope.line.problem import LineProblem
 
 _LIGHT_REACH = 60.0  # in spans of the prior plus the noise, over which even a Laplace tail falls by exp(−600)
 _HEAVY_REACH = 1e13  # as far as floats resolve the noise
+_LOG_NOTHING = -1000.0  # a density that underflows in any units
 
 
 class Rule(NamedTuple):
@@ -34,13 +35,23 @@ class LineCase:
     def __init__(self, problem: LineProblem, origin: float, tolerance: float) -> None:
         self.profile, self.denoiser, self.origin = problem.profile, problem.denoiser, origin
         self.gain = problem.denoiser.gain
-        zero, size = -self.gain * origin, 1 + self.gain * self.profile.span
-        left, right = (size * (_HEAVY_REACH if heavy else _LIGHT_REACH) for heavy in self.profile.heavy_tails)
-        edges = self.denoiser.seeds((left, right))
+        zero, edges = -self.gain * origin, self.denoiser.seeds((self._reach(-1), self._reach(1)))
         edges = np.append(edges, np.clip(zero + np.append(-USUAL, USUAL), edges.min(), edges.max()))
         self.expect = Expectation(self.denoiser, edges, _basic_integrands, tolerance)
         self.is_draft = tolerance >= DRAFT_TOLERANCE
         self.thresholds = Thresholds(self.expect, zero, self.is_draft)
+
+    def _reach(self, side: int) -> float:
+        """How far past the prior's bulk an observation can matter."""
+        profile, size = self.profile, 1 + self.gain * self.profile.span
+        if not profile.heavy_tails[side > 0]:
+            return size * _LIGHT_REACH
+        if profile.tail_order < np.inf:
+            return size * _HEAVY_REACH
+        # Lighter than any power, it runs out of floats much sooner, and is slow to integrate beyond.
+        reaches = size * np.geomspace(_LIGHT_REACH, _HEAVY_REACH, 30)
+        halfway = profile.landmarks[-1 if side > 0 else 0] + side * reaches / (2 * self.gain)
+        return float(reaches[profile.log_density(halfway) < _LOG_NOTHING].min(initial=reaches[-1]))
 
     def risk(self, regret: float) -> float:
         """In the units of z. A regret is a mean of squares, and only rounding makes one negative."""
