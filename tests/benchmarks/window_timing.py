@@ -1,5 +1,6 @@
 """Times the window from pointer event to finished paint, and matplotlib on the same marks."""
 
+import gc
 import os
 import resource
 import sys
@@ -28,7 +29,9 @@ def driver():
     create_application()
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, tempfile.mkdtemp())
-    return Driver(Window(Path(tempfile.mkdtemp())), size=(1920, 1080))
+    window = Window(Path(tempfile.mkdtemp()))
+    gc.freeze()  # as `application.run` does
+    return Driver(window, size=(1920, 1080))
 
 
 def show(scene):

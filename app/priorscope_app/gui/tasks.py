@@ -17,6 +17,7 @@ _STEPS = 1000
 _PATIENCE_MS = 700
 _COLLECT_MS = 250
 _COLLECT_AFTER = 5000
+_MOST_YOUNG_COLLECTIONS = 24  # in a row, each of which may leave a figure behind
 
 
 class Task(QObject):
@@ -48,8 +49,9 @@ class Task(QObject):
             self._dialog.reset()  # work without a title is never announced
         self._dialog.canceled.connect(self.cancel)
         self._ended.connect(self._end)
+        self._is_long = False
         self._collector = QTimer(self, interval=_COLLECT_MS)
-        self._collector.timeout.connect(_collect)
+        self._collector.timeout.connect(self._collect)
         self._collector.start()
         self._thread = threading.Thread(target=self._run, args=(work,), name=title)
         self._thread.start()
@@ -65,6 +67,15 @@ class Task(QObject):
         self._dialog.reset()
         self._dialog.deleteLater()
 
+    def _collect(self) -> None:
+        """Only the window's thread may collect, and each figure that a task draws is one large cycle.
+
+        A full collection stalls the window, so a task with no progress to report does without.
+        """
+        young, _, since_full = gc.get_count()
+        if young > _COLLECT_AFTER:
+            gc.collect(2 if self._is_long or since_full > _MOST_YOUNG_COLLECTIONS else 1)
+
     def _run(self, work: Callable[[], Any]) -> None:
         try:
             with watched_by(self._watch):
@@ -79,6 +90,7 @@ class Task(QObject):
         if self._cancelled.is_set():
             raise Cancelled
         if done is not None:
+            self._is_long = True
             self._progressed.emit(done)
 
     def _show_progress(self, done: float) -> None:
@@ -93,9 +105,3 @@ class Task(QObject):
         if not self._cancelled.is_set():
             self._dismiss()
             self._failed(reason(outcome)) if isinstance(outcome, Exception) else self._done(outcome)
-
-
-def _collect() -> None:
-    """Only the window's thread may collect, and each figure that a task draws is one large cycle."""
-    if gc.get_count()[0] > _COLLECT_AFTER:
-        gc.collect()
