@@ -62,7 +62,7 @@ class ByParts:
             min(sum(len(part.landmarks()) for _, part, _ in self._sources), 2 * MOST_KNOTS) + 4 * _OUTER_ATOMS
         )
         found = [
-            summed(np.concatenate([np.broadcast_arrays(*part(u[chunk])) for part in self._parts], axis=1))
+            summed(np.concatenate([part(u[chunk]).table for part in self._parts], axis=1))
             for chunk in chunks(len(u), _CHUNK_ELEMENTS // rows)
         ]
         return Readings(u, *np.hstack(found))
@@ -135,7 +135,7 @@ def _pieces(pieces: Pieces, gain: float, u: Array) -> Terms:
 
 def _numeric(density: Density, kernel: Kernel, gain: float, u: Array) -> Terms:
     """Where it barely bends over the noise, its own curvature is the excess."""
-    table = np.array(np.broadcast_arrays(*from_kernel(kernel, gain, u)))
+    table = from_kernel(kernel, gain, u).table
     terms, z = Terms(*table[:, 0]), table[1, 0] / gain
     table[-2:] += np.minimum(10 * density.log_density_error(np.clip(z, *density.support)), 1e6)
     faint = np.flatnonzero(np.abs(terms.bend) < 2 * terms.bend_error)

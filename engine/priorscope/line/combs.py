@@ -71,10 +71,9 @@ def comb_terms(comb: Comb, u: Array) -> Terms:
             comb.log_masses[0] + slope * (missing - first), missing, u - missing, -1.0, missing - u, bend=1.0
         ),
     ]
-    table = np.concatenate([np.broadcast_arrays(*each) for each in terms], axis=1)
+    table = np.concatenate([each.table for each in terms], axis=1)
     if not inside.all():
         table[0, 1:, ~inside] = -np.inf
-        table[:, :1, ~inside] = np.broadcast_arrays(
-            *from_kernel(GaussianSet.of_atoms(*comb).observed(np.ones((1, 1))), 1.0, u[~inside])
-        )
+        kernel = GaussianSet.of_atoms(*comb).observed(np.ones((1, 1)))
+        table[:, :1, ~inside] = from_kernel(kernel, 1.0, u[~inside]).table
     return Terms(*table)

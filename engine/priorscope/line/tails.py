@@ -28,19 +28,22 @@ def failing_tails(prior: Prior) -> tuple[bool, bool]:
     profile = Profile.of(prior)
     if profile.is_log_concave:
         return False, False
-    is_open, (left, right) = np.isinf(profile.support), profile.failing_by_kind
+    left, right = profile.failing_by_kind
     known = left or _ripples_for_ever(profile, -1), right or _ripples_for_ever(profile, 1)
-    if not (is_open & ~np.array(known)).any():
+    # A tail that keeps curving down may end on a ripple, but enough noise outweighs that.
+    is_open = np.array(
+        [
+            not fails and not all(_tail_curvature(each, side) > 0 for _, each in profile.densities)
+            for fails, side in zip(known, (-1, 1), strict=True)
+        ]
+    )
+    if not is_open.any():
         return known
     gain = _REFERENCE_SPAN / profile.span
     by_parts = ByParts(profile, gain)
     if by_parts.numeric:
         kernel = prior.source().observed(np.array([[gain]]))
         signs = np.array(outermost_signs(Denoiser(profile, gain, kernel), by_parts))
-        # A tail that keeps curving down may end on a ripple, which enough noise outweighs.
-        signs &= [
-            not all(_tail_curvature(each, side) > 0 for _, each in profile.densities) for side in (-1, 1)
-        ]
     else:
         u = FARTHEST * _REFERENCE_SPAN * np.array([-1.0, 1.0])
         signs = by_parts.read(u).excess > 0

@@ -32,6 +32,14 @@ class Terms(NamedTuple):
     slope_error: Array | float = 0.0
     bend_error: Array | float = 0.0
 
+    @property
+    def table(self) -> Array:
+        """The fields in full, on a first axis."""
+        table = np.empty((len(self), *np.broadcast(*self).shape))
+        for index, field in enumerate(self):
+            table[index] = field
+        return table
+
 
 def from_kernel(kernel: Kernel, gain: float, u: Array) -> Terms:
     penalty, mean, cov = kernel(u[None])
