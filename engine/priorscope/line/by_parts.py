@@ -28,6 +28,7 @@ from priorscope.priors.profile import Profile
 
 _CHUNK_ELEMENTS = 200_000  # which bounds the memory
 _OUTER_ATOMS = 32  # at each end, which get a term of their own
+_RIPPLE_REACH = 1e4  # in widths of the bulk; no mesh has the cells to follow a ripple further
 
 Part = Callable[[Array], Terms]
 
@@ -44,8 +45,15 @@ class ByParts:
         self._combs = list(find_combs(self._spikes))
 
     def ripple_peaks(self) -> Array:
-        """Where the ripple of a comb has its extremes, if it can outweigh the comb's ends there."""
+        """Where a density ripples, and where a comb's ripple has its extremes and can outweigh its ends.
+
+        Samples a whole number of periods apart would see none of either.
+        """
         found = [np.empty(0)]
+        for _, part, form in self._sources:
+            if isinstance(form, Meshed) and not part.polyline:
+                turns = self._gain * _turns(form)
+                found.append(turns[np.unique(np.round(4 * turns), return_index=True)[1]])
         for comb in (Comb(*(each[run] for each in self._spikes)) for run in self._combs):
             at = np.linspace(comb.points[0], comb.points[-1], 2 * len(comb.points) - 1)
             inside = np.minimum(at - at[0], at[-1] - at)
@@ -113,6 +121,16 @@ class ByParts:
             GaussianSet.join([(0.0, GaussianSet.of_atoms(points[outer], logs[outer])), *gaussians]),
             gain,
         )
+
+
+def _turns(density: Meshed) -> Array:
+    """Where the log density's slope turns, by more than rounding."""
+    cells = density.cells
+    change = np.diff(cells.slope)
+    clear = np.flatnonzero(np.abs(change) > 1e-6 * np.abs(cells.slope[1:]))
+    t = cells.high[clear[1:][np.diff(change[clear] > 0)]]
+    t = t[np.abs(t - np.mean(density.bulk)) < _RIPPLE_REACH * np.ptp(density.bulk)]
+    return floats(density.loc + density.scale * t)
 
 
 def _gaussians(gaussians: GaussianSet, gain: float, u: Array) -> Terms:

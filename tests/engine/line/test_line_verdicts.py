@@ -179,6 +179,16 @@ def test_a_ripple_fails_for_ever_on_an_exponential_tail_but_not_on_a_gaussian_on
     assert ps.Estimator(ps.Formula(expression="exp(-z^2/8)*(2+sin(5*z))"), 3).critical_noise() < 1
 
 
+def test_no_failure_of_a_long_ripple_is_skipped():
+    """Away from zero p_Y is an exponential times a ripple of the prior's period."""
+    estimator = ps.Estimator(ps.Formula(expression="exp(-abs(z))*(2+sin(2*z))"), 1)
+    starts = np.array(estimator.nonconvex_intervals())[:, 0]
+    for outward in (starts, -starts[::-1]):
+        steps = np.diff(outward[(outward > 20) & (outward < 600)])
+        assert len(steps) > 180
+        assert steps == pytest.approx(np.pi, abs=1e-4)
+
+
 def test_a_failure_narrower_than_a_float_is_found_from_the_jump_of_the_score():
     prior = mix(ps.Gaussian(mean=0, std=1), ps.Gaussian(mean=3e9, std=1), weights=[1, 2])
     [(low, high)] = ps.Estimator(prior, 1).nonconvex_intervals()
