@@ -10,6 +10,7 @@ from priorscope.kernels.accuracy import variance_rounding
 from priorscope.kernels.moments import Kernel
 from priorscope.priors.profile import Profile
 from priorscope.progress import checkpoint
+from priorscope.rounding import LAST_PLACES
 
 _LADDER_GROWTH = 1.7  # under 2, the most that `convexity` lets a distance grow between samples
 
@@ -44,7 +45,9 @@ class Samples:
 
     @property
     def rounding(self) -> Array:
-        return variance_rounding(self.penalty)
+        """Of the variance. Where parts are blended, the rounding of their means passes for a spread."""
+        slip = LAST_PLACES * np.abs(self.mean)
+        return variance_rounding(self.penalty) + slip * (1 + slip)
 
     def merged(self, other: "Samples") -> "Samples":
         """Both, in order of u, without repeats."""
