@@ -19,6 +19,7 @@ _SWING = 200.0  # three times it is still within a float's range
 _LOG_IRRELEVANT = -2 * _SWING - 45
 _CHUNK = 192  # observations, whose tables stay in cache
 _MOST_KEPT = 500_000  # tilted weights, for the many small calls of Newton's method
+_FEWEST_KEPT = 6  # blocks of them, however large the grid
 # The powers of z₁ and z₂ in each row of sums. One row is spare, so that the last four become the covariance.
 POWERS = {0: (0, 0), 1: (1, 0), 2: (0, 1), 3: (2, 0), 4: (1, 1), 6: (0, 2)}
 SPARE = 5
@@ -129,7 +130,7 @@ class NodeGrid:
             scales = logs.max(axis=1)
             logs -= scales[:, None]
             found = scales, _exp(logs)
-            if len(self._tilted) * logs.size < _MOST_KEPT:
+            if len(self._tilted) < max(_MOST_KEPT / logs.size, _FEWEST_KEPT):
                 self._tilted[theta_across] = found
         return found
 

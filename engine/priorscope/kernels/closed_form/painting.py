@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array, floats, lattice
+from priorscope.kernels.large_grid import LARGE_SIDE, LargeGrid
 from priorscope.kernels.moments import GridKernel, Moments
 from priorscope.kernels.node_grid import NodeGrid, Nodes, Tilted
 from priorscope.matrices import sandwich
@@ -51,7 +52,8 @@ class ObservedPainting(GridKernel):
         self._least_penalty = -np.log(shrink).sum() / 2
         logs = np.log(weights, out=np.full(weights.shape, _LOG_EMPTY), where=weights > 0)
         nodes = [Nodes(at, at, np.zeros_like(at)) for at in (across, up)]
-        self._grid = NodeGrid(logs, nodes[0], nodes[1], self._cell_gain.T @ self._cell_gain)
+        kind = LargeGrid if max(logs.shape) > LARGE_SIDE else NodeGrid
+        self._grid = kind(logs, nodes[0], nodes[1], self._cell_gain.T @ self._cell_gain)
 
     @cached_property
     def to_u(self) -> Array:

@@ -1,0 +1,41 @@
+"""Kernels that leave out most of a large prior, against the sum of all its parts."""
+
+import numpy as np
+import pytest
+from scipy import special
+
+import priorscope as ps
+
+MEASUREMENTS = [([[1, 0.4], [-0.2, 1]], 0.01), ([[1, 0], [0, 1]], 1), ([[1, 0.5]], 0.02)]
+
+
+def assert_is_the_whole_sum(prior, weights, means, covs, A, noise):
+    A, rng = np.array(A), np.random.default_rng(1)
+    y = rng.normal(size=(60, len(A))) * np.geomspace(0.5, 30, 60)[:, None]
+    found = ps.Estimator(prior, noise, A=A).posterior(y)
+    spreads = A @ covs @ A.T + noise**2 * np.eye(len(A))
+    precisions, volumes = np.linalg.inv(spreads), np.linalg.slogdet(2 * np.pi * spreads)[1]
+    gains = covs @ A.T @ precisions
+    for at, log_evidence, mean, cov in zip(y, found.log_evidence, found.mean, found.cov, strict=True):
+        misses = at - means @ A.T
+        logs = (
+            np.log(weights / weights.sum())
+            - (np.einsum("ki,kij,kj->k", misses, precisions, misses) + volumes) / 2
+        )
+        shares, parts = special.softmax(logs), means + np.einsum("kij,kj->ki", gains, misses)
+        offsets = parts - shares @ parts
+        spread = np.tensordot(shares, covs - gains @ A @ covs, 1) + offsets.T * shares @ offsets
+        assert log_evidence == pytest.approx(special.logsumexp(logs), rel=1e-9, abs=1e-9)
+        assert mean == pytest.approx(shares @ parts, abs=1e-9)
+        assert cov == pytest.approx(spread, abs=1e-9)
+
+
+@pytest.mark.parametrize(("A", "noise"), MEASUREMENTS)
+def test_a_large_painting_with_empty_stretches(A, noise):
+    rng = np.random.default_rng(0)
+    cells = rng.random((270, 330)) ** 20 * (rng.random((270, 330)) < 0.03)
+    cells[40:200, 70:250] = 0
+    centres = np.array([-3, -2]) + 0.02 * np.argwhere(cells.T)
+    covs = np.tile(0.02**2 * np.eye(2), (len(centres), 1, 1))
+    painting = ps.Painted(origin=[-3, -2], spacing=0.02, weights=cells)
+    assert_is_the_whole_sum(painting, cells.T[cells.T > 0], centres, covs, A, noise)
