@@ -24,7 +24,8 @@ class Hull:
         self.scale: Array = np.where(flat, extent.max() or 1.0, extent)[:, None]
         corners = self._standardised(outline.corners.T).T
         rays = outline.rays / self.scale.T
-        rays /= np.hypot.reduce(rays, axis=1, keepdims=True, initial=0)
+        # Each part of a mixture brings its own, and most are the same.
+        rays = np.unique(rays / np.hypot.reduce(rays, axis=1, keepdims=True, initial=0), axis=0)
         spanning = np.vstack([corners - corners[0], rays, np.zeros((len(extent), len(extent)))])
         _, sizes, axes = np.linalg.svd(spanning, full_matrices=False)
         self.dimension = int((sizes > _FLAT * np.sqrt(len(spanning))).sum())
