@@ -18,7 +18,7 @@ from priorscope.estimator import Estimator
 from priorscope.learn.any_prior import Line, PriorFit, posterior_marginals
 from priorscope.learn.exact import exact_product
 from priorscope.learn.lasso import lasso
-from priorscope.learn.spectrum import echelon, graded_svd, squares_outside
+from priorscope.learn.spectrum import spectrum, squares_outside
 from priorscope.priors.base import Prior, PriorLike
 from priorscope.priors.from_scipy import as_prior
 from priorscope.priors.gaussian import Gaussian, MultivariateGaussian
@@ -132,10 +132,10 @@ class Regression:
         self._units = (1 if cov is None else np.sqrt(np.diag(cov))) / self.scales
         design = self.R * self._units
         self._factor = None if cov is None else _correlation_factor(cov, np.linalg.norm(design, axis=0))
-        rows, targets, self._least_misfit, self._condition = echelon(design, self.reduced_y, self._dimensions)
-        left, self._sizes, self._right = graded_svd(rows if self._factor is None else rows @ self._factor)
+        self._sizes, self._right, self._targets, self._least_misfit, self._condition = spectrum(
+            design, self.reduced_y, self._dimensions, self._factor
+        )
         self._directions = self._from_white(self._right)
-        self._targets = left.T @ targets
         self.rank = len(self._sizes)
         if self.rank == self._dimensions:
             self._least_misfit = 0.0  # the fit is exact, and what is left is rounding

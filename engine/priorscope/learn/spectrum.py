@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from priorscope.arrays import Array, floats
-from priorscope.progress import checkpoint
+from priorscope.progress import checkpoint, tracked
 
 _RANK_TOLERANCE = 1e-13
+_FEW_ROWS = 100  # of an echelon, up to which care costs nothing that shows
+_TAME = 1e5  # a condition under which the smallest singular value keeps ten digits
 
 
 class Echelon(NamedTuple):
@@ -20,6 +22,31 @@ class Echelon(NamedTuple):
     """Roughly, once the columns are scaled."""
 
 
+class Spectrum(NamedTuple):
+    """‖y − Xw‖² = ‖targets − sizes·rightᵀw‖² + least_misfit, and the sizes are positive."""
+
+    sizes: Array
+    right: Array
+    targets: Array
+    least_misfit: float
+    condition: float
+
+
+def spectrum(X: Array, y: Array, most_rows: int, factor: Array | None) -> Spectrum:
+    """Of X·factor. A large X that is well conditioned needs no care, and LAPACK is then ten times as fast."""
+    rank, lengths = min(most_rows, *X.shape), np.linalg.norm(X, axis=0)
+    if factor is None and rank > _FEW_ROWS and lengths.max() < _TAME * lengths.min():
+        right, sizes, left = np.linalg.svd(X.T, full_matrices=False)
+        checkpoint()
+        if sizes[0] < _TAME * sizes[rank - 1]:
+            targets = left[:rank] @ y
+            misfit = float(np.square(y - targets @ left[:rank]).sum())
+            return Spectrum(sizes[:rank], right[:, :rank], targets, misfit, sizes[0] / sizes[rank - 1])
+    rows, targets, misfit, condition = echelon(X, y, most_rows)
+    left, sizes, right = graded_svd(rows if factor is None else rows @ factor)
+    return Spectrum(sizes, right, left.T @ targets, misfit, condition)
+
+
 def echelon(X: Array, y: Array, most_rows: int) -> Echelon:
     """Gram-Schmidt, largest column first.
 
@@ -27,8 +54,7 @@ def echelon(X: Array, y: Array, most_rows: int) -> Echelon:
     """
     rest, found, condition = np.vstack([X.T, y]), [], 1.0
     rounding = np.linalg.norm(X, axis=0)
-    for _ in range(most_rows):
-        checkpoint()
+    for _ in tracked(range(min(most_rows, X.shape[1]))):
         lengths = np.sqrt(np.einsum("ij,ij->i", rest[:-1], rest[:-1]))
         spent = np.flatnonzero(lengths <= _RANK_TOLERANCE * rounding)
         rest[spent], lengths[spent] = 0, 0

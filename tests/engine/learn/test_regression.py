@@ -76,6 +76,22 @@ def test_nearly_collinear_columns_of_very_different_scales_match_an_exact_solve(
             )
 
 
+@pytest.mark.parametrize("shape", [(300, 120), (120, 300)])
+@pytest.mark.parametrize("is_repeated", [False, True])
+def test_a_large_design_matches_scikit_learn_whether_or_not_it_is_singular(shape, is_repeated):
+    rng = np.random.default_rng(3)
+    X, y = rng.normal(size=shape) * rng.uniform(0.1, 10, shape[1]), rng.normal(size=shape[0])
+    if is_repeated:
+        X[:, 1] = X[:, 0]
+        X[1] = X[0]
+    model = ps.Regression(X, y)
+    fit, ols = model.fit(noise_std=2, prior_std=1), LinearRegression().fit(X, y)
+    assert model.rank == np.linalg.matrix_rank(X - X.mean(axis=0))
+    assert fit.bayes.coefficients == pytest.approx(Ridge(alpha=4).fit(X, y).coef_, abs=1e-11)
+    assert fit.ols.coefficients == pytest.approx(ols.coef_, abs=1e-11)
+    assert fit.ols.misfit == pytest.approx(np.square(y - ols.predict(X)).sum(), abs=1e-9)
+
+
 def test_standardising_changes_the_prior_but_not_the_units():
     X, y = problem(40, 5)
     stds = X.std(axis=0, ddof=1)
