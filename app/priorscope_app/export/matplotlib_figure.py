@@ -22,6 +22,7 @@ from priorscope.progress import checkpoint
 from priorscope_app.export.matplotlib_axes import PanelAxes, PanelNumerals, PanelTicks
 from priorscope_app.export.matplotlib_marks import MarkDrawer, draw_shades, line_artist, patch_artist
 from priorscope_app.export.page import Page
+from priorscope_app.export.png_strips import STRIP_PIXELS, png_in_strips
 from priorscope_app.export.typeset import font_of, mathtext, own_style
 from priorscope_app.marks.drawing import Patch
 from priorscope_app.marks.layout import AXIS_WIDTH, SMALL_SIZE, TICK_GAP, TICK_LENGTH, Box
@@ -85,13 +86,16 @@ def build_figure(page: Page, panels: Sequence[Panel], stamp: str = "") -> SceneF
 
 def render(page: Page, panels: Sequence[Panel], kind: str, stamp: str = "") -> bytes:
     settings = page.settings
-    if kind == "png" and page.width * page.height * (settings.dpi / 72) ** 2 > _MOST_PIXELS:
+    pixels = page.width * page.height * (settings.dpi / 72) ** 2 if kind == "png" else 0
+    if pixels > _MOST_PIXELS:
         raise InputError(f"the image would have more than {_MOST_PIXELS:,} pixels; lower the dpi or the size")
     # In vector files the dpi reaches only the shaded maps, which are smooth.
     dpi = settings.dpi if kind == "png" else min(settings.dpi, _SHADE_DPI)
     content, figure = io.BytesIO(), build_figure(page, panels)
     metadata = {_STAMP_KEYS[kind]: stamp, **_UNDATED.get(kind, {})}
     with own_style(settings.typeface, {"svg.fonttype": "none"}):
+        if pixels > STRIP_PIXELS:
+            return png_in_strips(figure, dpi, {_STAMP_KEYS[kind]: stamp}, transparent=settings.transparent)
         if kind == "svg":
             _outline_maths(figure)
         Figure.savefig(

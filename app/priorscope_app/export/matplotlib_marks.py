@@ -1,12 +1,18 @@
 """Marks on a matplotlib Axes."""
 
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.colors import to_rgba
+from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from matplotlib.transforms import Bbox
+from numpy.typing import ArrayLike
 
 from priorscope.arrays import Array
+from priorscope.progress import checkpoint
 from priorscope_app.export.typeset import mathtext, with_maths
 from priorscope_app.marks.drawing import Markers, Paint, Patch, Raster, drawn, markers
 from priorscope_app.marks.geometry import clipped, rings
@@ -14,12 +20,39 @@ from priorscope_app.marks.marks import DASHES, PRINTED_LINE_WIDTH, Curve, Panel,
 from priorscope_app.marks.surface.tones import pixels_of
 from priorscope_app.marks.theme import Theme
 
+Extent = tuple[float, float, float, float]
+
+_BAND_PIXELS = 2_000_000
 _MARKERS = {"dot": "o", "ring": "o", "up": "^", "left": "<", "right": ">", "square": "s", "diamond": "d"}
 
 
-def draw_shades(axes: Axes, shares: Array, extent: tuple[float, float, float, float], theme: Theme) -> None:
+def draw_shades(axes: Axes, shares: Array, extent: Extent, theme: Theme) -> None:
     pixels = theme.shades[(shares * 255.5).astype(int)]
-    axes.imshow(pixels, extent=extent, origin="lower", aspect="auto", interpolation="bilinear", zorder=0)
+    _add_image(axes, pixels, extent, "bilinear", 0)
+
+
+def _add_image(axes: Axes, pixels: ArrayLike, extent: Extent, interpolation: str, zorder: int) -> None:
+    image = _BandedImage(axes, origin="lower", interpolation=interpolation, zorder=zorder)
+    image.set(data=pixels, clip_path=axes.patch, extent=extent)
+    axes.add_image(image)
+
+
+class _BandedImage(AxesImage):
+    """Matplotlib resamples all that the axes show at once, on the canvas or not, at 50 bytes a pixel."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        whole = self.get_clip_box()
+        if not (whole and isinstance(renderer, RendererAgg)) or whole.width * whole.height < _BAND_PIXELS:
+            super().draw(renderer)
+            return
+        rows = max(int(_BAND_PIXELS / whole.width), 1)
+        for bottom in range(0, int(renderer.height), rows):
+            checkpoint()
+            band = Bbox.from_extents(0, bottom, renderer.width, min(bottom + rows, renderer.height))
+            if shown := Bbox.intersection(whole, band):
+                self.set_clip_box(shown)
+                super().draw(renderer)
+        self.set_clip_box(whole)
 
 
 def line_artist(curve: Curve, x: Array, y: Array, theme: Theme, em: float) -> Line2D:
@@ -95,9 +128,7 @@ class MarkDrawer:
         pixels = pixels_of(relief, self._theme)
         extent = (*self._panel.x.span, *self._panel.y.span)
         # Without interpolation, vector files keep every pixel.
-        self._axes.imshow(
-            pixels, extent=extent, origin="lower", aspect="auto", interpolation="none", zorder=1
-        )
+        _add_image(self._axes, pixels, extent, "none", 1)
 
     def _markers(self, dots: Markers) -> None:
         self._axes.plot(

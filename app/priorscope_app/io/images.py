@@ -2,16 +2,22 @@
 
 import warnings
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 import priorscope as ps
 from priorscope.arrays import Array, Mask
 from priorscope.editing import SIDE, Canvas
+from priorscope.progress import tracked
 from priorscope_app.io.importing import Imported, scene_for
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp")
 _MOST_PIXELS = 80_000_000
+_STRIP_PIXELS = 1_000_000
 # On the scale of 0 to 255.
 _LEAST_CONTRAST = 24
 _PAPER = 230
@@ -37,15 +43,26 @@ def _shades_and_opacity(path: Path) -> tuple[Array, Array]:
         ):
             if opened.width * opened.height > _MOST_PIXELS:
                 raise ps.InputError(f"the image has more than the limit of {_MOST_PIXELS:,} pixels")
-            upright = ImageOps.exif_transpose(opened)
-            image = upright.convert("RGBA" if upright.has_transparency_data else "F")
+            ImageOps.exif_transpose(opened, in_place=True)
+            image = _shrunk(opened, "RGBA" if opened.has_transparency_data else "F")
     except (UnidentifiedImageError, Image.DecompressionBombError, SyntaxError):
         raise ps.InputError("not an image that can be read") from None
-    image.thumbnail((SIDE, SIDE), Image.Resampling.BOX)
     shades = np.asarray(image.convert("F"), float)[::-1]
     if image.mode == "F":
         return shades, np.ones_like(shades)
     return shades, np.asarray(image.getchannel("A"), float)[::-1] / 255
+
+
+def _shrunk(image: "Image", mode: str) -> "Image":
+    """To fit the canvas. It is converted a strip at a time, since a whole copy can take 320 MB."""
+    from PIL.Image import Resampling, new
+
+    width, height = (max(round(each * min(SIDE / max(image.size), 1)), 1) for each in image.size)
+    narrow, rows = new(mode, (width, image.height)), max(_STRIP_PIXELS // image.width, 1)
+    for top in tracked(range(0, image.height, rows)):
+        strip = image.crop((0, top, image.width, min(top + rows, image.height))).convert(mode)
+        narrow.paste(strip.resize((width, strip.height), Resampling.BOX), (0, top))
+    return narrow.resize((width, height), Resampling.BOX)
 
 
 def _masses(shades: Array, opacity: Array) -> tuple[Array, str]:
