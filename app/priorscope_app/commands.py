@@ -10,7 +10,6 @@ from typing import Any
 
 from priorscope import Formula, InputError
 from priorscope.priors import refuse_unknown
-from priorscope.progress import watched_by
 from priorscope.scene_file import read_document
 from priorscope_app.export import files
 from priorscope_app.export import report as reports
@@ -32,6 +31,7 @@ from priorscope_app.scene.navigation import with_panel
 from priorscope_app.scene.problems import MatrixProblem, ScalarProblem
 from priorscope_app.scene.scene import Scene, Viewpoint
 from priorscope_app.scene.surfaces import with_surfaces
+from priorscope_app.terminal import progress_line, say
 
 
 @contextmanager
@@ -54,22 +54,7 @@ def _scene(name: str) -> Scene:
 
 def _tell(notes: Iterable[str]) -> None:
     for note in notes:
-        print(f"priorscope: note: {note}", file=sys.stderr)
-
-
-@contextmanager
-def _progress() -> Iterator[None]:
-    """On one line of a terminal, which is cleared afterwards. A log gets none."""
-
-    def show(text: str) -> None:
-        if sys.stderr.isatty():
-            print(f"{text:4}", end="\r", file=sys.stderr, flush=True)
-
-    try:
-        with watched_by(lambda done: None if done is None else show(f"{done:.0%}")):
-            yield
-    finally:
-        show("")
+        say(f"priorscope: note: {note}", sys.stderr)
 
 
 def _check_output(output: Path | None, kind: Kind) -> None:
@@ -87,6 +72,7 @@ def window(options: Namespace) -> int:
     return run(options.scene)
 
 
+@progress_line("Exporting")
 def export(options: Namespace) -> None:
     with _about(options.scene):
         document = read_document(locate(options.scene))
@@ -111,8 +97,7 @@ def export(options: Namespace) -> None:
 def _handout(lesson: Lesson, output: Path) -> None:
     from priorscope_app.export.handout import answer_key_of, write_handout
 
-    with _progress():
-        write_handout(lesson, output)
+    write_handout(lesson, output)
     _tell([f"{output} is the worksheet, and {answer_key_of(output)} its answer key"])
 
 
@@ -141,8 +126,7 @@ def _scene_page(scene: Scene, choices: dict[str, Any], options: Namespace) -> No
 def _web_page(lesson: Lesson, options: Namespace) -> None:
     from priorscope_app.export.web.document import write_web_page
 
-    with _progress():
-        write_web_page(lesson, options.output, options.theme or "light")
+    write_web_page(lesson, options.output, options.theme or "light")
 
 
 def _with_family(scene: Scene, options: Namespace) -> Scene:
@@ -177,14 +161,16 @@ def _raised(scene: Scene, options: Namespace) -> Scene:
     return with_surfaces(scene, options.surface, options.map).with_view(viewpoint=viewpoint)
 
 
+@progress_line("Computing")
 def report(options: Namespace) -> None:
-    print(reports.written(_measured(_scene(options.scene), options), options.json))
+    say(reports.written(_measured(_scene(options.scene), options), options.json))
 
 
 def _table(options: Namespace) -> Table:
     return read_table(Path(options.table), options.sheet, options.header_line)
 
 
+@progress_line("Fitting")
 def fit(options: Namespace) -> None:
     _check_output(options.output, "scene")
     with _about(options.table):
@@ -200,7 +186,7 @@ def fit(options: Namespace) -> None:
         save_scene(scene, options.output)
     _tell(notes)
     if noisy and not options.posteriors and options.noise_std is None:
-        print(samples.posteriors(noisy, scene), end="")  # the scene has one noise, so it cannot show them
+        say(samples.posteriors(noisy, scene), end="")  # the scene has one noise, so it cannot show them
 
 
 def _fitted(options: Namespace) -> tuple[importing.Imported, samples.Noisy | None]:
@@ -231,6 +217,7 @@ def _fitted(options: Namespace) -> tuple[importing.Imported, samples.Noisy | Non
     return samples.from_noisy_samples(noisy), noisy
 
 
+@progress_line("Fitting")
 def regress(options: Namespace) -> None:
     _check_output(options.output, "scene")
     with _about(options.table):
@@ -252,4 +239,4 @@ def regress(options: Namespace) -> None:
         with _about(options.output):
             save_scene(scene, options.output)
     _tell(notes)
-    print(text)
+    say(text)
