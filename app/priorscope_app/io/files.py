@@ -1,6 +1,7 @@
 """Scenes on disk. The engine reads the same files, and ignores `view`."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +67,7 @@ def open_scene(path: Path) -> Scene:
 
 
 def save_scene(scene: Scene, path: Path) -> None:
-    write_atomically(path, dumps(scene_to_json(scene)).encode())
+    write_atomically(path, dumps(scene_to_json(scene)))
 
 
 def check_view(view: View) -> None:
@@ -124,12 +125,21 @@ def scene_to_json(scene: Scene) -> dict[str, Any]:
     return {key: to_json(value) for key, value in entries.items()}
 
 
-def dumps(value: Any, indent: str = "") -> str:
+def dumps(value: Any) -> bytes:
     """JSON with one key a line, and each list of plain values on a single line."""
-    inner = indent + "  "
-    if isinstance(value, dict) and value:
-        lines = [f"{inner}{dumps(key, inner)}: {dumps(each, inner)}" for key, each in value.items()]
-        return "{\n" + ",\n".join(lines) + f"\n{indent}}}" + ("" if indent else "\n")
-    if isinstance(value, list) and value and isinstance(value[0], dict | list):
-        return "[\n" + ",\n".join(inner + dumps(each, inner) for each in value) + f"\n{indent}]"
-    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return b"".join([*_pieces(value, b"\n"), b"\n"])
+
+
+def _pieces(value: Any, newline: bytes) -> Iterator[bytes]:
+    """They are joined only once, since one may be a table of 128 MB."""
+    is_dict, inner = isinstance(value, dict), newline + b"  "
+    if not (value and (is_dict or (isinstance(value, list) and isinstance(value[0], dict | list)))):
+        yield json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace")
+        return
+    opening, closing = (b"{", b"}") if is_dict else (b"[", b"]")
+    for index, each in enumerate(value):
+        yield (b"," if index else opening) + inner
+        if is_dict:
+            yield from (*_pieces(each, inner), b": ")
+        yield from _pieces(value[each] if is_dict else each, inner)
+    yield newline + closing

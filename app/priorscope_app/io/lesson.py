@@ -48,7 +48,7 @@ def save_lesson(lesson: Lesson, path: Path) -> None:
     steps = [
         {"title": each.title, "text": each.text, "scene": scene_to_json(each.scene)} for each in lesson.steps
     ]
-    write_atomically(path, dumps({"version": VERSION, "title": lesson.title, "steps": steps}).encode())
+    write_atomically(path, dumps({"version": VERSION, "title": lesson.title, "steps": steps}))
 
 
 def lesson_from_json(data: dict[str, Any]) -> Lesson:

@@ -15,6 +15,7 @@ from priorscope.arrays import LARGEST, Array, Mask, frozen, numbers
 from priorscope.learn import Estimate, Fit, Line, PriorFit
 
 _MOST_CELLS_AS_TEXT = 20_000
+_CELLS_AT_ONCE = 100_000
 INTERCEPT = "(intercept)"
 
 
@@ -26,7 +27,7 @@ class Dataset:
 
     def __eq__(self, other: object) -> bool:
         return self is other or (
-            isinstance(other, Dataset) and (self.names, self._digest) == (other.names, other._digest)
+            isinstance(other, Dataset) and self.names == other.names and self._digest == other._digest
         )
 
     def __hash__(self) -> int:
@@ -34,7 +35,10 @@ class Dataset:
 
     @cached_property
     def _digest(self) -> bytes:
-        return hashlib.sha256(np.nan_to_num(self.values, nan=np.inf, posinf=np.inf).tobytes()).digest()
+        digest = hashlib.sha256()
+        for rows in np.array_split(self.values, 1 + self.values.size // _CELLS_AT_ONCE):
+            digest.update(np.where(np.isnan(rows), np.inf, rows).tobytes())
+        return digest.digest()
 
     @cached_property
     def spreads(self) -> dict[str, float]:
@@ -48,7 +52,7 @@ class Dataset:
         if self.values.size > _MOST_CELLS_AS_TEXT:
             return {
                 "names": list(self.names),
-                "float64": base64.b64encode(self.values.astype("<f8").tobytes()).decode(),
+                "float64": base64.b64encode(np.ascontiguousarray(self.values, "<f8").data).decode(),
             }
         rows = [[None if math.isnan(cell) else cell for cell in row] for row in self.values.tolist()]
         return {"names": list(self.names), "rows": rows}

@@ -28,7 +28,7 @@ def write_web_page(lesson: Lesson, path: Path, theme_name: str = "light") -> Non
             steps.append(WebStep(step, drawer, macros))
     body = templates.get_template("body.html").render(title=title, steps=steps, drawer=drawer)
     # Only a legend has formulas that the body may lack at first.
-    font = maths_font(body + "".join(each for step in steps for each in step.fragments if "<math" in each))
+    font = maths_font(body + "".join(step.maths for step in steps))
     page = templates.get_template("page.html").render(
         title=title.striptags(), theme=theme, font=font, body=body
     )

@@ -46,7 +46,7 @@ class WebStep:
         self.title, self.text = caption(step.title), caption(step.text)
         self.view, self.mode = step.scene.view, MODES[step.scene.mode]
         self._drawer, self._macros = drawer, macros
-        self.fragments: dict[str, int] = {}
+        self._fragments: dict[str, int] = {}
         self._bytes = 0.0
         sweep = Sweep(step.scene)
         self.covers = {
@@ -55,7 +55,7 @@ class WebStep:
             if panel.key in self.view.hidden
         }
         stops, self._slots = [sweep.opening], [self._filled(sweep.opening)]
-        self._bytes += sum(len(each.encode()) for each in (*self.fragments, *self.covers.values()))
+        self._bytes += sum(len(each.encode()) for each in (*self._fragments, *self.covers.values()))
         for stop in sweep.stops():
             stops.append(stop)
             self._slots.append(self._filled(stop))
@@ -64,17 +64,25 @@ class WebStep:
         tracks = (_track(slider, stops) for slider in sweep.sliders)
         self.tracks = [each for each in tracks if len(each.stops) > 1]
         self.places = [list(self._set_sliders(*each)) for each in zip(stops, self._slots, strict=True)]
+        self._packed = self._pack()
+        self.maths = "".join(each for each in self._fragments if "<math" in each)
+        # A long lesson could not keep every stop of every step unpacked.
+        fragments = list(self._fragments)
+        self._opening = {slot: [fragments[k] for k in indices] for slot, indices in self._slots[0].items()}
+        self._fragments.clear()
 
     def opening(self, slot: str) -> Markup:
         """The page starts with these, so that it reads without its script too."""
-        fragments = list(self.fragments)
-        return Markup("".join(fragments[index] for index in self._slots[0][slot]))
+        return Markup("".join(self._opening[slot]))
 
     def packed(self) -> str:
+        return self._packed
+
+    def _pack(self) -> str:
         """What the script needs, as JSON, gzipped, in base64."""
         stops = [{"slots": a, "places": b} for a, b in zip(self._slots, self.places, strict=True)]
         tracks = [track.stops for track in self.tracks]
-        content = json.dumps({"fragments": list(self.fragments), "stops": stops, "tracks": tracks})
+        content = json.dumps({"fragments": list(self._fragments), "stops": stops, "tracks": tracks})
         return base64.b64encode(gzip.compress(content.encode(), 6, mtime=0)).decode()
 
     def _filled(self, stop: Stop) -> Slots:
@@ -117,9 +125,9 @@ class WebStep:
     def _stored(self, fragments: Iterable[str]) -> list[int]:
         indices = []
         for fragment in fragments:
-            if fragment not in self.fragments:
+            if fragment not in self._fragments:
                 self._bytes += 4 / 3 * len(zlib.compress(fragment.encode(), 4))
-            indices.append(self.fragments.setdefault(fragment, len(self.fragments)))
+            indices.append(self._fragments.setdefault(fragment, len(self._fragments)))
         return indices
 
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _DELIMITERS = "\t;,| "
+_WIDE = 1000  # columns, from which pandas's chunks of a few rows cost more memory than they save
 _SAMPLE_LINES = 120
 _SAMPLE_LETTERS = 10_000
 _WRAPPING = re.compile(r"sep=.$|```|\x1a")  # as Excel, chat programs and DOS add it
@@ -98,6 +99,7 @@ class Text:
                 keep_default_na=False,
                 skip_blank_lines=False,
                 skipinitialspace=True,
+                low_memory=width < _WIDE,
             )
         return None
 

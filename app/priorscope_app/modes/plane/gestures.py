@@ -18,6 +18,7 @@ from priorscope_app.scene.scene import Scene
 COMPONENT_REACH = 2.0
 """A component's handles lie this many standard deviations from its mean."""
 _MOST_COMPONENTS = 24
+_MOST_ATOMS = 5000  # beyond which they overlap, and listing their handles takes longer than a frame
 _TOOLS = {
     "pen": painting.brush,
     "spike": painting.place_atom,
@@ -107,7 +108,7 @@ def _prior_handles(prior: Prior, path: Address) -> Iterator[Handle]:
             yield from _prior_handles(component, (*path, k))
     elif isinstance(prior, MultivariateGaussian):
         yield from _gaussian_handles(prior, path, remove)
-    elif isinstance(prior, Atoms):
+    elif isinstance(prior, Atoms) and len(prior.points) <= _MOST_ATOMS:
         for k, point in enumerate(prior.points):
             removed = (
                 partial(_without_atom, atoms=prior, path=path, index=k) if len(prior.points) > 1 else remove
