@@ -109,6 +109,9 @@ def pauses():
         z=z, density=np.exp(-2 * (z - 1.5) ** 2) + np.exp(-((z + 1.5) ** 2)) + FRESH.random(200) / 50
     )
     priors = {entry.title: entry.scene.problem.prior for entry in gallery("1-D")[:-1]}
+    priors |= {
+        f"Generalized Gaussian of shape {p}": ps.GeneralizedGaussian(shape=p, scale=1) for p in (0.3, 4)
+    }
     for title, prior in (priors | {"A drawing of 200 knots": drawing}).items():
         [time] = side_by_side(
             lambda prior=prior: whole_panel(prior.shifted(1e-9 * FRESH.random(1)), Effort.FULL),
