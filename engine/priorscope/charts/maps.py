@@ -3,7 +3,6 @@
 Each value comes with an estimate of its error, its doubt. Where that is too large, the kernel itself answers.
 """
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -13,8 +12,7 @@ from priorscope.arrays import Array, Indices, Mask, lattice
 from priorscope.charts.chart import Chart, Forward
 from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.kernels.closed_form.painting import Painting
-from priorscope.kernels.moments import GridKernel, Moments, Source, Sum
-from priorscope.kernels.products.pair import Pair
+from priorscope.kernels.moments import GridKernel, Moments
 from priorscope.matrices import dots, inverses
 from priorscope.rounding import EPSILON
 from priorscope.space.interpolation import Stencil, around_nodes, half_tangents, misses
@@ -177,7 +175,7 @@ class Maps:
     def _blindness(self) -> Array:
         """The doubt where a part of the prior could lie wholly between the nodes, and show at none."""
         strides = around_nodes(*self._sweep.jet.strides())
-        return np.where((strides > _BLIND_STRIDE) & (not self._problem.outline.is_log_concave), UNKNOWN, 0.0)
+        return np.where((strides > _BLIND_STRIDE) & self._problem.outline.can_hide, UNKNOWN, 0.0)
 
     @cached_property
     def _bends(self) -> Array:
@@ -209,16 +207,11 @@ def _is_costly(chart: Chart) -> bool:
     """Behind the convex h, or with its factors all but confounded, a product costs 100 times as much."""
     if chart.problem.is_wide:
         return True
-    columns = (chart.problem.gain @ each.turn for each in _terms(chart) if isinstance(each, Pair))
+    columns = (chart.problem.gain @ each.turn for each in chart.problem.pairs)
     return any(
         abs(first @ second) > _CONFOUNDED * np.hypot(*first) * np.hypot(*second)
         for first, second in map(np.transpose, columns)
     )
-
-
-def _terms(chart: Chart) -> Sequence[Source]:
-    source = chart.problem.prior.source()
-    return source.terms if isinstance(source, Sum) else [source]
 
 
 def _is_quick_on_grids(chart: Chart) -> bool:
@@ -228,7 +221,7 @@ def _is_quick_on_grids(chart: Chart) -> bool:
         return False
     return all(
         isinstance(each, Painting) or (isinstance(each, GaussianSet) and len(each.means) <= _FEW_GAUSSIANS)
-        for each in _terms(chart)
+        for each in chart.problem.terms
     )
 
 

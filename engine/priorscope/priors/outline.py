@@ -23,6 +23,13 @@ class Outline(NamedTuple):
     heavy_rays: Array
     """Directions in which the tail falls more slowly than any exponential."""
     is_log_concave: bool = False
+    has_one_peak: bool = False
+    """Known to fall from one peak in every direction."""
+
+    @property
+    def can_hide(self) -> bool:
+        """Whether a narrow part could lie between two points, and show at neither."""
+        return not (self.is_log_concave or self.has_one_peak)
 
     @classmethod
     def unbounded(cls, landmarks: Array, is_log_concave: bool = False) -> "Outline":
@@ -49,4 +56,5 @@ class Outline(NamedTuple):
             seen(self.rays),
             seen(self.heavy_rays),
             self.is_log_concave,
+            self.has_one_peak,
         )

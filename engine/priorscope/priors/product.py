@@ -10,7 +10,7 @@ import numpy as np
 from priorscope.arrays import Array, Interval
 from priorscope.errors import InputError
 from priorscope.kernels.closed_form.gaussians import GaussianSet
-from priorscope.kernels.products.hubbard_stratonovich import Factor
+from priorscope.kernels.products.factor import Factor
 from priorscope.kernels.products.pair import Pair
 from priorscope.kernels.products.uncoupled import Uncoupled
 from priorscope.matrices import rotation
@@ -111,6 +111,7 @@ class Product(Prior):
             directions[np.isinf([each.support for each in profiles]).ravel()],
             directions[np.ravel([each.heavy_tails for each in profiles])],
             all(each.is_log_concave for each in profiles),
+            all(each.has_one_peak for each in profiles),
         ).mapped(self.turn)
 
     def variates(self, count: int, rng: np.random.Generator) -> Array:

@@ -7,6 +7,7 @@ import numpy as np
 from priorscope.arrays import Array, Interval
 from priorscope.priors.base import Density, Prior
 from priorscope.priors.compound import mixed_log_pdf
+from priorscope.priors.scaled import ScaledDensity
 
 
 class Profile:
@@ -50,6 +51,12 @@ class Profile:
         if len(self.spikes):
             return self.is_single_atom
         return len(self.densities) == 1 and self.densities[0][1].is_log_concave
+
+    @property
+    def has_one_peak(self) -> bool:
+        """True only where that is certain."""
+        is_alone = len(self.densities) == 1 and not len(self.spikes)
+        return self.is_log_concave or (is_alone and isinstance(self.densities[0][1], ScaledDensity))
 
     @cached_property
     def heavy_tails(self) -> tuple[bool, bool]:

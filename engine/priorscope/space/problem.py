@@ -1,11 +1,13 @@
 """The image of ψ and its inverse, for a prior in two or more dimensions."""
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope.kernels.moments import Kernel, Moments
+from priorscope.kernels.moments import Kernel, Moments, Source, Sum
+from priorscope.kernels.products.pair import Pair
 from priorscope.priors.base import Prior
 from priorscope.priors.outline import Outline
 from priorscope.space.hull import Hull
@@ -31,6 +33,16 @@ class SpaceProblem:
     @cached_property
     def kernel(self) -> Kernel:
         return self.prior.source().observed(self.gain)
+
+    @cached_property
+    def terms(self) -> Sequence[Source]:
+        """The parts of the prior that have kernels of their own."""
+        source = self.prior.source()
+        return source.terms if isinstance(source, Sum) else [source]
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return [each for each in self.terms if isinstance(each, Pair)]
 
     @property
     def span(self) -> float:

@@ -40,7 +40,7 @@ class ProjectedDenoiser(Denoiser):
 
     @classmethod
     def of(cls, problem: SpaceProblem) -> "ProjectedDenoiser":
-        marks, corners, rays, heavy, is_log_concave = problem.outline.mapped(problem.gain)
+        marks, corners, rays, heavy, is_log_concave, _ = problem.outline.mapped(problem.gain)
         low = -np.inf if (rays < 0).any() else float(corners.min())
         high = np.inf if (rays > 0).any() else float(corners.max())
         span, tails = float(np.ptp(marks)), (bool((heavy < 0).any()), bool((heavy > 0).any()))

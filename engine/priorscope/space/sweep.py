@@ -26,11 +26,12 @@ _HIGHEST_LEVEL = 6.0  # log p_Y is held to the tolerance of a φ this high
 _OUTWARD = np.array([0.1, 0.3, 0.8, 2, 5, 15])  # in lengths of the axis so far
 _UNEVEN = 3.0  # scouting goes on while one interval needs this many times the mean number of pieces
 _FAILURE_CELLS = 48  # across a view, where the edge of a failure passes
-# The last small lattice of an earlier problem is tried first, if their bases differ by less than this share.
+# The small lattice of an earlier problem is tried first, if their bases differ by less than this share.
 _LARGEST_REUSED, _ALIKE = 45**2, 0.3
 _NEARLY_FAILING = 0.7  # a slope of ψ that can pass 1 between two nodes
-_WIDTHS_A_VIEW = 5.0  # of the prior, which bounds the posterior where the measurement does not
-_ALIGNED = 0.9  # the correlation past which the lattice turns to the axes of the noise
+# The correlation past which the lattice turns to the axes of the noise, and the prior's widths in a view.
+# Turning costs a second grid, and polishing beside walls. It pays sooner where each node is costly.
+_TURNING, _TURNING_OF_PAIRS, _TURNING_OF_WALLED_PAIRS = (0.9, 5.0), (0.3, 5.0), (0.3, 20.0)
 
 
 class Views(NamedTuple):
@@ -49,7 +50,7 @@ class Sweep(NamedTuple):
     moments: Moments
     jet: Jet
     scout: tuple[Array, Array]
-    """The axes of the last small lattice, from which a like problem can start."""
+    """The axes of a small lattice, from which a like problem can start."""
 
     @classmethod
     def over(cls, problem: SpaceProblem, views: Views, earlier: "Sweep | None") -> "Sweep":
@@ -65,7 +66,9 @@ class Sweep(NamedTuple):
         else:
             needs = _needs(problem, sweep, views)
         whole = cls.on(problem, to_u, *(each.axis(_LARGEST_SIDE) for each in needs))
-        return whole if whole.jet.value.size <= _LARGEST_REUSED else whole._replace(scout=sweep.scout)
+        if whole.jet.value.size <= _LARGEST_REUSED:
+            return whole
+        return whole._replace(scout=(needs[0].axis(_SCOUT_SIDE), needs[1].axis(_SCOUT_SIDE)))
 
     @classmethod
     def on(cls, problem: SpaceProblem, to_u: Array, across: Array, up: Array) -> "Sweep":
@@ -175,7 +178,7 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
                 _FAILURE_CELLS * steps / tau_size[k] * edge_in_u,
             ),
         ]
-        if not problem.outline.is_log_concave:
+        if problem.outline.can_hide:
             demands.append(strides / _WIDEST_STEP * for_z)
         pieces = np.minimum(np.max(demands, axis=1), _MOST_PIECES)
         # A crease would take all the nodes there are, and leave the other demands none.
@@ -186,17 +189,17 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
 
 
 def _basis(problem: SpaceProblem, view_size: Array) -> Array:
-    """Where the measurement all but misses a direction, K is a narrow valley, and the lattice follows it."""
-    gain = problem.gain * view_size
-    precision = gain.T @ gain + _WIDTHS_A_VIEW**2 * np.eye(2)
-    if precision[0, 1] ** 2 > _ALIGNED**2 * precision[0, 0] * precision[1, 1]:
+    """Where the measurement couples the coordinates, K is a slanted valley, and the lattice follows it."""
+    kernel, gain = problem.kernel, problem.gain * view_size
+    least, widths = _TURNING
+    if problem.pairs and not isinstance(kernel, GridKernel):
+        least, widths = _TURNING_OF_WALLED_PAIRS if len(problem.hull.facets) else _TURNING_OF_PAIRS
+    # The prior bounds the posterior where the measurement does not.
+    precision = gain.T @ gain + widths**2 * np.eye(2)
+    if precision[0, 1] ** 2 > least**2 * precision[0, 0] * precision[1, 1]:
         left, sizes, _ = np.linalg.svd(gain)
         return floats(left / sizes)
-    return (
-        problem.kernel.to_u
-        if isinstance(problem.kernel, GridKernel)
-        else floats(np.linalg.inv(problem.gain).T)
-    )
+    return kernel.to_u if isinstance(kernel, GridKernel) else floats(np.linalg.inv(problem.gain).T)
 
 
 def _box(points: Array) -> Array:

@@ -11,6 +11,7 @@ from priorscope.kernels.products.conditioned import conditioned
 from priorscope.kernels.products.diagonal_sum import DiagonalSum
 from priorscope.kernels.products.hubbard_stratonovich import HubbardStratonovich, log_cell_bounds
 from priorscope.kernels.products.interpolant import interpolant
+from priorscope.kernels.products.one_piece import within_one_piece
 from priorscope.kernels.products.split_noise import Lattice
 from priorscope.kernels.products.windowed_sum import WindowedSum
 from priorscope.progress import Cancelled, watched_by
@@ -111,8 +112,26 @@ def test_uncoupled_factors(names):
 @pytest.mark.parametrize("names", [("box", "gaussians"), ("laplace", "atoms")])
 @pytest.mark.parametrize("measurement", GAINS)
 def test_conditioning_on_gaussians(names, measurement):
-    first, second = (each.source for each in pair_of(names).factors)
-    assert_exact(conditioned(first, second, GAINS[measurement]), names, measurement)
+    first, second = pair_of(names).factors
+    assert_exact(conditioned(first, second.source, GAINS[measurement]), names, measurement)
+
+
+@pytest.mark.parametrize("names", [("box", "laplace"), ("laplace", "box"), ("laplace", "laplace")])
+@pytest.mark.parametrize("measurement", ["sheared", "opposed"])
+def test_one_straight_piece_answers_only_where_it_holds_the_posterior(names, measurement):
+    """The oracle is a fine rule about the middle of the posterior, with an edge at every kink."""
+    (first, second), gain = pair_of(names).factors, 12 * GAINS[measurement]
+    u = gain @ np.linspace([0.3, -2.5], [-0.1, 2.5], 25).T
+    found = within_one_piece(first.source, second.source, gain)(u)
+    answers = np.flatnonzero(~np.isnan(found.penalty))
+    assert 2 < len(answers) < 25
+    laws = {"box": stats.uniform(-1, 3), "laplace": stats.laplace(0, 0.5)}
+    for k in answers:
+        middle = np.rint(8 * found.mean[:, k])
+        (x, logs), (y, more) = (rule((middle[i] + np.arange(-12, 13)) / 8, laws[names[i]]) for i in (0, 1))
+        exact = bayes(np.reshape(np.meshgrid(x, y), (2, -1)), (logs + more[:, None]).ravel(), gain, u[:, k])
+        for mine, true in zip((log_evidence(found, gain, u), *found[1:]), exact, strict=True):
+            assert mine[..., k] == pytest.approx(true, rel=1e-9, abs=1e-11)
 
 
 @pytest.mark.parametrize("names", PAIRS)

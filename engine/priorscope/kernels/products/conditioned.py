@@ -10,12 +10,13 @@ import numpy as np
 
 from priorscope.arrays import Array
 from priorscope.kernels.closed_form.gaussians import GaussianSet
-from priorscope.kernels.moments import Kernel, Moments, Source, blend, in_chunks
+from priorscope.kernels.moments import Kernel, Moments, blend, in_chunks
+from priorscope.kernels.products.factor import Factor
 
 _CHUNK_ELEMENTS = 30_000  # stays in cache
 
 
-def conditioned(first: Source, second: GaussianSet, gain: Array) -> Kernel:
+def conditioned(first: Factor, second: GaussianSet, gain: Array) -> Kernel:
     """The kernel of first × second."""
     stds = np.abs(second.factors.ravel())
     groups = [
@@ -32,7 +33,7 @@ def conditioned(first: Source, second: GaussianSet, gain: Array) -> Kernel:
 class _OfOneWidth:
     """Components of one width share a 1-D kernel. Their posteriors are stacked on a first axis."""
 
-    def __init__(self, first: Source, log_weights: Array, means: Array, std: float, gain: Array) -> None:
+    def __init__(self, first: Factor, log_weights: Array, means: Array, std: float, gain: Array) -> None:
         self._own, self._other = own, other = gain.T
         self._means, self._std = means, std
         self._shrink = 1 / (1 + std**2 * (other @ other))
@@ -40,7 +41,7 @@ class _OfOneWidth:
         weighed = self._shrink * (own + std**2 * (np.outer(own, other) - np.outer(other, own)) @ other)
         reduced_gain = np.sqrt(own @ weighed)
         self._reduce = weighed / reduced_gain
-        self._kernel = first.observed(np.array([[reduced_gain]]))
+        self._kernel = first.kernel(reduced_gain)
         self._least_penalties = -log_weights[:, None] - np.log(self._shrink) / 2
 
     def __call__(self, u: Array) -> tuple[Array, Array, Array]:

@@ -10,7 +10,6 @@ bounds f in a cell by its ends. The line is cut at the factors' landmarks. Each 
 its bound is negligible, summed if it is narrow or log f is a polynomial across it, and otherwise split.
 """
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +17,8 @@ from numpy.polynomial import legendre
 
 from priorscope.arrays import Array, Indices, floats
 from priorscope.errors import InputError
-from priorscope.kernels.moments import LOG_NEGLIGIBLE, Kernel, Moments, Source, in_chunks
-from priorscope.kernels.products.fallback import once_worth_it
-from priorscope.kernels.products.interpolant import interpolant
+from priorscope.kernels.moments import LOG_NEGLIGIBLE, Moments, in_chunks
+from priorscope.kernels.products.factor import Factor
 from priorscope.progress import checkpoint
 
 # So many Gauss-Legendre nodes sum 12 widths of a Gaussian, or 65 e-folds of an exponential, to 2e-11.
@@ -35,20 +33,6 @@ _SPREAD = np.c_[[-14, -8, -4, 0, 4, 8, 14]]  # edges that suit a Gaussian, in it
 _GRADING = np.c_[[0, 0, 1 / 16, 1 / 4, 1]]
 _MOST_LANDMARKS = 200  # more than these are thinned, evenly
 _BATCH, _MOST_CELLS = 192, 40_000  # what fits in cache, and in 100 MB
-_INTERPOLANT_COST = 10_000  # it takes 1,500 to 10,000 values of a kernel, in several rounds
-
-
-class Factor(NamedTuple):
-    """What the methods need to know of a 1-D prior."""
-
-    source: Source
-    landmarks: Array
-    """Sorted, with every kink and atom. Beyond them the density only falls."""
-    tail_order: float
-    """Moments below this order exist."""
-    is_log_concave: bool
-    moments: Callable[[], tuple[float, float]]
-    """Mean and variance, on demand."""
 
 
 class _Given(NamedTuple):
@@ -68,7 +52,7 @@ class HubbardStratonovich:
         correlation = float(np.clip(gain[:, 0] @ gain[:, 1] / scales.prod(), -1, 1))
         self._gains = gains = scales * np.sqrt(1 + abs(correlation))  # the roots of D
         self._v = scales * np.sqrt(abs(correlation)) * np.array([1, -np.sign(correlation)])
-        self._kernels = list(map(_own_kernel, factors, gains))
+        self._kernels = list(map(Factor.kernel, factors, gains))
         # Narrow features of f lie where a factor's own observation passes one of its landmarks.
         self._marks = [_thinned(factors[k].landmarks * gains[k] ** 2 / self._v[k]) for k in (0, 1)]
         self._widest_gap = max(np.ptp(self._marks[k]) * (not factors[k].is_log_concave) for k in (0, 1))
@@ -197,11 +181,6 @@ def _allowed_miss(logs: Array, best: Array, half_width: Array, rounding: Array) 
     """
     faintness, size = np.clip(best - logs.max(axis=0) - 3 * np.log(half_width), 0, 20), np.abs(logs[0])
     return floats(1e-7 * np.exp(faintness / 2) + 1e-13 * size + 10 * rounding * (rounding + np.sqrt(size)))
-
-
-def _own_kernel(factor: Factor, gain: float) -> Kernel:
-    kernel = factor.source.observed(np.array([[gain]]))
-    return once_worth_it(lambda: interpolant(kernel, gain * factor.landmarks), _INTERPOLANT_COST, kernel)
 
 
 def _snapped(edges: Array) -> Array:

@@ -11,9 +11,13 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.errors import InputError
 from priorscope.kernels.closed_form.gaussians import GaussianSet
+from priorscope.kernels.closed_form.pieces import Pieces
 from priorscope.kernels.moments import Kernel, Moments, Source
 from priorscope.kernels.products.conditioned import conditioned
-from priorscope.kernels.products.hubbard_stratonovich import Factor, HubbardStratonovich
+from priorscope.kernels.products.factor import Factor
+from priorscope.kernels.products.fallback import falling_back
+from priorscope.kernels.products.hubbard_stratonovich import HubbardStratonovich
+from priorscope.kernels.products.one_piece import within_one_piece
 from priorscope.kernels.products.split_noise import by_lattices
 from priorscope.kernels.products.uncoupled import Uncoupled, separate_gains
 from priorscope.matrices import sandwich
@@ -39,10 +43,20 @@ class Pair(NamedTuple):
             return Uncoupled(self.factors).observed(gain)
         first, second = (each.source for each in self.factors)
         if _is_few_gaussians(second):
-            return conditioned(first, second, gain)
+            return conditioned(self.factors[0], second, gain)
         if _is_few_gaussians(first):
-            return _mapped(conditioned(second, first, gain[:, ::-1]), np.eye(2)[::-1])
-        return by_lattices(self.factors, gain, HubbardStratonovich(self.factors, gain))
+            return _swapped(conditioned(self.factors[1], first, gain[:, ::-1]))
+        kernel = by_lattices(self.factors, gain, HubbardStratonovich(self.factors, gain))
+        if len(gain) == 2 and all(each.is_log_concave for each in self.factors):
+            if _is_straight(first):
+                kernel = falling_back(_swapped(within_one_piece(second, first, gain[:, ::-1])), kernel)
+            if _is_straight(second):
+                kernel = falling_back(within_one_piece(first, second, gain), kernel)
+        return kernel
+
+
+def _is_straight(source: Source) -> TypeGuard[Pieces]:
+    return isinstance(source, Pieces) and not source.curvature.any()
 
 
 def _is_few_gaussians(source: Source) -> TypeGuard[GaussianSet]:
@@ -61,6 +75,14 @@ def _require_moments(factors: tuple[Factor, Factor], gains: Array) -> None:
         raise InputError(
             f"A does not see {what}, whose tails are so heavy that the posterior {moment} does not exist"
         )
+
+
+def _swapped(inner: Kernel) -> Kernel:
+    def kernel(u: Array) -> Moments:
+        penalty, mean, cov = inner(u)
+        return Moments(penalty, mean[::-1], cov[::-1, ::-1])
+
+    return kernel
 
 
 def _mapped(inner: Kernel, matrix: Array) -> Kernel:

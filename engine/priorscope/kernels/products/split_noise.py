@@ -19,8 +19,8 @@ from priorscope.arrays import Array
 from priorscope.kernels.moments import Kernel, Moments
 from priorscope.kernels.node_grid import Nodes
 from priorscope.kernels.products.diagonal_sum import DiagonalSum
+from priorscope.kernels.products.factor import Factor
 from priorscope.kernels.products.fallback import falling_back, once_worth_it
-from priorscope.kernels.products.hubbard_stratonovich import Factor
 from priorscope.kernels.products.windowed_sum import WindowedSum
 
 _STEP = 0.88 / np.sqrt(2)  # h = 0.88, for an error of 2e-11

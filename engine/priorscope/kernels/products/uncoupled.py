@@ -8,7 +8,7 @@ import numpy as np
 from priorscope.arrays import Array
 from priorscope.errors import InputError
 from priorscope.kernels.moments import Kernel, Moments
-from priorscope.kernels.products.hubbard_stratonovich import Factor
+from priorscope.kernels.products.factor import Factor
 
 _UNCOUPLED = 1e-13  # the cosine between columns that rounding leaves of a right angle
 

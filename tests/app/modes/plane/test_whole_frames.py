@@ -73,6 +73,14 @@ def test_and_so_is_a_distance(name, h):
     check_phi(measured_once(bundled(name), 0.5).with_view(h=h))
 
 
+@pytest.mark.parametrize("factor", [ps.StudentT(df=2, scale=0.02), ps.Horseshoe(scale=0.1)], ids=repr)
+def test_a_narrow_peak_does_not_slip_through_weak_tilted_noise(factor):
+    scene = bundled("laplace-pair").with_ranges(dict.fromkeys(("z1", "z2", "y1", "y2"), (-3, 4)))
+    prior = ps.Product(factors=[factor, ps.Laplace(scale=1)])
+    live, rest = check_phi(scene.with_problem(prior=prior, noise_cov=((0.003, 0.002), (0.002, 0.003))))
+    assert live.evidence.log_evidence == pytest.approx(rest.evidence.log_evidence, abs=0.03)
+
+
 def test_a_line_of_mass_does_not_slip_through_weak_noise():
     noise = ((0.003, 0.0016), (0.0016, 0.003))
     check_phi(bundled("sparse-pair").with_problem(A=((1.65, -0.56), (0.51, 0.36)), noise_cov=noise))
