@@ -15,6 +15,7 @@ STUDENT = ps.StudentT(df=3, scale=0.6)
 def scenes():
     yield "Three clusters, for comparison", bundled("three-clusters")
     laplace = bundled("laplace-pair").with_view(probe=None)
+    yield "Laplace pair, tilted noise of 0.5", laplace.with_problem(noise_cov=as_matrix(0.5**2 * TILTED))
     weak = as_matrix(0.05**2 * TILTED)
     yield "Laplace pair, tilted noise of 0.05", laplace.with_problem(noise_cov=weak)
     yield "Student t and binary, tilted noise of 0.05", bundled("any-pair").with_problem(noise_cov=weak)
@@ -26,10 +27,14 @@ def scenes():
     yield "Spiral, zoomed out", bundled("spiral").with_ranges(far)
     yield "Laplace pair, rows of A 1.5° apart", laplace.with_problem(A=((1.0, 0.95), (1.0, 1.0)))
     yield "Laplace pair, 10⁶ in A", laplace.with_problem(A=((1.0, 1e6), (0.0, 1.0)))
+    heavy = laplace.with_problem(prior=ps.Product(factors=[STUDENT, STUDENT]))
+    yield "Student t pair, rows of A 1.5° apart", heavy.with_problem(A=((1.0, 0.95), (1.0, 1.0)))
     square = bundled("square").with_view(probe=None)
     yield "Square, one measurement, the convex h", square.with_problem(A=ONE_ROW, noise_cov=((0.25,),))
     once = laplace.with_problem(A=ONE_ROW, noise_cov=((0.01,),))
     yield "Laplace pair, one measurement, noise 0.1", once
+    sparse = ps.Product(factors=[ps.BernoulliLaplace(share=0.3, scale=1.5)] * 2)
+    yield "Bernoulli-Laplace pair, one measurement, noise 0.1", once.with_problem(prior=sparse)
     for name, other in (("Laplace", ps.Laplace(scale=1)), ("Student t", STUDENT)):
         prior = ps.Product(factors=[STUDENT, other])
         yield f"Student t and {name}, one measurement", once.with_problem(prior=prior, noise_cov=((0.25,),))

@@ -153,7 +153,7 @@ class Maps:
         value = level + dots(slope, tau) / 2
         psi = mean + np.einsum("ijn,jn->in", cov, sweep.to_w.T @ tau) / 2
         misfit = u - self._problem.gain @ psi
-        log_evidence = value - dots(u, u) / 2 - chart.log_normaliser
+        log_evidence = value - chart.log_normaliser
         phi = -log_evidence - dots(misfit, misfit) / 2
         whole = Forward(log_evidence, phi, psi + chart.origin, cov, np.expm1(logs))
         if (unsure := stencil.is_beyond | (doubt + _ROUNDING * np.abs(value) > most_doubt)).any():
@@ -163,10 +163,10 @@ class Maps:
 
     @cached_property
     def _forward_table(self) -> tuple[Array, ...]:
-        sweep, (across, up, value, slope, _) = self._sweep, self._sweep.jet
+        sweep, (across, up, value, slope, _) = self._sweep, self._sweep.evidence
         mean, cov = map(sweep.shaped, sweep.moments[1:])
         mean = half_tangents(across, up, mean, np.tensordot(sweep.to_w, cov, 1))
-        doubt = around_nodes(*sweep.jet.roughness()) + self._blindness
+        doubt = around_nodes(*sweep.roughness()) + self._blindness
         # In τ, this is nearly straight across the edge of a failure.
         logs = np.log1p(np.maximum(self._bends[:2], -0.999))
         return half_tangents(across, up, value, slope), doubt, slope, mean, logs, cov

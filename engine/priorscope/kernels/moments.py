@@ -57,6 +57,17 @@ class GridKernel(ABC):
         """At every pair of these rising coordinates, `across` running fastest."""
 
 
+class TurningKernel(ABC):
+    """A kernel in the plane that is much faster on lattices along the direction that is hardly seen."""
+
+    @abstractmethod
+    def __call__(self, u: Array) -> Moments: ...
+
+    @abstractmethod
+    def near(self, to_u: Array) -> GridKernel:
+        """For lattices in about this basis, whose second axis is that direction."""
+
+
 class MeanKernel(ABC):
     """A kernel that is much faster when only the mean is wanted."""
 
@@ -156,9 +167,10 @@ class Sum(NamedTuple):
         kernels = [term.observed(gain) for term in self.terms]
         whole = _Blend(self.log_weights, kernels, gain)
         leader = next((each for each in kernels if isinstance(each, GridKernel)), None)
-        if leader is None:
-            return whole
-        return _GridBlend(whole, leader)
+        if leader:
+            return _GridBlend(whole, leader)
+        turning = next((each for each in kernels if isinstance(each, TurningKernel)), None)
+        return _TurningBlend(whole, turning) if turning else whole
 
 
 class _Blend:
@@ -171,6 +183,21 @@ class _Blend:
     def of(self, u: Array, parts: list[Moments]) -> Moments:
         penalties, means, covs = map(np.array, zip(*parts, strict=True))
         return blend(u, self._gain, penalties - self._log_weights[:, None], means, covs)
+
+    def swapping(self, old: Kernel, new: Kernel) -> "_Blend":
+        return _Blend(self._log_weights, [new if each is old else each for each in self.kernels], self._gain)
+
+
+class _TurningBlend(TurningKernel):
+    def __init__(self, whole: _Blend, leader: TurningKernel) -> None:
+        self._whole, self._leader = whole, leader
+
+    def __call__(self, u: Array) -> Moments:
+        return self._whole(u)
+
+    def near(self, to_u: Array) -> GridKernel:
+        leader = self._leader.near(to_u)
+        return _GridBlend(self._whole.swapping(self._leader, leader), leader)
 
 
 class _GridBlend(GridKernel):

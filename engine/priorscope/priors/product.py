@@ -15,6 +15,7 @@ from priorscope.kernels.products.pair import Pair
 from priorscope.kernels.products.uncoupled import Uncoupled
 from priorscope.matrices import rotation
 from priorscope.numeric.horizon import Horizon
+from priorscope.priors.atoms import Atoms
 from priorscope.priors.base import Prior, PriorLike, Priors
 from priorscope.priors.from_scipy import as_prior
 from priorscope.priors.outline import LineMass, Outline
@@ -163,8 +164,22 @@ class Product(Prior):
 
 def _factor(prior: Prior) -> Factor:
     profile = Profile.of(prior)
+
+    def parts() -> list[tuple[float, Factor]]:
+        found = [(weight, _factor(part)) for weight, part in profile.densities]
+        if mass := float(profile.masses.sum()):
+            found.append((mass, _factor(Atoms(points=profile.spikes, weights=profile.masses))))
+        return found
+
     return Factor(
-        prior.source(), profile.landmarks, profile.tail_order, profile.is_log_concave, lambda: profile.moments
+        prior.source(),
+        profile.landmarks,
+        profile.support,
+        profile.tail_order,
+        profile.is_log_concave,
+        profile.has_one_peak,
+        lambda: profile.moments,
+        parts,
     )
 
 

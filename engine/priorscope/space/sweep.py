@@ -6,12 +6,13 @@ mean of w and its curvature the covariance. Its Legendre transform is the penalt
 Small lattices scout first: they find how far each axis must reach, and where its nodes must crowd.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from priorscope.arrays import Array, Mask, floats, lattice
-from priorscope.kernels.moments import GridKernel, Moments
+from priorscope.kernels.moments import GridKernel, Kernel, Moments, TurningKernel
 from priorscope.matrices import dots, eigenvalues, sandwich
 from priorscope.progress import checkpoint
 from priorscope.space.problem import SpaceProblem
@@ -49,46 +50,61 @@ class Sweep(NamedTuple):
     u: Array
     moments: Moments
     jet: Jet
+    evidence: Jet
+    """K less ½‖u‖². That quadratic changes no interpolation's error, but under weak noise it drowns it."""
     scout: tuple[Array, Array]
     """The axes of a small lattice, from which a like problem can start."""
 
     @classmethod
     def over(cls, problem: SpaceProblem, views: Views, earlier: "Sweep | None") -> "Sweep":
-        to_u = _basis(problem, np.ptp(views.z, axis=1))
-        sweep = cls.on(problem, to_u, *_first_axes(problem, views, to_u, earlier))
+        kernel, to_u = _basis(problem, np.ptp(views.z, axis=1))
+        on = partial(cls._on, problem.gain, kernel, to_u)
+        sweep = on(*_first_axes(problem, views, to_u, earlier))
         for _ in range(_MOST_SCOUTS):
             needs = _needs(problem, sweep, views)
             if all(each.is_met for each in needs):
                 return sweep
             if all(each.is_settled for each in needs):
                 break
-            sweep = cls.on(problem, to_u, *(each.next_scout() for each in needs))
+            sweep = on(*(each.next_scout() for each in needs))
         else:
             needs = _needs(problem, sweep, views)
-        whole = cls.on(problem, to_u, *(each.axis(_LARGEST_SIDE) for each in needs))
+        whole = on(*(each.axis(_LARGEST_SIDE) for each in needs))
         if whole.jet.value.size <= _LARGEST_REUSED:
             return whole
         return whole._replace(scout=(needs[0].axis(_SCOUT_SIDE), needs[1].axis(_SCOUT_SIDE)))
 
     @classmethod
-    def on(cls, problem: SpaceProblem, to_u: Array, across: Array, up: Array) -> "Sweep":
+    def _on(cls, gain: Array, kernel: Kernel, to_u: Array, across: Array, up: Array) -> "Sweep":
         checkpoint()
-        kernel, u, to_w = problem.kernel, to_u @ lattice(across, up), to_u.T @ problem.gain
+        u, to_w = to_u @ lattice(across, up), to_u.T @ gain
         moments = (
             kernel.on_lattice(across, up)
             if isinstance(kernel, GridKernel) and to_u is kernel.to_u
             else kernel(u)
         )
-        seen = problem.gain @ moments.mean
-        value = dots(seen, u - seen / 2) - moments.penalty
-        fields = value, to_w @ moments.mean, sandwich(to_w, moments.cov)
-        jet = Jet(across, up, *(each.reshape(*each.shape[:-1], len(up), -1) for each in fields))
-        return cls(to_u, to_w, u, moments, jet, (across, up))
+        seen = gain @ moments.mean
+        misfit, curvature = u - seen, sandwich(to_w, moments.cov)
+
+        def jet(*fields: Array) -> Jet:
+            return Jet(across, up, *(each.reshape(*each.shape[:-1], len(up), -1) for each in fields))
+
+        whole = jet(dots(seen, u - seen / 2) - moments.penalty, to_w @ moments.mean, curvature)
+        evidence = jet(
+            -dots(misfit, misfit) / 2 - moments.penalty,
+            -to_u.T @ misfit,
+            curvature - (to_u.T @ to_u)[..., None],
+        )
+        return cls(to_u, to_w, u, moments, whole, evidence, (across, up))
 
     @property
     def least(self) -> float:
         """Of the penalty."""
         return float(self.moments.penalty.min())
+
+    def roughness(self) -> tuple[Array, Array]:
+        """From whichever of the two jets rounds less."""
+        return min(self.jet, self.evidence, key=lambda each: np.median(np.abs(each.value))).roughness()
 
     def shaped(self, fields: Array) -> Array:
         return fields.reshape(*fields.shape[:-1], *self.jet.value.shape)
@@ -157,8 +173,8 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
     on_failure_edge = ((slopes.max(axis=0) > _NEARLY_FAILING) & (slopes.min(axis=0) < 1 + 1e-6)).any(axis=0)
     on_failure_edge &= not problem.outline.is_log_concave
     cells = np.array([in_z, in_u, in_z & on_failure_edge, in_u & on_failure_edge])
-    # Very far out, rounding can put a penalty under the least one.
-    heights = sweep.shaped(1 + np.maximum(sweep.moments.penalty - sweep.least, 0))
+    # Very far out, a 1 that was added first would be lost to rounding.
+    heights = sweep.shaped(1 + (sweep.moments.penalty - sweep.least))
 
     def need(k: int, at: Array, rough: Array, strides: Array) -> _Need:
         # Turned, so that the axis at hand runs along the rows.
@@ -185,10 +201,10 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
         pieces /= np.maximum(pieces.sum(axis=1, keepdims=True) / _NODES_A_DEMAND, 1)
         return _Need.of(at, pieces.max(axis=0), np.asarray(turned[:2].any(axis=(0, 1))))
 
-    return list(map(need, (0, 1), (jet.across, jet.up), jet.roughness(), jet.strides()))
+    return list(map(need, (0, 1), (jet.across, jet.up), sweep.roughness(), jet.strides()))
 
 
-def _basis(problem: SpaceProblem, view_size: Array) -> Array:
+def _basis(problem: SpaceProblem, view_size: Array) -> tuple[Kernel, Array]:
     """Where the measurement couples the coordinates, K is a slanted valley, and the lattice follows it."""
     kernel, gain = problem.kernel, problem.gain * view_size
     least, widths = _TURNING
@@ -198,8 +214,10 @@ def _basis(problem: SpaceProblem, view_size: Array) -> Array:
     precision = gain.T @ gain + widths**2 * np.eye(2)
     if precision[0, 1] ** 2 > least**2 * precision[0, 0] * precision[1, 1]:
         left, sizes, _ = np.linalg.svd(gain)
-        return floats(left / sizes)
-    return kernel.to_u if isinstance(kernel, GridKernel) else floats(np.linalg.inv(problem.gain).T)
+        if isinstance(kernel, TurningKernel):
+            return (lines := kernel.near(left / sizes)), lines.to_u
+        return kernel, left / sizes
+    return kernel, kernel.to_u if isinstance(kernel, GridKernel) else floats(np.linalg.inv(problem.gain).T)
 
 
 def _box(points: Array) -> Array:

@@ -7,6 +7,7 @@ import pytest
 from scipy import special, stats
 
 import priorscope as ps
+from priorscope.arrays import lattice
 from priorscope.kernels.products.conditioned import conditioned
 from priorscope.kernels.products.diagonal_sum import DiagonalSum
 from priorscope.kernels.products.hubbard_stratonovich import HubbardStratonovich, log_cell_bounds
@@ -71,20 +72,18 @@ def bayes(points, log_masses, gain, u):
     return logs.max() + np.log(weights.sum()), mean, offsets * weights @ offsets.T / weights.sum()
 
 
+def by_rule(names, gain, u):
+    (first, logs), (second, other_logs) = (FACTORS[each][1] for each in names)
+    points, log_masses = np.reshape(np.meshgrid(first, second), (2, -1)), (logs + other_logs[:, None]).ravel()
+    found = (bayes(points, log_masses, gain, at) for at in u.T)
+    return [np.stack(each, axis=-1) for each in zip(*found, strict=True)]
+
+
 @cache
 def double_integral(names, measurement):
-    gain = GAINS[measurement]
-    (first, logs), (second, other_logs) = (FACTORS[each][1] for each in names)
-    points, log_masses = (
-        np.array(np.meshgrid(first, second)).reshape(2, -1),
-        (logs + other_logs[:, None]).ravel(),
-    )
-    rng = np.random.default_rng(0)
+    gain, rng = GAINS[measurement], np.random.default_rng(0)
     u = gain @ rng.uniform(-5, 5, (2, 24)) + rng.normal(size=(len(gain), 24))
-    return u, [
-        np.stack(each, axis=-1)
-        for each in zip(*(bayes(points, log_masses, gain, at) for at in u.T), strict=True)
-    ]
+    return u, by_rule(names, gain, u)
 
 
 def log_evidence(moments, gain, u):
@@ -143,6 +142,51 @@ def test_the_hubbard_stratonovich_integral_before_and_after_it_interpolates(name
     assert_exact(kernel, names, measurement)
 
 
+@pytest.mark.parametrize("measurement", list(GAINS)[1:])
+def test_one_rule_for_two_bounded_factors(measurement):
+    names = "box", "humps"
+    assert_exact(HubbardStratonovich(pair_of(names).factors, GAINS[measurement]), names, measurement)
+
+
+@pytest.mark.parametrize("names", [*PAIRS[:2], ("laplace", "student")])
+@pytest.mark.parametrize("lean", [1, 4])
+def test_points_on_a_line_share_one_integral(names, lean):
+    gain, tilts = GAINS["nearly parallel"], np.array([-0.06, 0, 0.02, 0.1]) / lean
+    integral, u = HubbardStratonovich(pair_of(names).factors, gain, lean), gain @ [[-3, 1], [0.5, 2]]
+    found, along = integral.on_lines(u, tilts), np.linalg.solve(gain.T, integral.v)
+    u = np.hstack([u + tilt * along[:, None] for tilt in tilts])
+    exact = by_rule(names, gain, u)
+    for mine, true in zip((log_evidence(found, gain, u), *found[1:]), exact, strict=True):
+        assert mine == pytest.approx(true, rel=1e-9, abs=1e-9)
+
+
+@pytest.mark.parametrize("factor", [FACTORS["student"][0], ps.BernoulliLaplace(share=0.3, scale=1)], ids=repr)
+@pytest.mark.parametrize("view", [(1, 1), (1, 30)])
+def test_a_lattice_of_lines_is_the_kernel_however_far_it_is_tilted(factor, view):
+    gain = 20 * GAINS["nearly parallel"]
+    kernel = ps.Product(factors=[FACTORS["laplace"][0], factor], angle=10).pair().observed(gain)
+    lines, across, up = (
+        kernel.near(np.linalg.svd(gain * view)[0]),
+        np.r_[-90, 2, 40],
+        np.sinh(np.r_[-9:9:11j]),
+    )
+    found, exact = lines.on_lattice(across, up), kernel(lines.to_u @ lattice(across, up))
+    for mine, true in zip(found, exact, strict=True):
+        assert mine == pytest.approx(true, rel=1e-8, abs=1e-10)
+
+
+def test_a_mixture_under_weak_noise_is_the_sum_of_its_parts():
+    """Near the origin all four pairs of an atom and a density count."""
+    sparse, gain = ps.BernoulliLaplace(share=0.99, scale=1), 100 * GAINS["sheared"]
+    x, logs = rule(np.arange(-12, 13) / 100, stats.laplace())
+    x, logs = np.append(x, 0), np.append(logs + np.log(0.99), np.log(0.01))
+    u = np.array([[0.5], [-1]])
+    found = ps.Product(factors=[sparse, sparse]).pair().observed(gain)(u)
+    exact = bayes(np.reshape(np.meshgrid(x, x), (2, -1)), (logs + logs[:, None]).ravel(), gain, u[:, 0])
+    for mine, true in zip((log_evidence(found, gain, u), *found[1:]), exact, strict=True):
+        assert mine[..., 0] == pytest.approx(true, rel=1e-9)
+
+
 @pytest.mark.parametrize("names", PAIRS)
 @pytest.mark.parametrize("measurement", ["sheared", "opposed"])
 def test_the_windowed_sum(names, measurement):
@@ -160,8 +204,8 @@ def assert_bounded(lattices, names, measurement):
     """Between them, the lattices must lose something under a claim that says something."""
     u, (exact, _, _) = double_integral(names, measurement)
     telling = 0
-    for lattice in lattices:
-        moments, log_claimed = lattice.truncated(u)
+    for each in lattices:
+        moments, log_claimed = each.truncated(u)
         lost = np.expm1(np.minimum(exact - log_evidence(moments, GAINS[measurement], u), 100))
         assert (lost <= np.exp(np.minimum(log_claimed, 101)) + 1e-9).all()
         telling += ((lost > 1e-9) & (log_claimed < 0)).sum()

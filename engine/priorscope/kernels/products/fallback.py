@@ -8,6 +8,10 @@ from priorscope.arrays import Array
 from priorscope.kernels.moments import Kernel, Moments
 
 
+def unanswered(u: Array) -> Moments:
+    return Moments(np.full(u.shape[1], np.nan), np.zeros((2, u.shape[1])), np.zeros((2, 2, u.shape[1])))
+
+
 def falling_back(fast: Kernel, slow: Kernel) -> Kernel:
     """`slow` answers wherever `fast` gives a penalty of NaN."""
 

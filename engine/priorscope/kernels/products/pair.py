@@ -12,17 +12,20 @@ from priorscope.arrays import Array
 from priorscope.errors import InputError
 from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.kernels.closed_form.pieces import Pieces
-from priorscope.kernels.moments import Kernel, Moments, Source
+from priorscope.kernels.moments import Kernel, Moments, Source, Sum
 from priorscope.kernels.products.conditioned import conditioned
 from priorscope.kernels.products.factor import Factor
-from priorscope.kernels.products.fallback import falling_back
+from priorscope.kernels.products.fallback import falling_back, unanswered
 from priorscope.kernels.products.hubbard_stratonovich import HubbardStratonovich
+from priorscope.kernels.products.lines import Confounded
 from priorscope.kernels.products.one_piece import within_one_piece
 from priorscope.kernels.products.split_noise import by_lattices
 from priorscope.kernels.products.uncoupled import Uncoupled, separate_gains
 from priorscope.matrices import sandwich
 
 _MOST_CONDITIONED = 12  # each costs a 1-D posterior an observation, and a lattice about a dozen
+_WIDTHS_A_PART = 50  # a mixture is taken apart once the pair spans this many noise widths, times its parts²
+_CONFOUNDED = 0.95  # the cosine between the gain's columns, past which windows are wide and slow
 
 
 class Pair(NamedTuple):
@@ -30,29 +33,53 @@ class Pair(NamedTuple):
     turn: Array
 
     def observed(self, gain: Array) -> Kernel:
-        inner = self._unturned(gain @ self.turn)
-        return inner if np.array_equal(self.turn, np.eye(2)) else _mapped(inner, self.turn)
-
-    def _unturned(self, gain: Array) -> Kernel:
+        given, gain = gain, gain @ self.turn
         gains = np.linalg.norm(gain, axis=0)
         if len(gain) == 1:
             gain = np.where(gains > 1e-14 * gains.max(), gain, 0)
             gains = np.abs(gain[0])
             _require_moments(self.factors, gains)
-        if separate_gains(gain) is not None:
-            return Uncoupled(self.factors).observed(gain)
-        first, second = (each.source for each in self.factors)
-        if _is_few_gaussians(second):
-            return conditioned(self.factors[0], second, gain)
-        if _is_few_gaussians(first):
-            return _swapped(conditioned(self.factors[1], first, gain[:, ::-1]))
-        kernel = by_lattices(self.factors, gain, HubbardStratonovich(self.factors, gain))
+        if closed := self._in_closed_form(gain):
+            return _turned(closed, self.turn)
+        if terms := self._in_parts(gains):
+            return terms.observed(given)
+        integral = HubbardStratonovich(self.factors, gain)
+        quick, slow = self._within_one_piece(gain), by_lattices(self.factors, gain, integral)
+        kernel = _turned(falling_back(quick, slow), self.turn)
+        if len(gain) == 2 and abs(gain[:, 0] @ gain[:, 1]) > _CONFOUNDED * gains.prod():
+            return Confounded(kernel, quick, integral, self.turn)
+        return kernel
+
+    def _in_parts(self, gains: Array) -> Sum | None:
+        """Under weak noise a mixture must be searched from end to end, while its parts have quick methods."""
+        width = max(np.ptp(each.landmarks) * gain for each, gain in zip(self.factors, gains, strict=True))
+        most = np.sqrt(width / _WIDTHS_A_PART)
+        for k, factor in enumerate(self.factors):
+            if most > 2 and not factor.has_one_peak and 1 < len(parts := factor.parts()) < most:
+                pairs = [(self.factors[0], part) if k else (part, self.factors[1]) for _, part in parts]
+                return Sum(np.log([weight for weight, _ in parts]), [Pair(each, self.turn) for each in pairs])
+        return None
+
+    def _within_one_piece(self, gain: Array) -> Kernel:
+        kernel: Kernel = unanswered
         if len(gain) == 2 and all(each.is_log_concave for each in self.factors):
+            first, second = (each.source for each in self.factors)
             if _is_straight(first):
-                kernel = falling_back(_swapped(within_one_piece(second, first, gain[:, ::-1])), kernel)
+                kernel = _swapped(within_one_piece(second, first, gain[:, ::-1]))
             if _is_straight(second):
                 kernel = falling_back(within_one_piece(first, second, gain), kernel)
         return kernel
+
+    def _in_closed_form(self, gain: Array) -> Kernel | None:
+        """From the factors' own kernels, with nothing left out."""
+        if separate_gains(gain) is not None:
+            return Uncoupled(self.factors).observed(gain)
+        first, second = self.factors
+        if _is_few_gaussians(second.source):
+            return conditioned(first, second.source, gain)
+        if _is_few_gaussians(first.source):
+            return _swapped(conditioned(second, first.source, gain[:, ::-1]))
+        return None
 
 
 def _is_straight(source: Source) -> TypeGuard[Pieces]:
@@ -85,9 +112,9 @@ def _swapped(inner: Kernel) -> Kernel:
     return kernel
 
 
-def _mapped(inner: Kernel, matrix: Array) -> Kernel:
+def _turned(inner: Kernel, matrix: Array) -> Kernel:
     def kernel(u: Array) -> Moments:
         penalty, mean, cov = inner(u)
         return Moments(penalty, matrix @ mean, sandwich(matrix, cov))
 
-    return kernel
+    return inner if np.array_equal(matrix, np.eye(2)) else kernel
