@@ -25,6 +25,7 @@ _MOST_PIECES, _NODES_A_DEMAND = 60, 100
 _WIDEST_STEP = 2.0  # in posterior standard deviations; a spike of the prior can hide in a wider one
 _HIGHEST_LEVEL = 6.0  # log p_Y is held to the tolerance of a φ this high
 _OUTWARD = np.array([0.1, 0.3, 0.8, 2, 5, 15])  # in lengths of the axis so far
+_VAST = 3.0  # views
 _UNEVEN = 3.0  # scouting goes on while one interval needs this many times the mean number of pieces
 _FAILURE_CELLS = 48  # across a view, where the edge of a failure passes
 # The small lattice of an earlier problem is tried first, if their bases differ by less than this share.
@@ -159,11 +160,13 @@ def _first_axes(problem: SpaceProblem, views: Views, to_u: Array, earlier: Sweep
 def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
     """Cells are counted with a rim of flat ones around them. If the rim is wanted, the axis falls short."""
     jet, w_view = sweep.jet, _box(sweep.to_w @ views.z)
-    corners = _corners(jet.slope)
-    in_z = ((w_view[0] <= corners.max(axis=0).T) & (w_view[1] >= corners.min(axis=0).T)).all(axis=2).T
+    means = _corners(sweep.shaped(sweep.moments.mean))
+    in_z = _overlaps(_corners(jet.slope), w_view) & _overlaps(means, _box(views.z))
     if len(problem.hull.facets):
-        middles = _corners(sweep.shaped(sweep.moments.mean)).mean(axis=0)
-        in_z &= problem.hull.depth(middles.reshape(2, -1)).reshape(in_z.shape) > views.inset / 4
+        middles = means.mean(axis=0).reshape(2, -1)
+        in_z &= problem.hull.depth(middles).reshape(in_z.shape) > views.inset / 4
+    # The box of a vast cell can hold the view while the cell passes it by. It is refined, not extended.
+    is_vast = (np.ptp(means, axis=0).T > _VAST * np.ptp(views.z, axis=1)).T.any(axis=0)
     in_u, tau_size = np.zeros_like(in_z), np.ones(2)
     if views.u is not None:
         tau_view = _box(np.linalg.inv(sweep.to_u) @ views.u)
@@ -199,7 +202,9 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
         pieces = np.minimum(np.max(demands, axis=1), _MOST_PIECES)
         # A crease would take all the nodes there are, and leave the other demands none.
         pieces /= np.maximum(pieces.sum(axis=1, keepdims=True) / _NODES_A_DEMAND, 1)
-        return _Need.of(at, pieces.max(axis=0), np.asarray(turned[:2].any(axis=(0, 1))))
+        wanted = turned[:2].copy()
+        wanted[0][:, [0, -1]] &= ~(is_vast.T if k else is_vast)[:, [0, -1]]
+        return _Need.of(at, pieces.max(axis=0), np.asarray(wanted.any(axis=(0, 1))))
 
     return list(map(need, (0, 1), (jet.across, jet.up), sweep.roughness(), jet.strides()))
 
@@ -222,6 +227,11 @@ def _basis(problem: SpaceProblem, view_size: Array) -> tuple[Kernel, Array]:
 
 def _box(points: Array) -> Array:
     return np.array([points.min(axis=1), points.max(axis=1)])
+
+
+def _overlaps(corners: Array, box: Array) -> Mask:
+    low, high = box[..., None, None]
+    return np.asarray(((low <= corners.max(axis=0)) & (high >= corners.min(axis=0))).all(axis=0))
 
 
 def _meets(at: Array, span: Array) -> Mask:

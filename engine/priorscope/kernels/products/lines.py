@@ -16,6 +16,7 @@ from priorscope.kernels.products.hubbard_stratonovich import HubbardStratonovich
 from priorscope.matrices import sandwich
 
 _NEARLY_EVEN = 3.0  # a ratio between the two parts of v, up to which that of single points will do
+_STEEPEST = 60.0  # a wall holds z still while a tilt moves ξ on, so steeper ones share no cells
 _WORTH_A_LINE = 3  # single points
 
 
@@ -55,13 +56,15 @@ class _Lines(GridKernel):
 
     def on_lattice(self, across: Array, up: Array) -> Moments:
         pair = self._pair
-        u, middle = self._to_u @ lattice(across, up), len(up) // 2
+        u, middle = self._to_u @ lattice(across, up), np.abs(up).argmin()
+        tilts = self._tilt * (up - up[middle])
+        rows = np.abs(tilts) < _STEEPEST
         found = pair.quick(u)
-        is_open = np.isnan(found.penalty).reshape(len(up), -1)
+        is_open = np.isnan(found.penalty).reshape(len(up), -1) & rows[:, None]
         if (lines := is_open.sum(axis=0) > _WORTH_A_LINE).any():
             starts = u.reshape(2, len(up), -1)[:, middle, lines]
-            shared = pair.integral.on_lines(starts, self._tilt * (up - up[middle]))
-            wanted = is_open[:, lines].ravel()
+            shared = pair.integral.on_lines(starts, tilts[rows])
+            wanted = is_open[rows][:, lines].ravel()
             found.overwrite((is_open & lines).ravel(), Moments(*(each[..., wanted] for each in shared)))
         moments = Moments(found.penalty, pair.turn @ found.mean, sandwich(pair.turn, found.cov))
         return falling_back(lambda _: moments, pair)(u)

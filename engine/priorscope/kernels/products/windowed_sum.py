@@ -102,8 +102,12 @@ class WindowedSum:
         origin = np.array([across.at[centres[0]], up.at[centres[1]]])
         tilts = theta - self._precision @ origin
 
-        sums, log_scale = np.empty((7, theta.shape[1])), np.empty(theta.shape[1])
-        for chunk in chunks(theta.shape[1], _CHUNK_ELEMENTS // len(across.offsets)):
+        # Where there is no bound, the sum would be wasted.
+        log_bound = self._truncation_bound(centres, origin, tilts)
+        bounded = np.flatnonzero(log_bound < np.inf)
+        sums, log_scale = np.ones((7, theta.shape[1])), np.zeros(theta.shape[1])
+        for part in chunks(len(bounded), _CHUNK_ELEMENTS // len(across.offsets)):
+            chunk = bounded[part]
             tops, (along, above) = zip(
                 *map(_Axis.terms, self._axes, centres[:, chunk], tilts[:, chunk]), strict=True
             )
@@ -113,7 +117,7 @@ class WindowedSum:
         tilted = Tilted.of(log_scale, sums)
         tilted.mean[:] += np.array([across.means[centres[0]], up.means[centres[1]]]) - origin
         log_floors = log_scale + _LOG_FLOOR + np.log(self._likelihood.size)
-        log_lost = np.maximum(self._truncation_bound(centres, origin, tilts), log_floors)
+        log_lost = np.maximum(log_bound, log_floors)
         return LocalSum(origin, tilted, log_lost - tilted.log_total)
 
     def _truncation_bound(self, centres: Indices, origin: Array, tilts: Array) -> Array:
