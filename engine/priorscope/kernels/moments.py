@@ -64,8 +64,8 @@ class TurningKernel(ABC):
     def __call__(self, u: Array) -> Moments: ...
 
     @abstractmethod
-    def near(self, to_u: Array) -> GridKernel:
-        """For lattices in about this basis, whose second axis is that direction."""
+    def near(self, to_u: Array) -> Kernel:
+        """For lattices near this basis, whose second axis is that direction: a grid kernel, or itself."""
 
 
 class MeanKernel(ABC):
@@ -195,8 +195,9 @@ class _TurningBlend(TurningKernel):
     def __call__(self, u: Array) -> Moments:
         return self._whole(u)
 
-    def near(self, to_u: Array) -> GridKernel:
-        leader = self._leader.near(to_u)
+    def near(self, to_u: Array) -> Kernel:
+        if not isinstance(leader := self._leader.near(to_u), GridKernel):
+            return self
         return _GridBlend(self._whole.swapping(self._leader, leader), leader)
 
 

@@ -25,6 +25,7 @@ _MOST_PIECES, _NODES_A_DEMAND = 60, 100
 _WIDEST_STEP = 2.0  # in posterior standard deviations; a spike of the prior can hide in a wider one
 _HIGHEST_LEVEL = 6.0  # log p_Y is held to the tolerance of a φ this high
 _OUTWARD = np.array([0.1, 0.3, 0.8, 2, 5, 15])  # in lengths of the axis so far
+_ASKEW = 0.3  # the least sine between the two axes in the view
 _VAST = 3.0  # views
 _UNEVEN = 3.0  # scouting goes on while one interval needs this many times the mean number of pieces
 _FAILURE_CELLS = 48  # across a view, where the edge of a failure passes
@@ -33,7 +34,7 @@ _LARGEST_REUSED, _ALIKE = 45**2, 0.3
 _NEARLY_FAILING = 0.7  # a slope of ψ that can pass 1 between two nodes
 # The correlation past which the lattice turns to the axes of the noise, and the prior's widths in a view.
 # Turning costs a second grid, and polishing beside walls. It pays sooner where each node is costly.
-_TURNING, _TURNING_OF_PAIRS, _TURNING_OF_WALLED_PAIRS = (0.9, 5.0), (0.3, 5.0), (0.3, 20.0)
+_TURNING, _TURNING_OF_PAIRS, _TURNING_OF_CORNERED_PAIRS = (0.9, 5.0), (0.3, 5.0), (0.3, 20.0)
 
 
 class Views(NamedTuple):
@@ -166,7 +167,7 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
         middles = means.mean(axis=0).reshape(2, -1)
         in_z &= problem.hull.depth(middles).reshape(in_z.shape) > views.inset / 4
     # The box of a vast cell can hold the view while the cell passes it by. It is refined, not extended.
-    is_vast = (np.ptp(means, axis=0).T > _VAST * np.ptp(views.z, axis=1)).T.any(axis=0)
+    is_vast = (_VAST * np.ptp(views.z, axis=1) < np.ptp(means, axis=0).T).T.any(axis=0)
     in_u, tau_size = np.zeros_like(in_z), np.ones(2)
     if views.u is not None:
         tau_view = _box(np.linalg.inv(sweep.to_u) @ views.u)
@@ -213,16 +214,31 @@ def _basis(problem: SpaceProblem, view_size: Array) -> tuple[Kernel, Array]:
     """Where the measurement couples the coordinates, K is a slanted valley, and the lattice follows it."""
     kernel, gain = problem.kernel, problem.gain * view_size
     least, widths = _TURNING
-    if problem.pairs and not isinstance(kernel, GridKernel):
-        least, widths = _TURNING_OF_WALLED_PAIRS if len(problem.hull.facets) else _TURNING_OF_PAIRS
+    is_pair, normal = problem.pairs and not isinstance(kernel, GridKernel), _sole_normal(problem)
+    if is_pair:
+        has_corners = len(problem.hull.facets) and normal is None
+        least, widths = _TURNING_OF_CORNERED_PAIRS if has_corners else _TURNING_OF_PAIRS
     # The prior bounds the posterior where the measurement does not.
     precision = gain.T @ gain + widths**2 * np.eye(2)
     if precision[0, 1] ** 2 > least**2 * precision[0, 0] * precision[1, 1]:
         left, sizes, _ = np.linalg.svd(gain)
-        if isinstance(kernel, TurningKernel):
-            return (lines := kernel.near(left / sizes)), lines.to_u
-        return kernel, left / sizes
+        to_u = left / sizes
+        if is_pair and normal is not None:
+            # A mean nears a wall as the tilt along its normal grows without end. An axis then follows that.
+            along = np.linalg.solve(gain.T, normal * view_size / np.linalg.norm(normal * view_size))
+            if abs(along @ left[:, 1]) * sizes[1] > _ASKEW:
+                across = np.array([along[1], -along[0]])
+                to_u = np.column_stack([across / np.linalg.norm(across @ gain), along])
+        if isinstance(kernel, TurningKernel) and isinstance(lines := kernel.near(to_u), GridKernel):
+            return lines, lines.to_u
+        return kernel, to_u
     return kernel, kernel.to_u if isinstance(kernel, GridKernel) else floats(np.linalg.inv(problem.gain).T)
+
+
+def _sole_normal(problem: SpaceProblem) -> Array | None:
+    """Of the walls, if there are any and all are parallel."""
+    normals = problem.hull.half_spaces()[:, :-1]
+    return normals[0] if len(normals) and np.linalg.matrix_rank(normals, rtol=1e-6) == 1 else None
 
 
 def _box(points: Array) -> Array:

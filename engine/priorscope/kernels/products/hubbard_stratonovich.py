@@ -31,13 +31,15 @@ _ORDER, _RESOLVED_WIDTH, _RESOLVED_FALL = 24, 12.0, 65.0
 _ROOTS, _WEIGHTS = legendre.leggauss(_ORDER)
 _TO_ENDS = legendre.legvander([-1, 1], _ORDER - 1) @ np.linalg.inv(legendre.legvander(_ROOTS, _ORDER - 1))
 _DEPTH = 28.0  # a cell below exp(−28) = 7e-13 of the peak is dropped
+_DEPTH_OF_ENDS = 60.0  # leaves room for the width of what lies beyond, and its square
 # A tail that leaves the variance finite falls as ξ⁻³ or faster: for a Cauchy pair, 1e-12 of it lies further.
-_LADDER = 8.0 ** np.arange(14)
+_LADDER = floats(8.0 ** np.arange(14))
 _SPREAD = np.c_[[-14, -8, -4, 0, 4, 8, 14]]  # edges that suit a Gaussian, in its widths
 _QUARTERS, _GRADING = np.c_[0:1.1:0.25], np.c_[[0, 1 / 216, 1 / 36, 1 / 6, 1]]
 _INWARD = np.c_[[1, -1]]
 _MOST_LANDMARKS = 200  # more than these are thinned, evenly
 _BATCH, _MOST_CELLS = 192, 40_000  # what fits in cache, and in 100 MB
+_TILTS_A_CELL = 30  # take as much room as its nodes
 # The trapezoid rule's error is 2·exp(−2π²/step²) = 2e-11, and 1e-13 of a unit Gaussian lies past each margin.
 _STEP, _MARGINS, _MOST_STEPS = 0.88, np.array([-7.4, 7.4]), 120
 _REMOTE = 2000.0  # noise widths from a line's anchor, whose square costs the variance 1e-9
@@ -81,7 +83,10 @@ class HubbardStratonovich:
         is_singular = 1 - abs(correlation) < 1e-6
         pull = (shares - correlation * shares[::-1]) / (np.inf if is_singular else 1 - correlation**2)
         self._to_centre, self._spread = pull / scales, np.sqrt(1 + pull @ shares) * _SPREAD
-        self._ladder = _LADDER if is_singular else _LADDER[:4]
+        self._ladders = [_LADDER if is_singular else _LADDER[:4]]
+        if all(each.is_log_concave or np.isfinite(each.support).all() for each in factors):
+            # No such tail comes back, and the far rungs are slow to read in a light one.
+            self._ladders.insert(0, _LADDER[:2])
         self._reach = np.sort(self.v[:, None] * [each.support for each in factors]).sum(axis=0) + _MARGINS
 
     def __call__(self, u: Array) -> Moments:
@@ -136,11 +141,15 @@ class HubbardStratonovich:
 
         Each column of `edges` is a run of cells, and `owner` is the observation that it serves.
         """
-        edges, owner = self._first_edges(self.gain.T @ u), np.arange(u.shape[1])
-        ends = self._given(u, edges)
-        logs = self._log_f(u, ends, np.zeros((2, 1)))
-        anchor = ends.mean[:, logs.argmax(axis=0), owner]
-        peaks = (logs[..., None] + edges[..., None] * tilts).argmax(axis=0)
+        owner = np.arange(u.shape[1])
+        for ladder in self._ladders:
+            edges = self._first_edges(self.gain.T @ u, ladder)
+            ends = self._given(u, edges)
+            logs = self._log_f(u, ends, np.zeros((2, 1)))
+            tilted = logs[..., None] + edges[..., None] * tilts
+            if (tilted[[0, -1]] < tilted.max(axis=0) - _DEPTH_OF_ENDS).all():
+                break
+        anchor, peaks = ends.mean[:, logs.argmax(axis=0), owner], tilted.argmax(axis=0)
         top = edges[peaks, owner[:, None]]
         is_served = ~self._is_remote(ends.mean[:, peaks, owner[:, None]] - anchor[..., None])
         is_served = (tilts == 0) | is_served & (edges[0, :, None] < top) & (top < edges[-1, :, None])
@@ -156,7 +165,7 @@ class HubbardStratonovich:
             bounds = log_cell_bounds(edges[..., None], tilted, slopes, self._widest_gap)
             matters = (bounds >= best[owner] - _DEPTH) & is_served[owner]
             row, column = np.nonzero(matters.any(axis=2))
-            if taken.sum() + len(row) > _MOST_CELLS:
+            if (taken.sum() + len(row)) * max(len(tilts) / _TILTS_A_CELL, 1) > _MOST_CELLS:
                 return None
 
             both = (np.array([row, row + 1]), column)
@@ -189,10 +198,10 @@ class HubbardStratonovich:
             owner, edges = owner[~done], _snapped(low + cuts)[:, ~done]
             ends = self._given(u[:, owner], edges)
 
-    def _first_edges(self, theta: Array) -> Array:
+    def _first_edges(self, theta: Array, ladder: Array) -> Array:
         marks = np.vstack([self._marks[k][:, None] - theta[k] / self.v[k] for k in (0, 1)])
         marks = np.vstack([marks, self._to_centre @ theta + self._spread, np.zeros_like(theta[0])])
-        outward = np.ptp(marks, axis=0) / 2 * self._ladder[:, None]
+        outward = np.ptp(marks, axis=0) / 2 * ladder[:, None]
         edges = np.vstack([marks.min(axis=0) - outward, marks, marks.max(axis=0) + outward])
         edges = _snapped(np.sort(edges, axis=0))
         # Many coincide. Those move to the end, where most are then cut off.

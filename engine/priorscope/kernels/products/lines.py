@@ -16,6 +16,7 @@ from priorscope.kernels.products.hubbard_stratonovich import HubbardStratonovich
 from priorscope.matrices import sandwich
 
 _NEARLY_EVEN = 3.0  # a ratio between the two parts of v, up to which that of single points will do
+_MOST_UNEVEN, _MOST_UNEVEN_IN_A_SEARCH = 1e6, 30.0
 _STEEPEST = 60.0  # a wall holds z still while a tilt moves ξ on, so steeper ones share no cells
 _WORTH_A_LINE = 3  # single points
 
@@ -32,11 +33,16 @@ class Confounded(TurningKernel):
     def __call__(self, u: Array) -> Moments:
         return self.points(u)
 
-    def near(self, to_u: Array) -> GridKernel:
+    def near(self, to_u: Array) -> Kernel:
         integral = self.integral
-        first, second = integral.gain.T @ to_u[:, 1] / integral.v
-        if first * second > 0 and not 1 / _NEARLY_EVEN < first / second < _NEARLY_EVEN:
-            integral = HubbardStratonovich(integral.factors, integral.gain, np.sqrt(first / second))
+        first, second = np.abs(integral.gain.T @ to_u[:, 1] / integral.v)
+        if max(first, second) > _NEARLY_EVEN * min(first, second):
+            # A factor with several peaks is searched from end to end, which a lean makes finer.
+            is_searched = not integral.factors[int(second > first)].has_one_peak
+            if is_searched and max(first, second) > _MOST_UNEVEN_IN_A_SEARCH * min(first, second):
+                return self
+            lean = np.sqrt((first + second / _MOST_UNEVEN) / (second + first / _MOST_UNEVEN))
+            integral = HubbardStratonovich(integral.factors, integral.gain, lean)
         return _Lines(replace(self, integral=integral), to_u)
 
 

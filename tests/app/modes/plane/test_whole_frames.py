@@ -81,6 +81,12 @@ def test_a_narrow_peak_does_not_slip_through_weak_tilted_noise(factor):
     assert live.evidence.log_evidence == pytest.approx(rest.evidence.log_evidence, abs=0.03)
 
 
+@pytest.mark.parametrize("angle", [0, 25])
+def test_a_sweep_may_follow_the_wall_of_one_factor(angle):
+    prior = ps.Product(factors=[ps.Laplace(scale=1), ps.Exponential(scale=1)], angle=angle)
+    check_phi(measured_once(bundled("laplace-pair").with_problem(prior=prior), 0.2))
+
+
 def test_a_line_of_mass_does_not_slip_through_weak_noise():
     noise = ((0.003, 0.0016), (0.0016, 0.003))
     check_phi(bundled("sparse-pair").with_problem(A=((1.65, -0.56), (0.51, 0.36)), noise_cov=noise))
