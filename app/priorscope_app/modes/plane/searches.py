@@ -81,6 +81,8 @@ def least_phi(problem: MatrixProblem) -> float:
 
     across, up = ((each.min(), each.max()) for each in landmarks.T)
     y = chart.A @ np.hstack([landmarks.T, Grid(across, up, 33).points()])
+    # No peak of p_Y is narrower than the noise, so starts much closer than that are as good as one.
+    y = y[:, np.unique(np.rint(4 * chart.whiten @ y), axis=1, return_index=True)[1]]
     # One step of y ← Aψ(y) moves each start onto the nearest mass.
     y = chart.A @ chart.forward(y).psi
     best = np.argsort(-chart.forward(y).log_evidence)[:_STARTS]

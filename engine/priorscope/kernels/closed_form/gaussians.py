@@ -7,26 +7,24 @@ leading component beyond.
 
 import math
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, Indices
+from priorscope.kernels.closed_form.many_atoms import MANY_ATOMS, ManyAtoms
 from priorscope.kernels.moments import (
     LOG_NEGLIGIBLE,
     Kernel,
     MeanKernel,
     Moments,
     blend,
-    chunks,
     exponentiate,
     in_chunks,
 )
 
 _CHUNK_ELEMENTS = 30_000  # tables of this many numbers stay in cache
-_MANY_ATOMS = 256
-_NEGLIGIBLE_ATOM = 60.0  # in nats: 100,000 such atoms hold 1e-21 together
 _REACHES = np.geomspace(1, 1e3, 40)
 _FEWEST_IN_CHUNK, _MOST_IN_CHUNK = 16, 2048
 # Expanded quadratics lose one part in 1e16 of their largest term. Past this size they are not used.
@@ -55,24 +53,12 @@ class GaussianSet(NamedTuple):
         )
 
     def observed(self, gain: Array) -> Kernel:
-        is_long_row = self.means.shape[1] == 1 and len(self.means) > _MANY_ATOMS and not self.factors.any()
-        return partial(_nearby_atoms, self, gain) if is_long_row else _ObservedGaussians(self, gain)
+        def of_some(kept: Indices) -> Kernel:
+            return _ObservedGaussians(GaussianSet(*(field[kept] for field in self)), gain)
 
-
-def _nearby_atoms(atoms: GaussianSet, gain: Array, u: Array) -> Moments:
-    """On the line the posterior moves right with u, so a run of u needs only the atoms between its ends'."""
-    order, places = np.argsort(u[0]), gain.item() * atoms.means[:, 0]
-    moments = Moments.scalar(*np.empty((3, len(order))))
-    for chunk in chunks(len(order), _MANY_ATOMS):
-        ends = u[0, order[chunk][[0, -1]], None]
-        nearest = np.clip(ends, places.min(), places.max())
-        logs = atoms.log_weights + (places - nearest) * (ends - (places + nearest) / 2)
-        # The runner-up always counts, for it alone gives the variance where one atom leads by far.
-        matter = logs >= np.partition(logs, -2, axis=1)[:, -2:-1] - _NEGLIGIBLE_ATOM
-        kept = (places[matter[0]].min() <= places) & (places <= places[matter[1]].max())
-        near = _ObservedGaussians(GaussianSet(*(field[kept] for field in atoms)), gain)
-        moments.overwrite(order[chunk], near(u[:, order[chunk]]))
-    return moments
+        if len(self.means) > MANY_ATOMS and self.means.shape[1] <= 2 and not self.factors.any():
+            return ManyAtoms(self.log_weights, self.means, gain, of_some)
+        return _ObservedGaussians(self, gain)
 
 
 class _ObservedGaussians(MeanKernel):
