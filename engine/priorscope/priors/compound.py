@@ -1,18 +1,35 @@
 """Priors that mix simpler ones, and answer by asking those."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
 
 from priorscope.arrays import Array, Interval, floats
+from priorscope.kernels.moments import LOG_NEGLIGIBLE, chunks
 from priorscope.numeric.horizon import Horizon
 from priorscope.priors.base import Prior
 from priorscope.priors.outline import LineMass, Outline
 
+_AT_ONCE = 24  # parts
 
-def mixed_log_pdf(parts: Iterable[tuple[float, Prior]], z: Array) -> Array:
-    return floats(reduce(np.logaddexp, (np.log(weight) + part.log_pdf(z) for weight, part in parts)))
+
+def mixed_log_pdf(parts: Sequence[tuple[float, Prior]], z: Array) -> Array:
+    def logs(some: slice) -> list[Array]:
+        return [np.log(weight) + part.log_pdf(z) for weight, part in parts[some]]
+
+    if len(parts) <= _AT_ONCE:
+        return floats(reduce(np.logaddexp, logs(slice(None))))
+    return floats(reduce(np.logaddexp, (_log_sum(logs(some)) for some in chunks(len(parts), _AT_ONCE))))
+
+
+def _log_sum(rows: list[Array]) -> Array:
+    """It takes one logarithm in all, where `logaddexp` takes one a row."""
+    top, total = reduce(np.maximum, rows), np.zeros_like(rows[0])
+    with np.errstate(invalid="ignore"):
+        for row in rows:
+            total += np.exp(np.fmax(row - top, LOG_NEGLIGIBLE))
+    return floats(top + np.log(total))
 
 
 class Compound(Prior):
@@ -24,7 +41,7 @@ class Compound(Prior):
         return rng.permutation(np.concatenate([part.variates(share, rng) for part, share in shares]))
 
     def log_pdf(self, z: Array) -> Array:
-        return mixed_log_pdf(self.parts(), z)
+        return mixed_log_pdf(list(self.parts()), z)
 
     def outline(self) -> Outline:
         return Outline.join([part.outline() for _, part in self.parts()])

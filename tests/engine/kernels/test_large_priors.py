@@ -39,3 +39,24 @@ def test_a_large_painting_with_empty_stretches(A, noise):
     covs = np.tile(0.02**2 * np.eye(2), (len(centres), 1, 1))
     painting = ps.Painted(origin=[-3, -2], spacing=0.02, weights=cells)
     assert_is_the_whole_sum(painting, cells.T[cells.T > 0], centres, covs, A, noise)
+
+
+@pytest.mark.parametrize(("A", "noise"), MEASUREMENTS)
+def test_many_atoms_in_the_plane(A, noise):
+    rng = np.random.default_rng(0)
+    points, weights = rng.normal(size=(1500, 2)), rng.random(1500) ** 20
+    atoms = ps.Atoms(points=points, weights=weights)
+    assert_is_the_whole_sum(atoms, weights, points, np.zeros((1500, 2, 2)), A, noise)
+
+
+def test_the_log_density_of_many_parts_keeps_their_tails_gaps_and_poles():
+    places, z = np.arange(60.0), np.array([-2000, 0.25, 0.75, 59.25])
+    laplaces = ps.Mixture(weights=places + 1, components=[ps.Laplace(loc=at, scale=1) for at in places])
+    exact = special.logsumexp(-np.abs(z[:, None] - places), axis=1, b=(places + 1) / (2 * 1830))
+    assert laplaces.log_density(z) == pytest.approx(exact, rel=1e-13)
+    boxes = [ps.Uniform(low=at, high=at + 0.5) for at in places]
+    heights = np.exp(ps.Mixture(weights=np.ones(60), components=boxes).log_density(z))
+    assert heights == pytest.approx([0, 1 / 30, 0, 1 / 30], abs=0, rel=1e-13)
+    assert (
+        ps.Mixture(weights=np.ones(61), components=[*boxes, ps.Horseshoe(scale=1)]).log_density(0) == np.inf
+    )

@@ -39,17 +39,28 @@ def ideal_z_range(profile: Profile | None, noise: float) -> Interval:
 
 def sample_prior(profile: Profile, view: Interval, pixels: float) -> SampledMeasure:
     """Both sides of every landmark are sampled, so that jumps are upright and narrow peaks show."""
-    points = [spread(view, int(pixels / 2))]
     nudge = max(1e-7 * (view[1] - view[0]), 4 * np.spacing(max(map(abs, view))))
-    for _, part in profile.densities:
+    points, own_logs = [], []
+    for weight, part in profile.densities:
         marks = part.landmarks()
-        points += [marks - nudge, marks + nudge, marks[part.log_density(marks) == np.inf]]
+        own = [marks - nudge, marks + nudge, marks[part.log_density(marks) == np.inf]]
         if isinstance(part, Formula):  # its pole need not be a landmark
-            points.append(np.array(summit(profile)[:1]))
+            own.append(np.array(summit(profile)[:1]))
         if not isinstance(part, Drawn):
-            points.append(interior_points(marks[:-1], marks[1:], np.full(len(marks) - 1, 6)))
-    z = np.unique(np.clip(np.concatenate(points), *view))
+            own.append(interior_points(marks[:-1], marks[1:], np.full(len(marks) - 1, 6)))
+        points.append(np.clip(np.concatenate(own), *view))
+        if len(profile.densities) > pixels / 4:
+            own_logs.append(np.log(weight) + part.log_density(points[-1]))
+    if own_logs:
+        points = [_highest_in_each_bin(np.concatenate(points), np.concatenate(own_logs), view, 4 * pixels)]
+    z = np.unique(np.concatenate([np.clip(spread(view, int(pixels / 2)), *view), *points]))
     return SampledMeasure(z, _density(profile.log_density(z)), profile.spikes, profile.masses)
+
+
+def _highest_in_each_bin(z: Array, logs: Array, view: Interval, bins: float) -> Array:
+    """Every part is summed at every point, so of very many parts only the points that show are kept."""
+    z = z[np.argsort(-logs)]
+    return z[np.unique(np.floor((z - view[0]) / (view[1] - view[0]) * bins), return_index=True)[1]]
 
 
 def _density(logs: Array) -> Array:
