@@ -34,7 +34,7 @@ _LARGEST_REUSED, _ALIKE = 45**2, 0.3
 _NEARLY_FAILING = 0.7  # a slope of ψ that can pass 1 between two nodes
 # The correlation past which the lattice turns to the axes of the noise, and the prior's widths in a view.
 # Turning costs a second grid, and polishing beside walls. It pays sooner where each node is costly.
-_TURNING, _TURNING_OF_PAIRS, _TURNING_OF_CORNERED_PAIRS = (0.9, 5.0), (0.3, 5.0), (0.3, 20.0)
+_TURNING, _TURNING_OF_PAIRS, _TURNING_OF_CORNERED_PAIRS = (0.9, 5.0), (0.3, 5.0), (0.65, 20.0)
 
 
 class Views(NamedTuple):

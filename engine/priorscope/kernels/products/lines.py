@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from priorscope.arrays import Array, lattice
-from priorscope.kernels.moments import GridKernel, Kernel, Moments, TurningKernel
+from priorscope.kernels.moments import GridKernel, Kernel, Moments, TurningKernel, chunks
 from priorscope.kernels.products.fallback import falling_back
 from priorscope.kernels.products.hubbard_stratonovich import HubbardStratonovich
 from priorscope.matrices import sandwich
@@ -18,6 +18,7 @@ from priorscope.matrices import sandwich
 _NEARLY_EVEN = 3.0  # a ratio between the two parts of v, up to which that of single points will do
 _MOST_UNEVEN, _MOST_UNEVEN_IN_A_SEARCH = 1e6, 30.0
 _STEEPEST = 60.0  # a wall holds z still while a tilt moves ξ on, so steeper ones share no cells
+_BATCH = 3000  # points, whose cells fit in memory for as long as sharing them pays
 _WORTH_A_LINE = 3  # single points
 
 
@@ -67,10 +68,12 @@ class _Lines(GridKernel):
         rows = np.abs(tilts) < _STEEPEST
         found = pair.quick(u)
         is_open = np.isnan(found.penalty).reshape(len(up), -1) & rows[:, None]
-        if (lines := is_open.sum(axis=0) > _WORTH_A_LINE).any():
-            starts = u.reshape(2, len(up), -1)[:, middle, lines]
-            shared = pair.integral.on_lines(starts, tilts[rows])
-            wanted = is_open[rows][:, lines].ravel()
-            found.overwrite((is_open & lines).ravel(), Moments(*(each[..., wanted] for each in shared)))
+        index = np.arange(is_open.size).reshape(is_open.shape)
+        lines = np.flatnonzero(is_open.sum(axis=0) > _WORTH_A_LINE)
+        for chunk in chunks(len(lines), _BATCH // rows.sum()):
+            shared = pair.integral.on_lines(u[:, index[middle, lines[chunk]]], tilts[rows])
+            nodes = index[rows][:, lines[chunk]].ravel()
+            wanted = is_open.ravel()[nodes]
+            found.overwrite(nodes[wanted], Moments(*(each[..., wanted] for each in shared)))
         moments = Moments(found.penalty, pair.turn @ found.mean, sandwich(pair.turn, found.cov))
         return falling_back(lambda _: moments, pair)(u)
