@@ -26,6 +26,8 @@ Axes = tuple[Array, Array]
 """Even and rising: across, and up."""
 
 _ON_THE_WALL = 1e-7  # a depth in the hull, as a share of the prior's extent
+# Of the greatest depth in view. The few nodes less deep need vast tilts, and are left to Newton's method.
+_BESIDE_THE_WALL = 0.01
 _DOUBT_IN_EVIDENCE = 0.015
 _ROUNDING = 100 * EPSILON  # of K, which under weak noise is far larger than φ
 _BLIND_STRIDE = 6.0  # posterior standard deviations
@@ -67,7 +69,8 @@ class Maps:
         self._is_costly = _is_costly(chart)
         """If so, the doubt at rest is only kept small. Otherwise the kernel then answers at every node."""
         u_view = chart.u_of(_corners(y_axes)) if y_axes and self._interpolates else None
-        views = Views(_corners(self._z_axes), u_view, depth.min(where=self._inside, initial=1))
+        inset = max(depth.min(where=self._inside, initial=1), _BESIDE_THE_WALL * depth.max())
+        views = Views(_corners(self._z_axes), u_view, inset)
         self._sweep: Sweep = Sweep.over(problem, views, earlier._sweep if earlier else None)
         is_alike = earlier and np.array_equal(earlier._z, self._z)
         self._polished: Polished | None = earlier._polished if earlier and is_alike else None
