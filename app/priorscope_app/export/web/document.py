@@ -1,5 +1,7 @@
 """The page as one file, which needs no network and holds no scene: only what is drawn and written."""
 
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -16,6 +18,8 @@ from priorscope_app.marks.layout import grid_shape
 from priorscope_app.marks.theme import load_theme
 from priorscope_resources import resource
 
+_BODY = "<!-- body -->"
+
 
 def write_web_page(lesson: Lesson, path: Path, theme_name: str = "light") -> None:
     if not lesson.steps or path.suffix.lower() not in WEB_SUFFIXES:
@@ -26,14 +30,16 @@ def write_web_page(lesson: Lesson, path: Path, theme_name: str = "light") -> Non
     for step, part in in_parts(lesson.steps):
         with part:
             steps.append(WebStep(step, drawer, macros))
-    body = templates.get_template("body.html").render(title=title, steps=steps, drawer=drawer)
+    # The body is never joined: one mathematical letter would make each of its characters take four bytes.
+    body = partial(templates.get_template("body.html").generate, title=title, steps=steps, drawer=drawer)
     # Only a legend has formulas that the body may lack at first.
-    font = maths_font(body + "".join(step.maths for step in steps))
-    page = templates.get_template("page.html").render(
-        title=title.striptags(), theme=theme, font=font, body=body
+    font = maths_font(chain(body(), (step.maths for step in steps)))
+    frame = templates.get_template("page.html").render(
+        title=title.striptags(), theme=theme, font=font, body=_BODY
     )
+    head, _, foot = frame.rpartition(_BODY)
     checkpoint()
-    write_atomically(path, page.encode())
+    write_atomically(path, (each.encode() for each in chain([head], body(), [foot])))
 
 
 def _templates() -> Environment:

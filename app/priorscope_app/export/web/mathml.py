@@ -4,6 +4,7 @@ import base64
 import html
 import io
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib.resources import files
 
@@ -42,9 +43,11 @@ def _piece(piece: Piece) -> Markup:
     return escape(printable(piece.content if piece.kind == "text" else piece.typed))
 
 
-def maths_font(page: str) -> str:
+def maths_font(page: Iterable[str]) -> str:
     """STIX Two Math as WOFF in base64, cut down to the formulas in the page. Empty if there are none."""
-    formulas = html.unescape("".join(re.findall("<math.*?</math>", page)))
+    formulas = html.unescape(
+        "".join({each for piece in page for each in re.findall("<math.*?</math>", piece)})
+    )
     if not formulas:
         return ""
     font = TTFont(io.BytesIO(files("ziamath.fonts").joinpath(_FONT).read_bytes()), recalcTimestamp=False)

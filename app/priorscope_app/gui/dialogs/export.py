@@ -58,7 +58,7 @@ class ExportDialog(FormDialog):
         kind, unit = (str(self._stored.value(f"export/{key}", "")) for key in ("format", "unit"))
         self.fields = ExportFields(scene, self._remembered(panels), kind, unit)
         self.fields.setFixedWidth(370)
-        self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
+        self.preview = QLabel("Drawing the preview…", alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setAccessibleName("Preview")
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         row = QHBoxLayout()
@@ -122,6 +122,8 @@ class ExportDialog(FormDialog):
         """The last picture stays, greyed, so that it does not flash while a number is typed."""
         self._rendering = None
         self.preview.setEnabled(False)
+        if self.preview.text():
+            self.preview.clear()
         self.explain(cause)
 
     def work(self) -> Callable[[], Exported]:
