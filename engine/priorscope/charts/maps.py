@@ -27,7 +27,7 @@ Axes = tuple[Array, Array]
 
 _ON_THE_WALL = 1e-7  # a depth in the hull, as a share of the prior's extent
 # Of the greatest depth in view. The few nodes less deep need vast tilts, and are left to Newton's method.
-_BESIDE_THE_WALL = 0.01
+_BESIDE_THE_WALL = 0.03
 _DOUBT_IN_EVIDENCE = 0.015
 _ROUNDING = 100 * EPSILON  # of K, which under weak noise is far larger than φ
 _BLIND_STRIDE = 6.0  # posterior standard deviations
