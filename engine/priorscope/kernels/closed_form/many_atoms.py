@@ -7,7 +7,7 @@ variance where one atom leads by far. What is left is summed about the leader, o
 that would cancel.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -21,6 +21,8 @@ MANY_ATOMS = 256
 _NEGLIGIBLE = 50.0
 _BLOCK = 64  # atoms
 _FEW_PAIRS = 20_000  # which cost less than another halving
+_FEW_ATOMS = 200  # for which the slow kernel is quick
+_SET_UP = 20  # observations, which cost as much as gathering the atoms of a box
 _SMALL_BOX = 2.0  # in noise widths
 _CHUNK_ELEMENTS = 200_000
 _MOST_CANCELLED = 1e4  # by this factor a term may exceed what is left of it
@@ -46,29 +48,38 @@ class ManyAtoms:
     def __call__(self, u: Array) -> Moments:
         size, count = len(self._points), u.shape[1]
         moments = Moments(np.empty(count), np.empty((size, count)), np.empty((size, size, count)))
-        for members, kept, leader in self._groups(u):
-            found = self._about(leader, kept, u[:, members])
-            if (unsure := np.isnan(found.penalty)).any():
-                found.overwrite(unsure, self._slow(kept)(u[:, members[unsure]]))
-            moments.overwrite(members, found)
+        boxes = self._boxes(u, np.arange(count), np.arange(len(self._blocks))) if count else []
+        for members, blocks in boxes:
+            kept = self._blocks[blocks].ravel()
+            kept = kept[np.diff(kept, prepend=-1) != 0]  # the last block is padded with its last atom
+            moments.overwrite(members, self._among(kept, u[:, members]))
         return moments
 
-    def _groups(self, u: Array) -> Iterator[tuple[Indices, Indices, int]]:
-        """Some of the observations, the atoms that matter to them, and the one that leads."""
-        waiting = [(np.arange(u.shape[1]), np.arange(len(self._blocks)))] if u.size else []
-        while waiting:
-            checkpoint()
-            members, blocks = waiting.pop()
-            low, high = u[:, members].min(axis=1), u[:, members].max(axis=1)
-            blocks = blocks[self._mattering(self._heaviest[blocks], self._reaches[:, blocks], low, high)[0]]
-            if len(members) * len(blocks) * _BLOCK > _FEW_PAIRS and (high - low).max() > _SMALL_BOX:
-                ranked = members[np.argsort(u[np.argmax(high - low), members])]
-                waiting += [(half, blocks) for half in np.array_split(ranked, 2)]
-            else:
-                kept = self._blocks[blocks].ravel()
-                kept = kept[np.diff(kept, prepend=-1) != 0]  # the last block is padded with its last atom
-                matter, leader = self._mattering(kept, 0.0, low, high)
-                yield members, kept[matter], leader
+    def _among(self, atoms: Indices, u: Array) -> Moments:
+        matter, leader = self._mattering(atoms, 0.0, u.min(axis=1), u.max(axis=1))
+        found = self._about(leader, kept := atoms[matter], u)
+        unsure = np.flatnonzero(np.isnan(found.penalty))
+        if len(kept) > _FEW_ATOMS and len(unsure) and u.shape[1] > 1:
+            # A smaller box has a nearer leader.
+            for half in _halves(u, unsure):
+                found.overwrite(half, self._among(kept, u[:, half]))
+        elif len(unsure):
+            found.overwrite(unsure, self._slow(kept)(u[:, unsure]))
+        return found
+
+    def _boxes(self, u: Array, members: Indices, blocks: Indices) -> list[tuple[Indices, Indices]]:
+        """Observations with their blocks. Halves that need much the same blocks are joined again."""
+        checkpoint()
+        low, high = u[:, members].min(axis=1), u[:, members].max(axis=1)
+        blocks = blocks[self._mattering(self._heaviest[blocks], self._reaches[:, blocks], low, high)[0]]
+        if len(members) * len(blocks) * _BLOCK <= _FEW_PAIRS or not (high - low).max() > _SMALL_BOX:
+            return [(members, blocks)]
+        boxes = [box for half in _halves(u, members) for box in self._boxes(u, half, blocks)]
+        if len(boxes) > 2:
+            return boxes
+        joined = members, np.union1d(boxes[0][1], boxes[1][1])
+        whole, *halves = ((len(some) + _SET_UP) * len(needed) for some, needed in (joined, *boxes))
+        return [joined] if whole < sum(halves) else boxes
 
     def _mattering(self, atoms: Indices, reaches: Array | float, low: Array, high: Array) -> tuple[Mask, int]:
         """Which of these matter in the box, and which leads. Each stands for lighter ones in its reach."""
@@ -104,3 +115,9 @@ class ManyAtoms:
             shift**2 > _MOST_CANCELLED * np.diagonal(cov).T
         ).any(axis=0)
         return Moments(np.where(is_lost, np.nan, penalty), anchor + shift, cov)
+
+
+def _halves(u: Array, members: Indices) -> list[Indices]:
+    """Across their longest side. One member is its own half."""
+    ranked = members[np.argsort(u[np.ptp(u[:, members], axis=1).argmax(), members])]
+    return np.array_split(ranked, min(len(ranked), 2))
