@@ -6,6 +6,7 @@ import numpy as np
 
 from priorscope.arrays import Array
 from priorscope.kernels.moments import Kernel, Moments
+from priorscope.kernels.quadrature.split_noise import reobserved
 from priorscope.line import convexity
 from priorscope.line.by_parts import ByParts
 from priorscope.line.denoiser import Denoiser
@@ -84,8 +85,11 @@ class LineProblem:
         if any(self.failing_tails):
             return np.inf
 
+        kernel, is_bounded = None, np.isfinite(self.profile.support).all()
+
         def fails(noise: float) -> bool:
-            kernel = self._source.observed(np.array([[1 / noise]]))
+            nonlocal kernel
+            kernel = reobserved(self._source, np.array([[1 / noise]]), kernel if is_bounded else None)
             return convexity.fails(
                 Denoiser(self.profile, 1 / noise, kernel), ByParts(self.profile, 1 / noise)
             )

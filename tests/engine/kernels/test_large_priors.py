@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from scipy import special
+from scipy import integrate, special
 
 import priorscope as ps
+from priorscope.kernels.quadrature.split_noise import reobserved
 
 MEASUREMENTS = [([[1, 0.4], [-0.2, 1]], 0.01), ([[1, 0], [0, 1]], 1), ([[1, 0.5]], 0.02)]
 
@@ -60,3 +61,20 @@ def test_the_log_density_of_many_parts_keeps_their_tails_gaps_and_poles():
     assert (
         ps.Mixture(weights=np.ones(61), components=[*boxes, ps.Horseshoe(scale=1)]).log_density(0) == np.inf
     )
+
+
+@pytest.mark.parametrize("gain", [3.9, 1.1, 0.05])
+def test_the_lattice_of_a_drawing_serves_any_stronger_noise(gain):
+    z, heights = [1, 2, 2.5, 4], [0, 1, 0.1, 0.6]
+    source, u = ps.Drawn(z=z, density=heights).source(), 2.5 * gain + np.array([-12, -1, 0.3, 6])
+    penalties, means, covs = reobserved(source, np.array([[gain]]), source.observed(np.array([[4.0]])))(
+        u[None]
+    )
+    for at, penalty, mean, variance in zip(u, penalties, means[0], covs[0, 0], strict=True):
+
+        def terms(t, at=at, mean=mean):
+            odds = np.exp(((at - gain * mean) ** 2 - (at - gain * t) ** 2) / 2)
+            return np.interp(t, z, heights) / np.trapezoid(heights, z) * odds * (t - mean) ** np.arange(3)
+
+        sums = integrate.quad_vec(terms, 1, 4, points=z[1:-1], epsrel=1e-12)[0] * np.exp(penalty)
+        assert sums == pytest.approx([1, 0, variance], abs=1e-10)
