@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, Indices, floats
+from priorscope.arrays import Array, Indices, Mask, floats
 from priorscope.kernels.moments import Kernel, Moments
 from priorscope.matrices import sandwich, solve
 from priorscope.progress import checkpoint
@@ -20,6 +20,8 @@ from priorscope.progress import checkpoint
 _STEPS_A_ROUND = 40
 _LEAPS = np.array([1, 0.15, 0.02])  # in Newton's steps
 _LONGEST_LEAP = 8  # times the tilt so far
+_ROUNDING = 1e-13  # of a penalty
+_VAST = 1e8  # a penalty whose rounding is a hundredth of the smallest tolerance of a map
 
 
 class Solution(NamedTuple):
@@ -60,11 +62,16 @@ class Newton:
             tried, going = self._descend(z[:, owners], starts, tolerances[owners], _STEPS_A_ROUND)
             # Each penalty is a lower bound, so the highest is best. A leap must win by more than rounding.
             merits = tried.moments.penalty.copy()
-            merits[len(unfinished) :] -= 1e-3 + 1e-13 * np.abs(merits[len(unfinished) :])
+            merits[len(unfinished) :] -= 1e-3 + _ROUNDING * np.abs(merits[len(unfinished) :])
             order = np.lexsort((-merits, owners))
             best = order[np.searchsorted(owners[order], unfinished)]
+            before, after = found.moments.penalty[unfinished], tried.moments.penalty[best]
+            # A whole round that gains nothing has met rounding, and the next would be the same.
+            gains = (after - before > _ROUNDING * np.abs(before)) | (
+                tried.shortfall[best] < found.shortfall[unfinished] / 2
+            )
             found.overwrite(unfinished, tried, best)
-            unfinished = unfinished[np.isin(best, going)]
+            unfinished = unfinished[np.isin(best, going) & gains]
         return found
 
     def _leaps(self, z: Array, found: Solution, which: Indices) -> list[Array]:
@@ -81,7 +88,7 @@ class Newton:
         shortfall = _shortfall(curvature, miss)
         radius = 1 + 2 * self._stiffness * np.linalg.norm(miss, axis=0)
         rounding = 4e-16 * (1 + np.abs(self._basis) @ np.abs(z))
-        active = np.flatnonzero(shortfall > tolerance)
+        active = np.flatnonzero(~is_within(tolerance, shortfall, value))
         for _ in range(most_steps):
             active = active[(np.abs(miss[:, active]) > rounding[:, active]).any(axis=0)]
             if not active.size:
@@ -125,7 +132,7 @@ class Newton:
             for mine, theirs in zip(moments, trial, strict=True):
                 mine[..., moved] = theirs[..., better]
             stalled = ~better & (shortfall[active] < 1e-13) | (radius[active] < 1e-13)
-            active = active[(shortfall > tolerance)[active] & ~stalled]
+            active = active[~is_within(tolerance, shortfall, value)[active] & ~stalled]
         penalty = np.where(shortfall < 0.1, shortfall / 2, 0) - value
         return Solution(u, moments._replace(penalty=penalty), shortfall), active
 
@@ -135,6 +142,11 @@ class Newton:
         seen = self._gain @ error
         value = (seen * (u - self._gain @ z - seen / 2)).sum(axis=0) - moments.penalty
         return self._basis @ error, sandwich(self._basis, moments.cov), value
+
+
+def is_within(tolerance: Array | float, shortfall: Array, penalty: Array) -> Mask:
+    """A vast penalty is held to a share of itself, since its rounding lets no shortfall go lower."""
+    return shortfall <= tolerance * np.maximum(np.abs(penalty) / _VAST, 1)
 
 
 def _shortfall(curvature: Array, miss: Array) -> Array:

@@ -15,6 +15,7 @@ from priorscope.arrays import Array, Indices, Mask, floats, lattice
 from priorscope.kernels.moments import Moments
 from priorscope.matrices import dots, solve
 from priorscope.space.interpolation import Stencil, half_tangents, misses
+from priorscope.space.newton import is_within
 from priorscope.space.problem import SpaceProblem
 from priorscope.space.sweep import TOLERANCE
 from priorscope.space.transform import UNKNOWN
@@ -94,7 +95,7 @@ class PenaltyGrid:
         is_hinted = (self.doubt[nodes] > _LOST * tolerances[nodes]) & np.isfinite(hints[0, nodes])
         start = np.where(is_hinted, hints[:, nodes], self.u[:, nodes])
         u, moments, shortfall = problem.newton.solve(z, start, tolerance, most_steps)
-        is_solved = shortfall <= tolerance
+        is_solved = is_within(tolerance, shortfall, moments.penalty)
         self.penalty[nodes], self.bends[:, nodes] = moments.penalty, self.bends_of(u, moments)
         self.doubt[nodes] = np.where(is_solved, 0, UNKNOWN)
         # One more step costs nothing: the last evaluation already holds it.
