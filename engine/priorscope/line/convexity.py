@@ -75,7 +75,7 @@ def survey(
         reach = FARTHEST if is_exact else _UNBOUNDED_REACH
         if _reaches(denoiser, reach) != _reaches(denoiser, None):
             readings = _resolve(gauge, reach=reach)[1]
-    u, excess = _signed(readings, tails)
+    u, excess = _signed(_within_horizons(denoiser, readings, tails), tails)
     failing = excess > 0
     change = np.flatnonzero(failing[1:] != failing[:-1])
     brackets = np.array([change + failing[change + 1], change + failing[change]])
@@ -203,6 +203,15 @@ def _fades_too_fast(readings: Readings) -> Mask:
     clear, depth = readings.excess != 0, np.maximum(readings.depth, 15)
     deeper, shallower = np.maximum(depth[:-1], depth[1:]), np.minimum(depth[:-1], depth[1:])
     return np.asarray(clear[:-1] & clear[1:] & (deeper > 4 * shallower), np.bool_)
+
+
+def _within_horizons(denoiser: Denoiser, readings: Readings, tails: list[bool | None]) -> Readings:
+    """Past its horizon a prior is only continued, which is no evidence against a tail known to fail."""
+    means, excess = (readings.u + readings.score) / denoiser.gain, readings.excess
+    for horizon in denoiser.profile.horizons:
+        if tails[int(horizon.outward.item() > 0)] and np.isinf(horizon.last):
+            excess = np.where(horizon.outward * means > horizon.end, 0, excess)
+    return readings._replace(excess=excess)
 
 
 def _signed(readings: Readings, tails: list[bool | None]) -> tuple[Array, Array]:

@@ -15,6 +15,7 @@ class Profile:
         parts = list(prior.parts())
         self.densities = [(weight, part) for weight, part in parts if isinstance(part, Density)]
         self._endless_sides = [part.endless_sides for _, part in parts]
+        self.horizons = prior.horizons()
         points, masses = prior.atoms()
         self.spikes, spike = np.unique(points[:, 0], return_inverse=True)
         self.masses: Array = np.bincount(spike, masses).astype(float)

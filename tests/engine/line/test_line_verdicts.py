@@ -189,6 +189,13 @@ def test_no_failure_of_a_long_ripple_is_skipped():
         assert steps == pytest.approx(np.pi, abs=1e-4)
 
 
+def test_no_stretch_of_an_endless_ripple_is_called_convex_for_longer_than_its_period():
+    estimator = ps.Estimator(ps.Formula(expression="exp(-abs(z))*(2+cos(z))"), 1)
+    starts, ends = np.array(estimator.nonconvex_intervals()).T
+    assert (starts[0], ends[-1]) == (-INF, INF)
+    assert (starts[1:] - ends[:-1]).max() < 2 * np.pi
+
+
 def test_a_failure_narrower_than_a_float_is_found_from_the_jump_of_the_score():
     prior = mix(ps.Gaussian(mean=0, std=1), ps.Gaussian(mean=3e9, std=1), weights=[1, 2])
     [(low, high)] = ps.Estimator(prior, 1).nonconvex_intervals()
