@@ -17,6 +17,13 @@ def sandwich(matrix: Array, stack: Array) -> Array:
     )
 
 
+def graded_svd(matrices: Array) -> tuple[Array, Array, Array]:
+    """Over the last two axes. With the longest column first, a faint row keeps its digits."""
+    order = np.argsort(-np.abs(matrices).max(axis=-2, keepdims=True))
+    left, sizes, right = np.linalg.svd(np.take_along_axis(matrices, order, -1))
+    return left, sizes, np.take_along_axis(right, np.argsort(order), -1)
+
+
 def dots(first: Array, second: Array) -> Array:
     """Of two stacks of vectors, shaped (k, N)."""
     return floats(np.einsum("in,in->n", first, second))
