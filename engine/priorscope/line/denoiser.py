@@ -8,6 +8,7 @@ import numpy as np
 from priorscope.arrays import Array, Interval, merged_columns
 from priorscope.kernels.accuracy import variance_rounding
 from priorscope.kernels.moments import Kernel
+from priorscope.numeric.horizon import Horizon
 from priorscope.priors.profile import Profile
 from priorscope.progress import checkpoint
 from priorscope.rounding import LAST_PLACES
@@ -74,6 +75,7 @@ class Projection(NamedTuple):
     support: Interval
     heavy_tails: tuple[bool, bool]
     is_log_concave: bool
+    horizons: tuple[Horizon, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
