@@ -22,6 +22,8 @@ _LEAPS = np.array([1, 0.15, 0.02])  # in Newton's steps
 _LONGEST_LEAP = 8  # times the tilt so far
 _ROUNDING = 1e-13  # of a penalty
 _VAST = 1e8  # a penalty whose rounding is a hundredth of the smallest tolerance of a map
+# Past this penalty rounding hides the odds of two parts, so no tie is found, and only a clear gain counts.
+_BLIND, _VISIBLE = 1e14, 1e-3
 
 
 class Solution(NamedTuple):
@@ -67,9 +69,8 @@ class Newton:
             best = order[np.searchsorted(owners[order], unfinished)]
             before, after = found.moments.penalty[unfinished], tried.moments.penalty[best]
             # A whole round that gains nothing has met rounding, and the next would be the same.
-            gains = (after - before > _ROUNDING * np.abs(before)) | (
-                tried.shortfall[best] < found.shortfall[unfinished] / 2
-            )
+            least_gain = np.abs(before) * np.where(np.abs(before) < _BLIND, _ROUNDING, _VISIBLE)
+            gains = (after - before > least_gain) | (tried.shortfall[best] < found.shortfall[unfinished] / 2)
             found.overwrite(unfinished, tried, best)
             unfinished = unfinished[np.isin(best, going) & gains]
         return found
