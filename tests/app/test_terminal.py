@@ -9,6 +9,7 @@ import pytest
 from priorscope.progress import checkpoint
 from priorscope_app import terminal
 from priorscope_app.cli import main
+from priorscope_app.export import files
 
 
 class Terminal(io.StringIO):
@@ -64,6 +65,14 @@ def test_an_export_shows_progress_on_a_terminal_and_not_in_a_log(monkeypatch, im
     assert main(words) == 0
     assert not capsys.readouterr().err
     monkeypatch.setattr(sys, "stderr", screen := Terminal())
+    export = files.export
+
+    def slow_export(*arguments):
+        export(*arguments)
+        checkpoint(0.9)
+        assert screen.has_share.wait(30)
+
+    monkeypatch.setattr(files, "export", slow_export)
     assert main(words) == 0
     assert "Exporting... " in screen.getvalue()
     assert screen.lines() == [""]
