@@ -9,7 +9,7 @@ from priorscope.arrays import Interval
 from priorscope_app.marks.log_axes import can_be_logarithmic
 from priorscope_app.marks.marks import Axis, Panel
 from priorscope_app.scene.figure import FigureSettings
-from priorscope_app.scene.navigation import is_showable
+from priorscope_app.scene.scene import is_showable
 
 _DEFAULT_DECADES = 2.5
 

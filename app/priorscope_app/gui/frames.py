@@ -11,7 +11,6 @@ from priorscope_app.gui.worker import Worker
 from priorscope_app.marks.marks import Picture
 from priorscope_app.modes.registry import MODES
 from priorscope_app.sampling.request import Effort, Request
-from priorscope_app.scene.navigation import is_showable
 from priorscope_app.scene.scene import Scene
 
 _REST_MS = 110
@@ -55,13 +54,7 @@ class Frames(QObject):
         """With the fitted ranges written in, so that it looks the same elsewhere."""
         scene = self._session.scene
         fitted = self.ranges if self.scene and self.scene.mode == scene.mode else {}
-        return scene.with_view(
-            ranges={
-                axis: span
-                for axis, span in {**fitted, **scene.view.ranges}.items()
-                if is_showable(axis, span)
-            }
-        )
+        return scene.with_ranges({**fitted, **scene.view.ranges})
 
     def stop(self) -> None:
         self._rest.stop()

@@ -17,9 +17,16 @@ from priorscope_app.io.records import from_json, to_json
 from priorscope_app.scene.comparing import PLANE_RULE_NAMES, RULE_NAMES, WEIGHTED
 from priorscope_app.scene.dataset import Study
 from priorscope_app.scene.family import check_room
-from priorscope_app.scene.navigation import is_showable
 from priorscope_app.scene.problems import MatrixProblem, ScalarProblem, as_matrix
-from priorscope_app.scene.scene import DERIVATION, MOST_DRAWS, MOST_PANELS, Scene, View, regression_scene
+from priorscope_app.scene.scene import (
+    DERIVATION,
+    MOST_DRAWS,
+    MOST_PANELS,
+    Scene,
+    View,
+    is_showable,
+    regression_scene,
+)
 from priorscope_resources import named
 
 # White space, and what byte-order marks and UTF-16 put around it.

@@ -3,22 +3,14 @@
 from collections.abc import Iterable, Mapping
 
 from priorscope import InputError
-from priorscope.arrays import LARGEST, Interval
+from priorscope.arrays import Interval
 from priorscope_app.scene.gesture import Gesture, Pointer, Stage, Step
-from priorscope_app.scene.scene import MOST_PANELS, Scene
+from priorscope_app.scene.scene import MOST_PANELS, Scene, is_showable
 
 # Axes that start at zero by their nature.
 _GROUNDED = ("density",)
-# Axes that hold logarithms, and how far they may go.
-_LOGARITHMIC = {"noise": 30, "error": 90, "sensing_error": 90, "weight": 90}
 # Axes that span a slider.
 _FIXED = ("parameter", "row", "draws", "")
-
-
-def is_showable(axis: str, span: Interval) -> bool:
-    """Whether floats can tell the pixels of this range apart."""
-    size = max(abs(span[0]), abs(span[1]), 1 / LARGEST)
-    return size < _LOGARITHMIC.get(axis, LARGEST) and span[1] - span[0] > 1e-12 * size
 
 
 def zoomed(stage: Stage, at: Pointer, factors: tuple[float, float]) -> Scene:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self, get_args
 
 from priorscope import InputError
-from priorscope.arrays import Interval
+from priorscope.arrays import LARGEST, Interval
 from priorscope.reverse import PenaltyRule
 from priorscope_app.scene.dataset import Study
 from priorscope_app.scene.family import Family, Pin
@@ -28,6 +28,15 @@ TILTS = (5, 85)
 
 Problem = ScalarProblem | MatrixProblem | Study
 """What a scene is about. Each kind names the mode that shows it."""
+
+# Axes that hold logarithms, and how far they may go.
+_LOGARITHMIC = {"noise": 30, "error": 90, "sensing_error": 90, "weight": 90}
+
+
+def is_showable(axis: str, span: Interval) -> bool:
+    """Whether floats can tell the pixels of this range apart."""
+    size = max(abs(span[0]), abs(span[1]), 1 / LARGEST)
+    return size < _LOGARITHMIC.get(axis, LARGEST) and span[1] - span[0] > 1e-12 * size
 
 
 @dataclass(frozen=True)
@@ -135,7 +144,9 @@ class Scene:
         return dataclasses.replace(self, view=dataclasses.replace(self.view, **changes))
 
     def with_ranges(self, ranges: Mapping[str, Interval]) -> Self:
-        return self.with_view(ranges={**self.view.ranges, **ranges})
+        """An axis whose range cannot be shown is left to be fitted. No file could hold that range."""
+        merged = {**self.view.ranges, **ranges}
+        return self.with_view(ranges={axis: span for axis, span in merged.items() if is_showable(axis, span)})
 
     def withholding(self, part: str) -> Self:
         return self.with_view(withheld=tuple(sorted({*self.view.withheld, part})))

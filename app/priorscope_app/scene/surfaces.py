@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 from priorscope.arrays import Interval
 from priorscope_app.scene.gesture import Gesture, Pointer, Step
-from priorscope_app.scene.navigation import is_showable
-from priorscope_app.scene.scene import SURFACES, TILTS, Scene, Viewpoint
+from priorscope_app.scene.scene import SURFACES, TILTS, Scene, Viewpoint, is_showable
 
 # For a drag across the whole of a panel.
 _DEGREES = (220, 120)

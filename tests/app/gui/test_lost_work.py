@@ -284,3 +284,13 @@ def test_whatever_noise_is_typed_the_saved_scene_opens_again(app, tmp_path, name
     app.type("noise", typed)
     save_scene(app.scene, tmp_path / "extreme.json")
     assert open_scene(tmp_path / "extreme.json").problem == app.scene.problem
+
+
+def test_a_stroke_where_the_prior_has_no_mass_leaves_a_scene_that_opens(app, tmp_path):
+    app.window.session.edit("Pan", lambda scene: scene.with_ranges({"z": (70, 80)}), refit=True)
+    app.settle()
+    before, top = app.prior, app.panel("prior").y.span[1]
+    app.drag("prior", (72, top / 4), (75, top / 2), (78, top / 4))
+    save_scene(app.scene, path := tmp_path / "scene.json")
+    assert app.prior != before
+    assert open_scene(path) == app.scene
