@@ -279,9 +279,13 @@ class Density(Prior):
         return from_mesh(form, [each.order for each in self.tails], count, rng)
 
     def moments(self) -> tuple[float, float]:
-        _, mean, variance = unobserved(self.piecewise(), float(np.ptp(self.landmarks())))
+        middle = float(np.median(marks := self.landmarks()))
+        # So far from zero that floats cannot tell its width, it is measured about its middle.
+        offset = 0.0 if np.ptp(marks) else middle
+        moved = self.shifted(np.array([-offset])) if offset else self
+        _, mean, variance = unobserved(moved.piecewise(), float(np.ptp(moved.landmarks())))
         order = min(each.order for each in self.tails)
-        centre = mean.item() if order > 1 else float(np.median(self.landmarks()))
+        centre = offset + mean.item() if order > 1 else middle
         return centre, variance.item() if order > 2 else np.inf
 
     def shifted(self, offset: Array) -> "Density":

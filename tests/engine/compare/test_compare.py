@@ -161,3 +161,14 @@ def test_the_planes_estimates_minimise_their_objectives(gain):
     row, column = np.unravel_index(values.argmin(), values.shape)
     assert estimate("map", PAINTING) == pytest.approx([axis[column], axis[row]], abs=0.02)
     assert estimate("map", BLOBS) is None
+
+
+def test_a_component_narrower_than_a_float_scores_as_an_atom():
+    wide = ps.Gaussian(mean=-1, std=0.5)
+    narrow, atom = ps.Gaussian(mean=2, std=1e-40), ps.Atoms(points=[2], weights=[1])
+    found, exact = (
+        ps.Estimator(ps.Mixture(components=[wide, each], weights=[1, 1]), 1).risks()
+        for each in (narrow, atom)
+    )
+    for rule in ("mmse", "ridge", "soft"):
+        assert found[rule] == pytest.approx(exact[rule], rel=1e-4)
