@@ -241,3 +241,19 @@ def test_a_thin_clear_strip_of_the_failure_map_has_arrows_too():
 @pytest.mark.parametrize(("name", "is_heavy"), [("spike-and-laplace-slab", False), ("student-t", True)])
 def test_only_heavy_tails_are_blamed_on_their_weight(name, is_heavy):
     assert ("heavier than exponential" in picture(Request(bundled(name))).verdict.detail) == is_heavy
+
+
+def test_an_axis_of_noise_may_reach_below_any_noise_that_is_allowed():
+    scene = bundled("binary").with_view(panels=("errors", "noise_map")).with_ranges({"noise": (-15, 1)})
+    errors, _ = picture(Request(scene)).panels
+    ridge = next(each for each in errors.marks if isinstance(each, Curve) and each.name == "ridge")
+    variance = 100**ridge.x
+    assert ridge.x.min() < -8
+    assert ridge.y == pytest.approx(np.log10(variance / (1 + variance)), abs=1e-3)
+
+
+def test_a_pole_without_weight_has_its_handle_at_the_axis():
+    prior = ps.Mixture(components=[ps.Gaussian(mean=3, std=1), ps.Horseshoe(scale=1)], weights=[1, 0])
+    ranges = {"density": (0, 1), "mass": (0, 1)}
+    _, handle = MODES["1-D"].handles(Scene(ScalarProblem(prior, 1, 1)), "prior", ranges)
+    assert handle.at == pytest.approx((0, 0), abs=0.03)

@@ -21,6 +21,7 @@ _NOISE_LEVELS = 19
 _MAP_ROWS = 56
 _MAP_COLUMNS = 300
 _PHASE_STEPS = 25
+_WEAKEST = 1e-9  # of the prior's span. An axis can be zoomed to noises that no estimator takes.
 
 
 class ErrorTable(NamedTuple):
@@ -62,6 +63,11 @@ class AtAnyNoise:
     def at(self, noise: float) -> ScalarProblem:
         return ScalarProblem(self.prior, noise, self.a)
 
+    @property
+    def weakest(self) -> float:
+        assert self.prior
+        return min(_WEAKEST * abs(self.a) * Profile.of(self.prior).span, self.start)
+
 
 def critical_noise(problem: AtAnyNoise) -> float:
     return problem.at(problem.start).estimator().critical_noise()
@@ -69,7 +75,8 @@ def critical_noise(problem: AtAnyNoise) -> float:
 
 def errors_by_noise(problem: AtAnyNoise, logs: Interval) -> dict[str, Array]:
     """Each rule is tuned afresh at each noise level."""
-    levels = np.logspace(*logs, _NOISE_LEVELS)
+    low, high = (max(10**each, problem.weakest) for each in logs)
+    levels = np.geomspace(low, high, _NOISE_LEVELS)
     risks = [problem.at(noise).fresh_estimator().risks() for noise in tracked(levels.tolist())]
     return {"noise": levels} | {name: np.array([each[name] for each in risks]) for name in risks[0]}
 
@@ -89,7 +96,8 @@ def failure_map(problem: AtAnyNoise, y: Interval, logs: Interval, critical: floa
     size, thinnest = y[1] - y[0], (y[1] - y[0]) / _MAP_COLUMNS
     depths, failures = [], {}
     for level in tracked(rows.tolist()):
-        intervals = problem.at(10**level).fresh_estimator().nonconvex_intervals()
+        # Under the weakest noise the failures have long settled, to far less than a pixel.
+        intervals = problem.at(max(10**level, problem.weakest)).fresh_estimator().nonconvex_intervals()
         failures[level] = np.reshape(intervals, (-1, 2))
         low, high = failures[level].T[:, :, None]
         inward = np.minimum(across - low, high - across) + np.maximum(thinnest - (high - low), 0) / 2

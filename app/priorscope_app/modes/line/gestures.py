@@ -56,9 +56,8 @@ def handles(scene: Scene, panel: str, ranges: Mapping[str, Interval]) -> list[Ha
         for k, part in enumerate(prior.components):
             if isinstance(part, Density) and part.parameters() and not isinstance(part, Cut):
                 centre = float(np.median(part.landmarks()))
-                peak = (
-                    prior.weights[k] / prior.weights.sum() * np.exp(part.log_density(np.array([centre]))[0])
-                )
+                height = np.nan_to_num(np.exp(part.log_density(centre)))  # finite at a pole
+                peak = prior.weights[k] / prior.weights.sum() * height
                 at = Pointer(centre, float(np.clip(peak, 0.02 * top, 0.97 * top)))
                 removed = partial(lambda stage, k: without_component(stage.scene, (k,)), k=k)
                 found.append(Handle(at, partial(_drag_component, index=k, start=at), removed))
