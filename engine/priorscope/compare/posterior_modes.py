@@ -1,18 +1,17 @@
 """The highest point of the posterior of a 2-D prior, for many observations at once.
 
 The best of many candidates is a nearest neighbour, once −log p_Z is made one more coordinate. A search climbs
-on from there, or from the posterior mean if that is higher: by compass, which kinks and walls do not stop, or
-for a painting, which is smooth and costs more a point, by Newton's method.
+on from there, or from the posterior mean if that is higher, by compass, which kinks and walls do not stop.
 """
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, reduce
 from itertools import product
 
 import numpy as np
 
 from priorscope.arrays import Array, floats
 from priorscope.compare.plane import least_squares
-from priorscope.matrices import dots, eigenvalues, solve
 from priorscope.priors.base import Prior
 from priorscope.priors.painted import Painted
 from priorscope.priors.product import Product
@@ -26,6 +25,11 @@ _FIRST_STEP = 0.1
 _MOST_STEPS = 80
 _LEAST_GAIN = 1e-12
 _DIAGONALS = np.array([[1.0, 1], [1, -1]])
+_FEW = 64  # observations, which do not repay a spline
+_NODES_A_CELL = 3
+_MARGIN = 9  # cells, past which a painting has under 1e-17 of its height
+
+LogDensity = Callable[[Array], Array]
 
 
 def has_mode(prior: Prior) -> bool:
@@ -44,18 +48,19 @@ def posterior_modes(prior: Prior, gain: Array, u: Array, means: Array) -> Array:
     best = floats(points[tree.query(np.column_stack([u, np.zeros(len(u))]))[1]])
     if not spacing:
         return best
-    if isinstance(prior, Painted):
-        return _by_newton(prior, gain, u.T, np.array([best.T, means.T])).T
-    turn = prior.turn if isinstance(prior, Product) else np.eye(2)
+    turn = next((part.turn for _, part in prior.parts() if isinstance(part, Product)), np.eye(2))
     # Beyond the candidates, a heavy tail explains u by one coordinate alone.
     peak = points[depths.argmin()]
     alone = [peak + least_squares(gain @ axis, u - gain @ peak) @ axis.T for axis in np.hsplit(turn, 2)]
-    return _by_compass(prior, gain, u, np.array([best, means, *alone]), _compass(turn, gain, 8 * spacing))
+    is_costly = len(u) > _FEW and any(isinstance(part, Painted) for _, part in prior.parts())
+    log_density = _tabulated(prior) if is_costly else prior.log_density
+    starts, compass = np.array([best, means, *alone]), _compass(turn, gain, 8 * spacing)
+    return _by_compass(log_density, gain, u, starts, compass)
 
 
-def _by_compass(prior: Prior, gain: Array, u: Array, starts: Array, compass: Array) -> Array:
+def _by_compass(log_density: LogDensity, gain: Array, u: Array, starts: Array, compass: Array) -> Array:
     def cost(z: Array, seen: Array) -> Array:
-        return floats(np.square(seen - z @ gain.T).sum(axis=-1) / 2 - prior.log_density(z))
+        return floats(np.square(seen - z @ gain.T).sum(axis=-1) / 2 - log_density(z))
 
     costs = cost(starts, u)
     best, lowest = starts[costs.argmin(axis=0), np.arange(len(u))], costs.min(axis=0)
@@ -85,36 +90,26 @@ def _compass(turn: Array, gain: Array, longest: float) -> Array:
     return floats(np.vstack([steps, -steps]) @ turn.T)
 
 
-def _by_newton(prior: Painted, gain: Array, u: Array, starts: Array) -> Array:
-    """Points are columns. Each step is damped so as to descend and to stay within a trusted radius."""
+@lru_cache(maxsize=1)
+def _tabulated(prior: Prior) -> LogDensity:
+    """A painting costs a sum over its cells at each point, so its log is read from a spline."""
+    parts = [
+        (np.log(weight), _spline(part) if isinstance(part, Painted) else part.log_density)
+        for weight, part in prior.parts()
+    ]
+    return lambda z: floats(reduce(np.logaddexp, (level + part(z) for level, part in parts)))
 
-    def expansion(z: Array, seen: Array) -> Array:
-        """Rows of z, the cost, its gradient and its Hessian."""
-        height, slope, bend = prior.log_pdf_and_derivatives(z)
-        misfit = gain @ z - seen
-        hessian = (gain.T @ gain)[:, :, None] - bend
-        return np.vstack([z, dots(misfit, misfit) / 2 - height, gain.T @ misfit - slope, *hessian])
 
-    first, second = (expansion(each, u) for each in starts)
-    best = np.where(second[2] < first[2], second, first)
-    radii, climbing = np.full(u.shape[1], prior.spacing), np.arange(u.shape[1])
-    for _ in range(_MOST_STEPS):
-        z, (lowest,), gradient, hessian = np.split(best[:, climbing], [2, 3, 5])
-        hessian = hessian.reshape(2, 2, -1)
-        least = eigenvalues(hessian)[0]
-        damping = np.maximum(np.hypot(*gradient) / radii[climbing] - least, 0)
-        step = -solve(hessian + damping * np.eye(2)[:, :, None], gradient)
-        # After a whole step that is short, the next would be as short as its square.
-        is_last = (damping == 0) & (np.hypot(*step) < _PRECISION**0.5 * prior.spacing)
-        best[:2, climbing[is_last]] += step[:, is_last]
-        going = ~is_last & (-dots(gradient, step) > _LEAST_GAIN)
-        if not (climbing := climbing[going]).size:
-            break
-        tried = expansion((z + step)[:, going], u[:, climbing])
-        gains = tried[2] < lowest[going]
-        best[:, climbing[gains]] = tried[:, gains]
-        radii[climbing] = np.where(gains, 2 * radii[climbing], np.hypot(*step[:, going]) / 4)
-    return floats(best[:2])
+def _spline(painting: Painted) -> LogDensity:
+    from scipy.ndimage import map_coordinates, spline_filter
+
+    step, corner = painting.spacing / _NODES_A_CELL, painting.origin - _MARGIN * painting.spacing
+    counts = _NODES_A_CELL * (np.array(painting.weights.shape[::-1]) + 2 * _MARGIN)
+    axes = (start + step * np.arange(count) for start, count in zip(corner, counts, strict=True))
+    table = spline_filter(np.log(painting.density_on_grid(*axes) + 1e-300).T)
+    return lambda z: floats(
+        map_coordinates(table, np.moveaxis((z - corner) / step, -1, 0), cval=-np.inf, prefilter=False)
+    )
 
 
 @lru_cache(maxsize=2)

@@ -59,19 +59,12 @@ class Painted(Prior):
         return rng.normal(rng.choice(centres, count, p=np.exp(log_masses)), self.spacing)
 
     def log_pdf(self, z: Array) -> Array:
-        return self.log_pdf_and_derivatives(z.T)[0] if z.size else np.empty(0)
-
-    def log_pdf_and_derivatives(self, z: Array) -> tuple[Array, Array, Array]:
-        """At columns, with the gradient and the Hessian.
-
-        It is the evidence for the cells' centres under a noise as wide as a cell, so Tweedie gives both.
-        """
-        variance = self.spacing**2
-        penalty, mean, cov = self._centres_seen(z / self.spacing)
-        return (
-            -penalty - np.square(z - mean).sum(axis=0) / (2 * variance) - np.log(2 * np.pi * variance),
-            (mean - z) / variance,
-            (cov / variance - np.eye(2)[:, :, None]) / variance,
+        """The evidence for the cells' centres, under a noise as wide as a cell."""
+        if not z.size:
+            return np.empty(0)
+        variance, (penalty, mean, _) = self.spacing**2, self._centres_seen(z.T / self.spacing)
+        return floats(
+            -penalty - np.square(z.T - mean).sum(axis=0) / (2 * variance) - np.log(2 * np.pi * variance)
         )
 
     @cached_property

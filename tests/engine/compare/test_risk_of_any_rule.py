@@ -127,6 +127,19 @@ def test_the_mode_of_a_painting_is_as_high_as_any_point_of_a_fine_grid(measureme
     assert (cost(modes) <= cost(grid).min(axis=0) + 1e-9).all()
 
 
+def test_many_modes_of_a_painting_over_a_pair_are_as_high_as_any_point_of_a_fine_grid():
+    prior = ps.Mixture(components=[PRIORS["painting"], PRIORS["laplace box"]], weights=[2, 1])
+    gain, rng = 2 * np.array(MEASUREMENTS["two rows"][0]), np.random.default_rng(2)
+    u = prior.sample(100, rng) @ gain.T + rng.normal(size=(100, 2))
+
+    def cost(z):
+        return np.square(u - z @ gain.T).sum(axis=-1) / 2 - prior.log_density(z)
+
+    grid = np.stack(np.meshgrid(*[np.linspace(-3, 3, 150)] * 2), axis=-1).reshape(-1, 1, 2)
+    modes = RULES["map"].in_plane(PlaneCase(prior, gain, u, ps.Estimator(prior, 1, A=gain).psi(u)), 0)
+    assert (cost(modes) <= cost(grid).min(axis=0) + 1e-9).all()
+
+
 def test_ridge_on_a_turned_pair_errs_as_its_integral_says():
     A, cov = MEASUREMENTS["two rows"]
     estimator = ps.Estimator(PRIORS["laplace box"], A=A, noise_cov=cov)
