@@ -17,7 +17,7 @@ def sandwich(matrix: Array, stack: Array) -> Array:
     )
 
 
-def graded_svd(matrices: Array) -> tuple[Array, Array, Array]:
+def pivoted_svd(matrices: Array) -> tuple[Array, Array, Array]:
     """Over the last two axes. With the longest column first, a faint row keeps its digits."""
     order = np.argsort(-np.abs(matrices).max(axis=-2, keepdims=True))
     left, sizes, right = np.linalg.svd(np.take_along_axis(matrices, order, -1))

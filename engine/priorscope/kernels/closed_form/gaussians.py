@@ -23,7 +23,7 @@ from priorscope.kernels.moments import (
     exponentiate,
     in_chunks,
 )
-from priorscope.matrices import graded_svd
+from priorscope.matrices import pivoted_svd
 
 _CHUNK_ELEMENTS = 30_000  # tables of this many numbers stay in cache
 _REACHES = np.geomspace(1, 1e3, 40)
@@ -67,7 +67,7 @@ class _ObservedGaussians(MeanKernel):
         rank = len(gain)
         # Along the singular vectors of BF each component is a set of scalar problems, and its
         # posterior covariance is a product. The textbook difference cancels when the noise is small.
-        left, spread, right = graded_svd(gain @ prior.factors)
+        left, spread, right = pivoted_svd(gain @ prior.factors)
         shrink = 1 / (1 + spread**2)
         axes = prior.factors @ right.mT
         kept = np.ones(prior.means.shape)

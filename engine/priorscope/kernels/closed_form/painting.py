@@ -13,7 +13,7 @@ from priorscope.arrays import Array, floats, lattice
 from priorscope.kernels.large_grid import LARGE_SIDE, LargeGrid
 from priorscope.kernels.moments import GridKernel, Moments
 from priorscope.kernels.node_grid import NodeGrid, Nodes, Tilted
-from priorscope.matrices import graded_svd, sandwich
+from priorscope.matrices import pivoted_svd, sandwich
 
 # An empty cell must lose to every painted one at any θ that a float can tell apart.
 _LOG_EMPTY = -1e200
@@ -40,7 +40,7 @@ class ObservedPainting(GridKernel):
         self._centre = (origin + spacing * middle)[:, None]
         self._gain = gain
 
-        left, sizes, right = graded_svd(width * gain)
+        left, sizes, right = pivoted_svd(width * gain)
         rank, shrink = len(sizes), 1 / (1 + sizes**2)
         self._whiten = np.sqrt(shrink)[:, None] * left.T
         self._cell_gain = self._whiten @ gain
