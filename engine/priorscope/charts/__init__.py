@@ -2,7 +2,7 @@
 
 from priorscope.charts.chart import Chart, Forward, range_basis
 from priorscope.charts.graph import Graph
-from priorscope.charts.maps import Backward, Maps
+from priorscope.charts.maps import Backward, Maps, allows_drafted_errors, has_few_parts
 from priorscope.kernels.moments import Moments
 from priorscope.line.denoiser import Denoiser, Samples
 from priorscope.observation import Observation
@@ -23,5 +23,7 @@ __all__ = [
     "Observation",
     "Samples",
     "SpaceProblem",
+    "allows_drafted_errors",
+    "has_few_parts",
     "range_basis",
 ]

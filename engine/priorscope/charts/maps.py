@@ -34,6 +34,7 @@ _BLIND_STRIDE = 6.0  # posterior standard deviations
 _STEEP = 1.1  # a slope of ψ between two nodes that interpolation cannot have made up
 _CONFOUNDED = 0.95  # the cosine between the columns of the gain that two factors have
 _FEW_GAUSSIANS = 24  # up to here their closed form is quicker than interpolation
+_WIDEST_DRAFT = 60.0  # noise widths across the prior; the boxes behind the errors grow with its square
 
 
 class Backward(NamedTuple):
@@ -204,6 +205,17 @@ class Maps:
             along, excess = (each.T if k else each for each in (along, found.excess[-1]))
             hidden = (np.diff(along) > _STEEP) & (excess[:, :-1] <= 0) & (excess[:, 1:] <= 0)
             excess[:, :-1][hidden] = excess[:, 1:][hidden] = 1e-3 - excess[:, :-1][hidden] / 20
+
+
+def has_few_parts(chart: Chart) -> bool:
+    return sum(1 for _ in chart.problem.prior.parts()) <= _FEW_GAUSSIANS
+
+
+def allows_drafted_errors(chart: Chart) -> bool:
+    """Whether a draft of the rules' errors is both true and quick enough for a drag."""
+    problem = chart.problem
+    is_quick = has_few_parts(chart) and problem.span < _WIDEST_DRAFT and not _is_costly(chart)
+    return is_quick and not len(problem.outline.heavy_rays)
 
 
 def _is_costly(chart: Chart) -> bool:

@@ -30,6 +30,10 @@ class PlaneComparison:
         self._prior, self._gain, self._origin, self._scorer = prior, gain, origin, scorer
         self._scores, self._risk = lru_cache(maxsize=16)(self._score), lru_cache(maxsize=16)(self._integral)
 
+    def drafted(self) -> "PlaneComparison":
+        """Far quicker, with more doubt. It cannot tell an error that a heavy tail makes infinite."""
+        return PlaneComparison(self._prior, self._gain, self._origin, self._scorer.thinned())
+
     def risks(self) -> dict[str, float]:
         return {name: score.risk for name in _NAMES if (score := self.score(name))}
 

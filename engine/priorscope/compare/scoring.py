@@ -3,6 +3,7 @@
 A rule f has error E tr C(Y) + E ‖f(Y) − ψ(Y)‖², with C the posterior covariance.
 """
 
+import copy
 from collections.abc import Callable
 
 import numpy as np
@@ -22,6 +23,8 @@ UsersRule = Callable[[Array], ArrayLike]
 _LOST_MASS = 1e-3
 _SAMPLES = 2**17
 _MOST_NUMBERS = 2**20
+_THIN_NODES = 1024
+_GROUPS = 16  # of interleaved samples, whose means scatter as far as the whole mean is in doubt
 
 
 class Scorer:
@@ -36,6 +39,19 @@ class Scorer:
         self.nodes = cubature.nodes if is_whole else _sampled(problem)
         """They give rough averages cheaply, as for tuning a weight."""
 
+    def thinned(self) -> "Scorer":
+        """A draft, to about 1%. The least error stays exact, and only what a rule adds to it is sampled."""
+        thin, least = copy.copy(self), self.nodes.average(self.nodes.variance)
+        thin._cubature, thin.nodes = None, self._evenly(_THIN_NODES)
+        thin.nodes = thin.nodes._replace(variance=np.full(_THIN_NODES, least))
+        return thin
+
+    def _evenly(self, count: int) -> Nodes:
+        """So many nodes of equal weight, each as often as its own weight asks."""
+        shares = np.cumsum(self.nodes.weight) / self.nodes.weight.sum()
+        chosen = self.nodes.chosen(np.searchsorted(shares, (np.arange(count) + 0.5) / count))
+        return chosen._replace(weight=np.full(count, 1 / count))
+
     def error(self, estimate: Callable[[Nodes], Array], roughly: bool = False) -> Integral:
         """Of an estimate of z − origin, in columns, that depends on y only through u."""
 
@@ -43,8 +59,8 @@ class Scorer:
             return squared_errors(nodes, estimate(nodes))
 
         if self._cubature is None:
-            errors = squared(self.nodes)
-            return Integral(float(errors.mean()), 3 * float(errors.std()) / len(errors) ** 0.5)
+            means = squared(self.nodes).reshape(-1, _GROUPS).mean(axis=0)
+            return Integral(float(means.mean()), 3 * float(means.std(ddof=1)) / _GROUPS**0.5)
         return self._cubature.expectation(squared, roughly)
 
     def risk(self, rule: UsersRule) -> float:
@@ -66,8 +82,7 @@ class Scorer:
         white = qmc.MultivariateNormalQMC(np.zeros(observation.rows), seed=0).random(count).T
         noise = np.linalg.cholesky(observation.noise_cov) @ white
         residuals = noise - observation.expand(observation.reduce(noise)[0])
-        shares = np.cumsum(self.nodes.weight) / self.nodes.weight.sum()
-        nodes = self.nodes.chosen(np.searchsorted(shares, (np.arange(count) + 0.5) / count))
+        nodes = self._evenly(count)
         y = self._y(nodes)
         above, below, plain = (
             squared_errors(nodes, self._applied(rule, y + sign * residuals)).mean() for sign in (1, -1, 0)

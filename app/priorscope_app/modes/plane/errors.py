@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from priorscope.charts import allows_drafted_errors
+from priorscope.compare import PlaneComparison
 from priorscope_app.modes.error_rows import error_rows
 from priorscope_app.modes.plane.frame import PlaneFrame
 from priorscope_app.sampling.request import Effort
@@ -38,10 +40,21 @@ def tuned_weight(frame: PlaneFrame, rule: str) -> dict[str, float]:
 
 
 def _deferred(frame: PlaneFrame, rule: str, weight: float | None) -> _Scored | None:
-    return frame.deferred(_score, frame.problem, rule, weight, effort=Effort.COMPLETE, keep=16)
+    """Until the full score is in, a draft stands for it."""
+    score = frame.deferred(_score, frame.problem, rule, weight, effort=Effort.COMPLETE, keep=16)
+    if score is None and frame.chart and allows_drafted_errors(frame.chart):
+        return _scored(frame.cache.get(_draft, frame.problem, keep=1), rule, weight)
+    return score
+
+
+def _draft(problem: MatrixProblem) -> PlaneComparison:
+    return problem.estimator().plane_comparison.drafted()
 
 
 def _score(problem: MatrixProblem, rule: str, weight: float | None) -> _Scored:
-    comparison = problem.estimator().plane_comparison
+    return _scored(problem.estimator().plane_comparison, rule, weight)
+
+
+def _scored(comparison: PlaneComparison, rule: str, weight: float | None) -> _Scored:
     score = comparison.score(rule, weight)
     return _Scored(*score, comparison.doubt(rule, weight)) if score else _Scored(float("nan"))

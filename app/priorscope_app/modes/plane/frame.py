@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, TypeVarTuple
 
 import numpy as np
 
 import priorscope as ps
 from priorscope import InputError
 from priorscope.arrays import Array, Mask
-from priorscope.charts import Backward, Chart, Forward, Maps, SpaceProblem
+from priorscope.charts import Backward, Chart, Forward, Maps, SpaceProblem, has_few_parts
 from priorscope.compare import RULES, PlaneCase, Spread, least_squares
 from priorscope_app.modes.plane import edits, searches
 from priorscope_app.modes.plane.psi_curve import PsiCurve
@@ -25,6 +25,7 @@ from priorscope_app.scene.scene import ChoiceOfH
 SIDE = 129
 
 Kept = TypeVar("Kept")
+Arguments = TypeVarTuple("Arguments")
 
 
 class PenaltyMap(NamedTuple):
@@ -163,7 +164,7 @@ class PlaneFrame(Frame):
             name: kind for name, kind in RULES.items() if kind.in_plane and kind.weight_power is not None
         }
         is_wanted = any(name in kinds for name in self.scene.view.overlays)
-        spread = self.deferred(Spread.of, self.known.estimator.prior) if is_wanted else None
+        spread = self._soon(Spread.of, self.known.estimator.prior) if is_wanted else None
         return {name: kind.matched_weight(spread) for name, kind in kinds.items()} if spread else {}
 
     @cached_property
@@ -180,9 +181,14 @@ class PlaneFrame(Frame):
                 weight = weights.get(name, 0.0)
                 if not kind.is_slow:
                     found[name] = kind.in_plane(case, weight)
-                elif boxed := self.deferred(searches.slow_estimate, self.problem, y, name, weight):
+                elif boxed := self._soon(searches.slow_estimate, self.problem, y, name, weight):
                     found[name] = boxed[0]
         return {name: estimate for name, estimate in found.items() if name in view.overlays}
+
+    def _soon(self, compute: Callable[[*Arguments], Kept], *arguments: *Arguments) -> Kept | None:
+        """In every frame, unless the prior has so many parts that it must wait for a pause."""
+        effort = Effort.LIVE if has_few_parts(self.known) else Effort.FULL
+        return self.deferred(compute, *arguments, effort=effort)
 
     @cached_property
     def critical_level(self) -> searches.CriticalLevel | None:

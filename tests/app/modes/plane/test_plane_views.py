@@ -185,6 +185,37 @@ def test_the_table_of_errors_and_the_report_give_the_engines_risks(app):
     assert app.row("errors.table").rows[-1] == ("MAP", "not defined")
 
 
+@pytest.mark.parametrize("name", ["blobs", "ring", "square", "constellation", "sparse-pair"])
+def test_in_a_drag_the_table_of_errors_is_true_to_its_last_digit(name):
+    scene = bundled(name).with_view(errors=True, panels=("prior",))
+    scene = scene.with_problem(A=((1.0, 0.3), (-0.2, 0.9)), noise_cov=((0.5, 0.1), (0.1, 0.7)))
+    rows = picture(Request(scene, effort=Effort.LIVE, holding=True)).readouts["errors.table"][1:]
+    shown = [row[1] for row in rows if row[1] != "not defined"]
+    for text, risk in zip(shown, scene.problem.estimator().risks().values(), strict=True):
+        assert abs(float(text) - risk) <= 10.0 ** -len(text.partition(".")[2])
+        assert float(text) == pytest.approx(risk, rel=0.06)
+
+
+def test_under_a_heavy_tail_the_table_waits_for_a_pause():
+    scene = bundled("any-pair").with_view(errors=True, panels=("prior",))
+    rows = picture(Request(scene, effort=Effort.LIVE, holding=True)).readouts["errors.table"][1:]
+    assert {row[1] for row in rows} == {"…"}
+
+
+def test_other_estimates_stay_on_the_map_in_a_drag():
+    scene = bundled("blobs").with_view(panels=("phi",), surfaces=(), overlays=("ridge", "soft", "map"))
+    live, rest = (
+        {
+            mark.role: (mark.x[-1], mark.y[-1])
+            for mark in picture(Request(scene, effort=effort)).panels[0].marks
+            if isinstance(mark, Dots) and mark.role in scene.view.overlays
+        }
+        for effort in (Effort.LIVE, Effort.COMPLETE)
+    )
+    assert len(live) == 3
+    assert live == rest
+
+
 @pytest.mark.parametrize("rows", [1, 2])
 def test_a_figure_can_leave_out_the_probe(rows):
     scene = with_rows(bundled("three-clusters"), rows).with_view(overlays=("ridge",), surfaces=())
