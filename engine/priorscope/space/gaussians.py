@@ -6,11 +6,13 @@ import numpy as np
 
 from priorscope.arrays import Array, floats
 from priorscope.kernels.closed_form.gaussians import GaussianSet
+from priorscope.kernels.moments import chunks
 from priorscope.priors.atoms import Atoms
 from priorscope.priors.base import Prior
 from priorscope.rounding import MATRIX_PRODUCT
 from priorscope.verdict import Verdict
 
+_AT_ONCE = 500  # components; the first of a painting's many usually settle the matter
 _MOST_PAIRED = 2000  # two million distances
 
 
@@ -132,17 +134,16 @@ class Widths:
         from scipy.optimize import minimize_scalar
         from scipy.special import wrightomega
 
-        gaps = np.where(self._gaps > self._rounding, self._gaps, 0)
-        lacking = gain @ self._axes * np.sqrt(gaps)[:, None]
-        ratios = np.linalg.svd(_whitener(gain @ self.factors[self.narrower]) @ lacking)[1] ** 2
-        offsets = np.einsum("ki,kij->kj", self.means[self.narrower] - self.means[self.widest], self._axes)
-        peaks = self.log_weights[self.narrower] - self.log_weights[self.widest]
-        peaks += (np.log1p(ratios) + offsets**2 / np.where(gaps > 0, gaps, np.inf)).sum(axis=1) / 2
-        a = ratios[:, 0]
         # The scores' covariance is at most their mean squared distance from the widest one's.
-        if 2 * a @ wrightomega(peaks - 1) <= 1:
+        distance = 0.0
+        for some in chunks(len(self.narrower), _AT_ONCE):
+            a, peaks = self._against_widest(gain, some)
+            distance += float(2 * a @ wrightomega(peaks - 1))
+            if distance > 1:
+                break
+        else:
             return Verdict(True, "the widest component hides the others at this noise")
-        if len(a) > 1:
+        if len(self.narrower) > 1:
             return None
 
         def shortfall(L: float) -> float:
@@ -155,6 +156,17 @@ class Widths:
         if least < 0:
             return Verdict(False, "the narrower of the two components stands out from the wider")
         return Verdict(True, "the wider of the two components hides the narrower at this noise")
+
+    def _against_widest(self, gain: Array, some: slice) -> tuple[Array, Array]:
+        """a and the peak of L, for some of the narrower components."""
+        which, axes = self.narrower[some], self._axes[some]
+        gaps = np.where(self._gaps[some] > self._rounding, self._gaps[some], 0)
+        lacking = gain @ axes * np.sqrt(gaps)[:, None]
+        ratios = np.linalg.svd(_whitener(gain @ self.factors[which]) @ lacking)[1] ** 2
+        offsets = np.einsum("ki,kij->kj", self.means[which] - self.means[self.widest], axes)
+        peaks = self.log_weights[which] - self.log_weights[self.widest]
+        peaks += (np.log1p(ratios) + offsets**2 / np.where(gaps > 0, gaps, np.inf)).sum(axis=1) / 2
+        return ratios[:, 0], peaks
 
 
 def _whitener(factors: Array) -> Array:
