@@ -340,10 +340,11 @@ class Walker:
 
 
 def main(steps, seed):
-    """Prints each unexpected error once, and the resident memory as it goes."""
+    """Prints each unexpected error once, and the resident memory and the longest frame as it goes."""
     import traceback
     import warnings
 
+    from priorscope_app.gui import worker
     from priorscope_app.gui.application import create_application
     from priorscope_app.gui.window import Window
 
@@ -353,6 +354,17 @@ def main(steps, seed):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
     QMessageBox.exec = lambda _: QMessageBox.StandardButton.Discard
     warnings.simplefilter("error", RuntimeWarning)
+    longest, picture = 0.0, worker.picture
+
+    def timed_picture(*arguments):
+        nonlocal longest
+        start = time.monotonic()
+        try:
+            return picture(*arguments)
+        finally:
+            longest = max(longest, time.monotonic() - start)
+
+    worker.picture = timed_picture
     walker = Walker(Driver(Window(folder / "autosave")), seed, folder)
 
     def report(_, error, trace):
@@ -374,7 +386,8 @@ def main(steps, seed):
         if step % 1000 == 0:
             resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
             print(
-                f"{step} steps, {time.monotonic() - started:.0f} s, {resident} MB, {len(seen)} errors",
+                f"{step} steps, {time.monotonic() - started:.0f} s, {resident} MB, {len(seen)} errors,",
+                f"longest frame {longest:.1f} s",
                 flush=True,
             )
     walker.app.close()
