@@ -71,7 +71,8 @@ _REFUSALS = {
     "try_it": "the canvas is blank|must not be zero|1 to 16 panels|no variance|one atom",
     "remove_panel": "1 to 16 panels",
     "drag": "^The prior is now a painting|the canvas is blank",
-    "control": r"1 to 16 panels|the canvas is blank|at most 1e\+50|must be less than high|noise.* must be",
+    "control": r"1 to 16 panels|the canvas is blank|at most 1e\+50|must be less than high|noise.* must be"
+    "|needs at least one feature",
     "typing": "^Nothing was changed: .*(must|is not a number)",
     "bring_data": "^Imported",
 }
