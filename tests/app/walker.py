@@ -72,8 +72,9 @@ _REFUSALS = {
     "remove_panel": "1 to 16 panels",
     "drag": "^The prior is now a painting|the canvas is blank",
     "control": r"1 to 16 panels|the canvas is blank|at most 1e\+50|must be less than high|noise.* must be"
-    "|needs at least one feature",
-    "typing": "^Nothing was changed: .*(must|is not a number)",
+    "|needs at least one feature|target does not vary|must not be all zero"
+    "|times as wide|widths from the prior",
+    "typing": "^Nothing was changed: .*(must|is not a number|floats cannot tell)",
     "bring_data": "^Imported",
 }
 _NO_PICTURE = "^$"

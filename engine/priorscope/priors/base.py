@@ -274,8 +274,10 @@ class Density(Prior):
         return bool(np.isposinf(self.log_pdf(self.landmarks())).any())
 
     def variates(self, count: int, rng: np.random.Generator) -> Array:
+        if not (span := float(np.ptp(marks := self.landmarks()))):
+            return np.full(count, marks[0])  # floats cannot tell its draws apart
         if isinstance(form := self.piecewise(), Pieces):
-            return from_pieces(form, float(np.ptp(self.landmarks())), count, rng)
+            return from_pieces(form, span, count, rng)
         return from_mesh(form, [each.order for each in self.tails], count, rng)
 
     def moments(self) -> tuple[float, float]:

@@ -107,3 +107,7 @@ def test_shapes_and_seeds(prior):
 def test_a_bad_argument_is_named(call, cause):
     with pytest.raises(ps.InputError, match=cause):
         call(plane_families.BLOBS)
+
+
+def test_a_density_narrower_than_a_float_draws_its_place():
+    assert ps.Laplace(loc=1e40, scale=1).sample(3, 0).tolist() == [1e40] * 3
