@@ -25,6 +25,7 @@ _WORTH_INTERPOLATING = 500  # nodes
 _LOST = 3  # times the doubt that is allowed
 _ALIKE = 0.15  # of the penalty
 _COARSE_STEPS, _MOST_STEPS = 40, 600
+_MOST_LEFT = 0.1  # of the coarse nodes; more leave too few whole cells to interpolate in
 # Newton's method misses φ by less than half its shortfall, except beside a wall.
 _SHORTFALLS, _SHORTFALL_AT_WALLS = (1e-3, 0.02), 1e-5
 
@@ -61,6 +62,9 @@ class PenaltyGrid:
             corners, middles = (index[start::_STRIDE, start::_STRIDE] for start in (0, _STRIDE // 2))
             nodes = np.append(corners, middles)
             self._solve(nodes[self._unsure()[nodes]], hints, self._allowed() / 3, _COARSE_STEPS)
+            if len(left := nodes[self._unsure()[nodes]]) > len(nodes) * _MOST_LEFT:
+                # A long curved valley. Crawling along it on the fine grid would cost eight times as much.
+                self._solve(left, np.full_like(hints, np.nan), self._allowed() / 3, _MOST_STEPS)
             self._interpolate(corners, middles)
         self._solve(np.flatnonzero(self._unsure()), hints, self._allowed(), _MOST_STEPS)
         gain = self.problem.gain
