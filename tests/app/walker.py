@@ -177,8 +177,16 @@ class Walker:
 
     def trigger(self, key):
         self.doing = key
-        with self.ledger.losing_nothing() if _REPLACING.fullmatch(key) else nullcontext():
+        given_up = self.noise_moved_in_class() if key in ("save", "save_as") else ()
+        with self.ledger.losing_nothing(*given_up) if _REPLACING.fullmatch(key) else nullcontext():
             self.window.commands[key].trigger()
+
+    def noise_moved_in_class(self):
+        """The step's own, if the user has since set another on screen. To save is to keep the new one."""
+        lesson = self.window.documents.lesson
+        if not (lesson.is_shown and lesson.mode == "1-D"):
+            return set()
+        return {lesson.step.scene.problem.noise} - {self.app.scene.problem.noise}
 
     def undo(self):
         self.window.commands[self.pick(["undo", "undo", "redo", "fit"])].trigger()
