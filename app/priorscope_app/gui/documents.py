@@ -192,7 +192,7 @@ class Documents(QObject):
     def save(self, elsewhere: bool = False) -> bool:
         self.finish_typing()
         if self.lesson.is_shown and self.lesson.use == "reading":
-            self.lesson.settle_scene("rehearsing")  # who saves means the sliders as they stand
+            self.lesson.keep_canvas()
         return self._save(self.current, elsewhere)
 
     def save_copy_of_scene(self) -> bool:

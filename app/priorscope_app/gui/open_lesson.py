@@ -106,6 +106,12 @@ class OpenLesson:
             self._settled = self._with(replace(step, scene=scene))
             self._canvas = self._session.scenes[self.mode]
 
+    def keep_canvas(self) -> None:
+        """Who saves in class means the sliders as they stand, but not a detour through the gallery."""
+        scene, canvas = self._settled.steps[self.index].scene, self._session.scene
+        if _is_drawn_on(scene, canvas) or not differs_beyond_sliders(scene, canvas):
+            self.settle_scene("rehearsing")
+
     def settle(self) -> None:
         self.settle_scene()
         self._settled, self._words, self._unworded = self.content, {}, set()

@@ -75,6 +75,14 @@ def test_save_saves_the_lesson_that_the_title_names(app, editor, path):
     assert open_lesson(path).steps[1:] == STEPS[1:]
 
 
+def test_saving_on_a_detour_leaves_the_step_its_own_prior(app, path):
+    drop(app, path)
+    app.choose("uniform")
+    app.keys("Ctrl+S")
+    assert app.prior.kind == "uniform"
+    assert open_lesson(path).steps == STEPS
+
+
 ROUTES = {
     "another step": lambda app: click_step(app, 2),
     "clicker": lambda app: app.keys("PgDown"),
