@@ -214,6 +214,8 @@ def test_other_estimates_stay_on_the_map_in_a_drag():
     )
     assert len(live) == 3
     assert live == rest
+    dragged = picture(Request(scene, effort=Effort.LIVE, holding=True)).panels[0]
+    assert any(isinstance(mark, Curve) and mark.name == "−log prior" for mark in dragged.marks)
 
 
 @pytest.mark.parametrize("rows", [1, 2])

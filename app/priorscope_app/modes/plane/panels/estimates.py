@@ -45,6 +45,6 @@ def _freest_corner(frame: PlaneFrame, x: Axis, y: Axis) -> tuple[int, int]:
 
 
 def prior_contours(frame: PlaneFrame) -> Iterator[Mark]:
-    if "map" in frame.scene.view.overlays and frame.request.at_rest and frame.density.any():
+    if "map" in frame.scene.view.overlays and frame.density.any():
         depth = frame.density.max() / np.maximum(frame.density, frame.density.max() * 1e-30)
         yield Curve(*contours(frame.z_grid, np.log(depth), _DEPTHS), "map", 0.55, "dotted", "−log prior")
