@@ -1,25 +1,18 @@
-"""A seeded random walk over all that a user can do. For a long one: python tests/app/walker.py 20000 SEED"""
+"""A seeded random walk over all that a user can do. `long_walk.py` takes a long one."""
 
 import dataclasses
-import os
 import re
-import sys
-import tempfile
-import time
 from contextlib import nullcontext
-from pathlib import Path
 from unittest.mock import patch
-
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import QPoint, QPointF, QSettings, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
-from driver import LEFT, PLAIN, RIGHT, Driver, wait_until
+from driver import LEFT, PLAIN, RIGHT, wait_until
 from ledger import Ledger, drawings, in_steps
 from priorscope import InputError
 from priorscope_app.export.files import export
@@ -347,62 +340,3 @@ class Walker:
             if self.window.frames.scene == self.app.scene:
                 panel = self.app.panel(key)
                 assert panel.is_missing or not panel.marks, f"a panel on screen was refused: {refusal}"
-
-
-def main(steps, seed):
-    """Prints each unexpected error once, and the resident memory and the longest frame as it goes."""
-    import traceback
-    import warnings
-
-    from priorscope_app.gui import worker
-    from priorscope_app.gui.application import create_application
-    from priorscope_app.gui.window import Window
-
-    create_application()
-    folder, seen = Path(tempfile.mkdtemp()), set()
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
-    QMessageBox.exec = lambda _: QMessageBox.StandardButton.Discard
-    warnings.simplefilter("error", RuntimeWarning)
-    longest, picture = 0.0, worker.picture
-
-    def timed_picture(*arguments):
-        nonlocal longest
-        start = time.monotonic()
-        try:
-            return picture(*arguments)
-        finally:
-            longest = max(longest, time.monotonic() - start)
-
-    worker.picture = timed_picture
-    walker = Walker(Driver(Window(folder / "autosave")), seed, folder)
-
-    def report(_, error, trace):
-        if (place := (*traceback.extract_tb(trace)[-1][:2], str(error)[:60])) not in seen:
-            seen.add(place)
-            save_scene(walker.app.scene, path := folder / f"error-{len(seen)}.json")
-            print(path, *traceback.format_exception(error, limit=-3)[1:], flush=True)
-
-    sys.excepthook, started = report, time.monotonic()
-    for step in range(1, steps + 1):
-        try:
-            before = time.monotonic()
-            walker.step()
-            if (seconds := time.monotonic() - before) > 5:
-                save_scene(walker.app.scene, path := folder / f"slow-{step}.json")
-                print(f"{path} took {seconds:.0f} s", flush=True)
-        except Exception:
-            report(*sys.exc_info())
-        if step % 1000 == 0:
-            resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") >> 20
-            print(
-                f"{step} steps, {time.monotonic() - started:.0f} s, {resident} MB, {len(seen)} errors,",
-                f"longest frame {longest:.1f} s",
-                flush=True,
-            )
-    walker.app.close()
-    return bool(seen)
-
-
-if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
