@@ -22,7 +22,9 @@ now = _cpu_seconds if os.environ.get("CLOCK") == "cpu" else time.perf_counter
 
 
 def python(*words):
-    environment = os.environ | {"XDG_DATA_HOME": HOME, "XDG_CONFIG_HOME": HOME}
+    """Bytecode is cached, as it is for users, whatever this environment says."""
+    homes = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME", "PYTHONPYCACHEPREFIX"), HOME)
+    environment = os.environ | homes | {"PYTHONDONTWRITEBYTECODE": ""}
     return subprocess.run([sys.executable, *words], check=True, capture_output=True, env=environment).stdout
 
 
