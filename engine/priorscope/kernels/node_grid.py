@@ -3,9 +3,12 @@
 With θ = Bᵀu, a node's likelihood is exp(−½‖Bx‖²)·exp(θ₁x₁)·exp(θ₂x₂). The first factor folds into the
 weights and the rest separates, so each moment is a pair of matrix products. Tilting each row to the
 centre of a block of θ₁ keeps every exponential in range, so tails are as exact as the bulk.
+
+Past some θ₁ each row has only its end left. Such tilts share one block, or each would need its own.
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,6 +20,10 @@ from priorscope.kernels.moments import Moments, chunks
 # Within a block exp(θ·x) stays inside exp(±_SWING), so smaller weights than this never matter.
 _SWING = 200.0  # three times it is still within a float's range
 _LOG_IRRELEVANT = -2 * _SWING - 45
+_LEAD = 60.0  # of a row's end over each other node, in nats, that leaves only the end
+_FEW_BLOCKS = 8
+LOG_EMPTY = -1e200
+"""The weight of an empty node. It must lose to every other at any θ that a float can tell apart."""
 _CHUNK = 192  # observations, whose tables stay in cache
 _MOST_KEPT = 500_000  # tilted weights, for the many small calls of Newton's method
 _FEWEST_KEPT = 6  # blocks of them, however large the grid
@@ -86,14 +93,15 @@ class NodeGrid:
     def at(self, theta: Array) -> Tilted:
         across, up = self._across, self._up
         sums, log_scale = np.empty((7, theta.shape[1])), np.empty(theta.shape[1])
-        order = np.argsort(theta[0])
-        for centre, block in _blocks(theta[0, order], across):
+        held = self._held(theta[0])
+        order = np.argsort(held)
+        for centre, block in _blocks(held[order], across):
             members = order[block]
             scales, weights = self._tilted_rows(centre)
             for part in chunks(len(members), _CHUNK):
                 chunk = members[part]
-                along = across.factors(theta[0, chunk] - centre)
-                logs = scales + theta[1, chunk, None] * up.at
+                along = across.factors(held[chunk] - centre)
+                logs = scales + theta[1, chunk, None] * up.at + self._at_ends(theta[0, chunk] - held[chunk])
                 log_scale[chunk] = top = logs.max(axis=1)
                 above = _exp(logs - top[:, None]) * up.powers
                 rows = (along.reshape(-1, len(across.at)) @ weights.T).reshape(above.shape)
@@ -105,11 +113,13 @@ class NodeGrid:
         across, up = self._across, self._up
         row_sums = np.empty((3, len(up.at), len(theta_across)))
         row_logs = np.empty(row_sums.shape[1:])
-        for centre, block in _blocks(theta_across, across):
+        held = self._held(theta_across)
+        for centre, block in _blocks(held, across):
             scales, weights = self._tilted_rows(centre)
-            found = weights @ across.factors(theta_across[block] - centre).mT
+            found = weights @ across.factors(held[block] - centre).mT
             row_logs[:, block] = scales[:, None] + np.log(found[0])
             np.divide(found, found[0], out=row_sums[:, :, block])
+        row_logs += self._at_ends(theta_across - held).T
         sums = np.empty((7, len(theta_up), len(theta_across)))
         sums[SPARE] = 0
         log_scale, rows = np.empty(sums.shape[1:]), np.empty_like(row_sums)
@@ -122,6 +132,30 @@ class NodeGrid:
             for row, (i, j) in POWERS.items():
                 np.matmul(above[j], rows[i], out=sums[row, block])
         return Tilted.of(log_scale.ravel(), sums.reshape(7, -1))
+
+    def _held(self, theta_across: Array) -> Array:
+        """Within the tilts that still change a row's shape."""
+        if np.abs(theta_across).max(initial=0) < _FEW_BLOCKS * self._across.block_width:
+            return theta_across
+        return np.clip(theta_across, *self._ends[1])
+
+    def _at_ends(self, beyond: Array) -> Array:
+        """What the rest of each tilt adds to the log of each row."""
+        if not beyond.any():
+            return np.zeros((1, 1))
+        return floats(beyond[:, None] * self._ends[0][(beyond > 0).astype(np.intp)])
+
+    @cached_property
+    def _ends(self) -> tuple[Array, list[float]]:
+        """The first and the last place in each row that is not empty, and the tilts that leave only those."""
+        at, is_full = self._across.at, self._logs > LOG_EMPTY / 2
+        ends = np.array([is_full.argmax(axis=1), len(at) - 1 - is_full[:, ::-1].argmax(axis=1)])
+        tilts = []
+        for sign, end in zip((-1, 1), ends[..., None], strict=True):
+            behind, distance = self._logs - np.take_along_axis(self._logs, end, 1), np.abs(at - at[end])
+            others = is_full & (distance > 0)
+            tilts.append(sign * ((behind[others] + _LEAD) / distance[others]).max(initial=0))
+        return at[ends], tilts
 
     def _tilted_rows(self, theta_across: float) -> tuple[Array, Array]:
         """The log of each row's largest weight, and the weights relative to that."""

@@ -12,11 +12,9 @@ import numpy as np
 from priorscope.arrays import Array, floats, lattice
 from priorscope.kernels.large_grid import LARGE_SIDE, LargeGrid
 from priorscope.kernels.moments import GridKernel, Moments
-from priorscope.kernels.node_grid import NodeGrid, Nodes, Tilted
+from priorscope.kernels.node_grid import LOG_EMPTY, NodeGrid, Nodes, Tilted
 from priorscope.matrices import pivoted_svd, sandwich
 
-# An empty cell must lose to every painted one at any θ that a float can tell apart.
-_LOG_EMPTY = -1e200
 _WORTH_NOTICING = 256  # points
 
 
@@ -50,7 +48,7 @@ class ObservedPainting(GridKernel):
         self._kept = (right.T * np.append(shrink, np.ones(2 - rank))) @ right
         self._cell_cov = width**2 * self._kept[:, :, None]
         self._least_penalty = -np.log(shrink).sum() / 2
-        logs = np.log(weights, out=np.full(weights.shape, _LOG_EMPTY), where=weights > 0)
+        logs = np.log(weights, out=np.full(weights.shape, LOG_EMPTY), where=weights > 0)
         nodes = [Nodes(at, at, np.zeros_like(at)) for at in (across, up)]
         kind = LargeGrid if max(logs.shape) > LARGE_SIDE else NodeGrid
         self._grid = kind(logs, nodes[0], nodes[1], self._cell_gain.T @ self._cell_gain)
