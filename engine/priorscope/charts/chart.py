@@ -54,8 +54,10 @@ class Chart:
         return self.colour @ u + self.A @ self.origin
 
     def forward(self, y: Array) -> Forward:
-        u, gain = self.u_of(y), self.problem.gain
-        moments = self.problem.kernel(u)
+        return self.at(self.u_of(y))
+
+    def at(self, u: Array) -> Forward:
+        gain, moments = self.problem.gain, self.problem.kernel(u)
         phi = moments.penalty + self.log_normaliser
         log_evidence = -phi - np.square(u - gain @ moments.mean).sum(axis=0) / 2
         excess = self.excess(self.problem, u, moments)

@@ -217,7 +217,9 @@ def _basis(problem: SpaceProblem, view_size: Array) -> tuple[Kernel, Array]:
     is_pair, normal = problem.pairs and not isinstance(kernel, GridKernel), _sole_normal(problem)
     if is_pair:
         has_corners = len(problem.hull.facets) and normal is None
-        least, widths = _TURNING_OF_CORNERED_PAIRS if has_corners else _TURNING_OF_PAIRS
+        # Without a short range for its integral, a confounded pair is slow on any other lattice.
+        must_turn = isinstance(kernel, TurningKernel) and len(problem.outline.rays)
+        least, widths = _TURNING_OF_CORNERED_PAIRS if has_corners and not must_turn else _TURNING_OF_PAIRS
     # The prior bounds the posterior where the measurement does not.
     precision = gain.T @ gain + widths**2 * np.eye(2)
     if precision[0, 1] ** 2 > least**2 * precision[0, 0] * precision[1, 1]:

@@ -281,7 +281,7 @@ def test_one_measurement_of_two_heavy_tails(df, scale, u):
 def test_an_interpolant_is_the_kernel_wherever_it_answers(name, gain):
     factor = pair_of([name, name]).factors[0]
     kernel, rng = factor.source.observed(np.array([[gain]])), np.random.default_rng(0)
-    u = rng.choice(gain * factor.landmarks, (1, 2000)) + np.sinh(rng.uniform(-8, 8, 2000))
+    u = rng.choice(gain * factor.landmarks, (1, 2000)) + np.sinh(rng.uniform(-8, 8, 2000) * rng.choice([1, 4], 2000))
     found, exact = interpolant(kernel, gain * factor.landmarks)(u), kernel(u)
     answers = ~np.isnan(found.penalty)
     assert answers.mean() > 0.2
@@ -296,3 +296,11 @@ def test_the_integral_can_be_stopped_within_one_observation():
     kernel = HubbardStratonovich(pair_of(PAIRS[0]).factors, GAINS["one row"])
     with watched_by(stop), pytest.raises(Cancelled):
         kernel(np.zeros((1, 1)))
+
+
+def test_what_one_measurement_remembers_is_what_it_would_compute():
+    pair, gain = pair_of(["student", "student"]), GAINS["one row"]
+    kernel, u = pair.observed(gain), np.array([[3, -40, 0.5, 3, 700]])
+    kernel(u[:, 1:3]).mean[:] = np.nan
+    for mine, true in zip(kernel(u), HubbardStratonovich(pair.factors, gain)(u), strict=True):
+        assert mine == pytest.approx(true, rel=1e-9)

@@ -47,7 +47,7 @@ class PsiCurve:
 
         self._samples = samples = refinement.refined(denoiser, samples, on_screen, (side, side))
         self.y = chart.y_of(samples.u[None])[0]
-        self.along = chart.forward(self.y[None])
+        self.along = chart.at(samples.u[None])
         self.measured: Array = (chart.A @ self.along.psi)[0]
         self.failing = np.searchsorted(ends, samples.u[:-1], side="right") % 2 == 1
         self.failures = np.sort(chart.y_of(ends[None])[0]).reshape(-1, 2)

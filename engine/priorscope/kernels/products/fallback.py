@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, merged_columns
 from priorscope.kernels.moments import Kernel, Moments
+
+_MOST_REMEMBERED = 20_000
 
 
 def unanswered(u: Array) -> Moments:
@@ -39,3 +41,21 @@ def once_worth_it(build: Callable[[], Kernel], cost: float, slow: Kernel) -> Ker
         return chosen(u)
 
     return kernel
+
+
+def remembering(slow: Kernel) -> Kernel:
+    """Under one measurement, where a curve is searched first and then drawn through the same points."""
+    known = np.array([np.inf, *np.full(7, np.nan)])[:, None]  # rows of u, the penalty, the mean and the cov
+
+    def recalled(u: Array) -> Moments:
+        rows = (table := known).take(table[0].searchsorted(u[0]), axis=1)
+        return Moments(np.where(rows[0] == u[0], rows[1], np.nan), rows[2:4], rows[4:].reshape(2, 2, -1))
+
+    def learnt(u: Array) -> Moments:
+        nonlocal known
+        penalty, mean, cov = moments = slow(u)
+        if known.shape[1] + u.shape[1] <= _MOST_REMEMBERED:
+            known = merged_columns(known, np.vstack([u, penalty, mean, cov.reshape(4, -1)]))
+        return moments
+
+    return falling_back(recalled, learnt)

@@ -87,6 +87,8 @@ class HubbardStratonovich:
         if all(each.is_log_concave or np.isfinite(each.support).all() for each in factors):
             # No such tail comes back, and the far rungs are slow to read in a light one.
             self._ladders.insert(0, _LADDER[:2])
+        elif len(gain) == 1 and all(np.isinf(each.tail_order) for each in factors):
+            self._ladders.insert(0, _LADDER[:4])  # nor does any, where nothing tilts it
         self._reach = np.sort(self.v[:, None] * [each.support for each in factors]).sum(axis=0) + _MARGINS
 
     def __call__(self, u: Array) -> Moments:

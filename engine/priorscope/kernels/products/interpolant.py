@@ -17,7 +17,7 @@ _TO_SERIES = np.linalg.inv(chebyshev.chebvander(_POINTS, 11))
 _TO_POWERS = np.linalg.lstsq(np.vander(_POINTS, 10), chebyshev.chebvander(_POINTS, 9))[0]
 _TOLERANCE = 1e-11  # a hundredth of what the verdicts allow a quadrature
 _ROUNDING = 4e-15  # of the values, as it shows in a term of the series
-_OUTWARD = 4.0 ** np.arange(12)  # out to millions of noise widths
+_OUTWARD = 4.0 ** np.arange(25)  # as far as the integral follows a heavy tail
 _DEEPEST = 1e6  # past this penalty a light tail is seldom asked for, and a hundred times slower to fit
 # These two end the work on what no polynomial fits: the switch between distant atoms, or rounding.
 _NARROWEST = 0.5

@@ -20,7 +20,7 @@ from priorscope.kernels.moments import Kernel, Moments
 from priorscope.kernels.node_grid import Nodes
 from priorscope.kernels.products.diagonal_sum import DiagonalSum
 from priorscope.kernels.products.factor import Factor
-from priorscope.kernels.products.fallback import falling_back, once_worth_it
+from priorscope.kernels.products.fallback import falling_back, once_worth_it, remembering
 from priorscope.kernels.products.windowed_sum import WindowedSum
 
 _STEP = 0.88 / np.sqrt(2)  # h = 0.88, for an error of 2e-11
@@ -40,7 +40,7 @@ def by_lattices(factors: tuple[Factor, Factor], gain: Array, exact: Kernel) -> K
     bulk = np.array([np.ptp(each.landmarks) for each in factors]) * gains / _STEP
     if len(gain) == 1:
         # Along the direction that is not seen, the posterior reaches far into the prior's tails.
-        counts = 5 * bulk + 150
+        counts, exact = 5 * bulk + 150, remembering(exact)
         if counts.prod() > _MOST_CONVOLVED:
             return exact
         return falling_back(Lattice(factors, gain, counts, DiagonalSum), exact)
