@@ -19,15 +19,17 @@ from priorscope.kernels.closed_form.pieces import Pieces
 from priorscope.kernels.moments import Kernel, chunks
 from priorscope.kernels.quadrature.meshed import Direct, Meshed
 from priorscope.line.combs import Comb, comb_terms, find_combs
-from priorscope.line.denoiser import Readings
+from priorscope.line.denoiser import Readings, Samples
 from priorscope.line.differences import log_derivatives
 from priorscope.line.knots import MOST_KNOTS, ends_of_pieces, knot_terms, merged_knots, ramp_terms
 from priorscope.line.terms import Terms, from_kernel, summed
 from priorscope.priors.base import Density
 from priorscope.priors.profile import Profile
+from priorscope.rounding import LAST_PLACES
 
 _CHUNK_ELEMENTS = 200_000  # which bounds the memory
 _OUTER_ATOMS = 32  # at each end, which get a term of their own
+_OUTWEIGHED = 1e3  # nats under the penalty; more than any weight or width that a float can hold
 _RIPPLE_REACH = 1e4  # in widths of the bulk; no mesh has the cells to follow a ripple further
 
 Part = Callable[[Array], Terms]
@@ -41,6 +43,9 @@ class ByParts:
             part for _, part, form in self._sources if isinstance(form, Meshed) and not part.polyline
         ]
         """The densities of which only the values are known."""
+        origins = [abs(form.loc) for *_, form in self._sources if isinstance(form, Meshed)]
+        self.slip = LAST_PLACES * gain * max(origins, default=0)
+        """The rounding of a mean that was measured from its density's own origin."""
         self._spikes = Comb(gain * profile.spikes, np.log(profile.masses))
         self._combs = list(find_combs(self._spikes))
 
@@ -60,10 +65,15 @@ class ByParts:
             found.append(at[inside > 2 * np.pi / comb.spacing - 3] - comb.slope)
         return np.concatenate(found)
 
-    def value_error(self, mean: Array) -> Array | float:
-        """The largest error of any log density at these posterior means."""
-        errors = (part.log_density_error(np.clip(mean / self._gain, *part.support)) for part in self.numeric)
-        return floats(np.max([np.zeros_like(mean), *errors], axis=0)) if self.numeric else 0.0
+    def value_error(self, samples: Samples) -> Array:
+        """The largest error, at each posterior mean, of any log density that counts there."""
+        most = np.zeros_like(samples.u)
+        for part in self.numeric:
+            z = np.clip(samples.mean / self._gain, *part.support)
+            error = part.log_density_error(z)
+            is_outweighed = error < -samples.penalty - _OUTWEIGHED - part.log_pdf(z)
+            most = np.maximum(most, np.where(is_outweighed, 0, error))
+        return most
 
     def read(self, u: Array) -> Readings:
         rows = (

@@ -48,12 +48,14 @@ class _Gauge:
         samples = self.denoiser.at(u)
         excess, error = samples.variance - 1, samples.rounding
         if self.by_parts:
-            error += 10 * self.by_parts.value_error(samples.mean)
+            error += 10 * self.by_parts.value_error(samples)
         hidden = ~(np.abs(excess) > error)
         depth = -np.log(np.clip(np.abs(excess), error, 1e300))
         table = np.array([u, samples.mean - u, error + 1e-14 * np.abs(u), np.where(hidden, 0, excess), depth])
-        if self.by_parts and hidden.any():
-            table[:, hidden] = self.by_parts.read(u[hidden])
+        if self.by_parts:
+            if hidden.any():
+                table[:, hidden] = self.by_parts.read(u[hidden])
+            table[2] += self.by_parts.slip
         return samples, Readings(*table)
 
 
