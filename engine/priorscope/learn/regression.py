@@ -124,13 +124,13 @@ class Regression:
             raise InputError(f"prior_cov is {len(cov)} × {len(cov)}, for {self.features} features")
 
         triangle = np.empty((0, self.features + 1))
-        for block in tracked(self._blocks()):
+        for block in tracked(self._blocks(4 * self.features)):
             triangle = floats(np.linalg.qr(np.vstack([triangle, self._centred(block)]), mode="r"))
         self.R, self.reduced_y = triangle[:, :-1], triangle[:, -1]
         """The misfit is ‖reduced_y − Rw‖², at every w."""
         # w = units·(factor @ v), where v is white under a prior of unit width.
         self._units = (1 if cov is None else np.sqrt(np.diag(cov))) / self.scales
-        design = self.R * self._units
+        design = self._in_units(self.R.T).T
         self._factor = None if cov is None else _correlation_factor(cov, np.linalg.norm(design, axis=0))
         self._sizes, self._right, self._targets, self._least_misfit, self._condition = spectrum(
             design, self.reduced_y, self._dimensions, self._factor
@@ -317,8 +317,8 @@ class Regression:
             *map(line, (ridge.bayes.coefficients, sparse / self.scales, ridge.ols.coefficients)),
         )
 
-    def _blocks(self) -> list[slice]:
-        size = max(_BLOCK_ELEMENTS // self.features, 4 * self.features)
+    def _blocks(self, least: int = 256) -> list[slice]:
+        size = max(_BLOCK_ELEMENTS // self.features, least)
         return [slice(start, start + size) for start in range(0, self.rows, size)]
 
     def _centred(self, block: slice) -> Array:
@@ -329,7 +329,11 @@ class Regression:
         return rows
 
     def _from_white(self, columns: Array) -> Array:
-        return (columns if self._factor is None else self._factor @ columns) * self._units[:, None]
+        return self._in_units(columns if self._factor is None else self._factor @ columns)
+
+    def _in_units(self, columns: Array) -> Array:
+        """Not copied where nothing changes, since they can be as large as X."""
+        return columns if (self._units == 1).all() else columns * self._units[:, None]
 
     @cached_property
     def _unseen_variances(self) -> Array:

@@ -281,7 +281,9 @@ def test_one_measurement_of_two_heavy_tails(df, scale, u):
 def test_an_interpolant_is_the_kernel_wherever_it_answers(name, gain):
     factor = pair_of([name, name]).factors[0]
     kernel, rng = factor.source.observed(np.array([[gain]])), np.random.default_rng(0)
-    u = rng.choice(gain * factor.landmarks, (1, 2000)) + np.sinh(rng.uniform(-8, 8, 2000) * rng.choice([1, 4], 2000))
+    u = rng.choice(gain * factor.landmarks, (1, 2000)) + np.sinh(
+        rng.uniform(-8, 8, 2000) * rng.choice([1, 4], 2000)
+    )
     found, exact = interpolant(kernel, gain * factor.landmarks)(u), kernel(u)
     answers = ~np.isnan(found.penalty)
     assert answers.mean() > 0.2

@@ -92,6 +92,22 @@ def test_a_large_design_matches_scikit_learn_whether_or_not_it_is_singular(shape
     assert fit.ols.misfit == pytest.approx(np.square(y - ols.predict(X)).sum(), abs=1e-9)
 
 
+@pytest.mark.parametrize("shape", [(200, 120), (120, 120), (120, 300)])
+@pytest.mark.parametrize("condition", [300, 9e4])
+def test_a_large_design_keeps_ten_digits_where_its_gram_matrix_would_not(shape, condition):
+    """It is built from its singular vectors, which give the exact answer."""
+    rng, sizes = np.random.default_rng(0), np.geomspace(1, 1 / condition, 120)
+    left, right = (np.linalg.qr(rng.normal(size=(count, 120))).Q for count in shape)
+    white, noise = rng.normal(size=120), 1 / condition
+    fit = ps.Regression(left * sizes @ right.T, left @ (sizes * white), intercept=False).fit(
+        noise, 1, refine=False
+    )
+    kept = sizes**2 / (sizes**2 + noise**2)
+    assert fit.ols.coefficients == pytest.approx(right @ white, abs=2e-10)
+    assert fit.bayes.coefficients == pytest.approx(right @ (kept * white), abs=2e-10)
+    assert fit.std**2 == pytest.approx(1 - right**2 @ kept, abs=2e-10)
+
+
 def test_standardising_changes_the_prior_but_not_the_units():
     X, y = problem(40, 5)
     stds = X.std(axis=0, ddof=1)
