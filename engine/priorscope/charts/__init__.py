@@ -1,8 +1,9 @@
 """An estimator in the coordinates in which it is drawn, and all that a drawing needs of the numerics."""
 
 from priorscope.charts.chart import Chart, Forward, range_basis
+from priorscope.charts.costs import allows_drafted_errors, allows_live_errors, has_few_parts
 from priorscope.charts.graph import Graph
-from priorscope.charts.maps import Backward, Maps, allows_drafted_errors, has_few_parts
+from priorscope.charts.maps import Backward, Maps
 from priorscope.kernels.moments import Moments
 from priorscope.line.denoiser import Denoiser, Samples
 from priorscope.observation import Observation
@@ -24,6 +25,7 @@ __all__ = [
     "Samples",
     "SpaceProblem",
     "allows_drafted_errors",
+    "allows_live_errors",
     "has_few_parts",
     "range_basis",
 ]

@@ -10,9 +10,8 @@ import numpy as np
 
 from priorscope.arrays import Array, Indices, Mask, lattice
 from priorscope.charts.chart import Chart, Forward
-from priorscope.kernels.closed_form.gaussians import GaussianSet
-from priorscope.kernels.closed_form.painting import Painting
-from priorscope.kernels.moments import GridKernel, Moments
+from priorscope.charts.costs import is_costly, is_quick_on_grids
+from priorscope.kernels.moments import Moments
 from priorscope.matrices import dots, inverses
 from priorscope.rounding import EPSILON
 from priorscope.space.interpolation import Stencil, around_nodes, half_tangents, misses
@@ -32,9 +31,6 @@ _DOUBT_IN_EVIDENCE = 0.015
 _ROUNDING = 100 * EPSILON  # of K, which under weak noise is far larger than φ
 _BLIND_STRIDE = 6.0  # posterior standard deviations
 _STEEP = 1.1  # a slope of ψ between two nodes that interpolation cannot have made up
-_CONFOUNDED = 0.95  # the cosine between the columns of the gain that two factors have
-_FEW_GAUSSIANS = 24  # up to here their closed form is quicker than interpolation
-_WIDEST_DRAFT = 60.0  # noise widths across the prior; the boxes behind the errors grow with its square
 
 
 class Backward(NamedTuple):
@@ -66,8 +62,8 @@ class Maps:
         self._z = lattice(*self._z_axes)
         depth = problem.hull.depth(self._z) if len(problem.hull.facets) else np.ones(self._z.shape[1])
         self._inside = depth > _ON_THE_WALL
-        self._interpolates = y_axes is not None and not _is_quick_on_grids(chart)
-        self._is_costly = _is_costly(chart)
+        self._interpolates = y_axes is not None and not is_quick_on_grids(chart)
+        self._is_costly = is_costly(chart)
         """If so, the doubt at rest is only kept small. Otherwise the kernel then answers at every node."""
         u_view = chart.u_of(_corners(y_axes)) if y_axes and self._interpolates else None
         inset = max(depth.min(where=self._inside, initial=1), _BESIDE_THE_WALL * depth.max())
@@ -205,39 +201,6 @@ class Maps:
             along, excess = (each.T if k else each for each in (along, found.excess[-1]))
             hidden = (np.diff(along) > _STEEP) & (excess[:, :-1] <= 0) & (excess[:, 1:] <= 0)
             excess[:, :-1][hidden] = excess[:, 1:][hidden] = 1e-3 - excess[:, :-1][hidden] / 20
-
-
-def has_few_parts(chart: Chart) -> bool:
-    return sum(1 for _ in chart.problem.prior.parts()) <= _FEW_GAUSSIANS
-
-
-def allows_drafted_errors(chart: Chart) -> bool:
-    """Whether a draft of the rules' errors is both true and quick enough for a drag."""
-    problem = chart.problem
-    is_quick = has_few_parts(chart) and problem.span < _WIDEST_DRAFT and not _is_costly(chart)
-    return is_quick and not len(problem.outline.heavy_rays)
-
-
-def _is_costly(chart: Chart) -> bool:
-    """Behind the convex h, or with its factors all but confounded, a product costs 100 times as much."""
-    if chart.problem.is_wide:
-        return True
-    columns = (chart.problem.gain @ each.turn for each in chart.problem.pairs)
-    return any(
-        abs(first @ second) > _CONFOUNDED * np.hypot(*first) * np.hypot(*second)
-        for first, second in map(np.transpose, columns)
-    )
-
-
-def _is_quick_on_grids(chart: Chart) -> bool:
-    """Whether the kernel gives a whole grid of y faster than the sweep does."""
-    kernel = chart.problem.kernel
-    if isinstance(kernel, GridKernel) and (chart.colour @ kernel.to_u)[[0, 1], [1, 0]].any():
-        return False
-    return all(
-        isinstance(each, Painting) or (isinstance(each, GaussianSet) and len(each.means) <= _FEW_GAUSSIANS)
-        for each in chart.problem.terms
-    )
 
 
 def _corners(axes: Axes) -> Array:

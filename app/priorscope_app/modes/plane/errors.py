@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from priorscope.charts import allows_drafted_errors
+from priorscope.charts import allows_drafted_errors, allows_live_errors
 from priorscope.compare import PlaneComparison
 from priorscope_app.modes.error_rows import error_rows
 from priorscope_app.modes.plane.frame import PlaneFrame
@@ -40,9 +40,12 @@ def tuned_weight(frame: PlaneFrame, rule: str) -> dict[str, float]:
 
 
 def _deferred(frame: PlaneFrame, rule: str, weight: float | None) -> _Scored | None:
-    """Until the full score is in, a draft stands for it."""
-    score = frame.deferred(_score, frame.problem, rule, weight, effort=Effort.COMPLETE, keep=16)
-    if score is None and frame.chart and allows_drafted_errors(frame.chart):
+    """Until the full score is in, a draft stands for it. Where none would be true, the score is live."""
+    is_live = allows_live_errors(frame.known)
+    is_drafted = is_live and allows_drafted_errors(frame.known)
+    effort = Effort.LIVE if is_live and not is_drafted else Effort.COMPLETE
+    score = frame.deferred(_score, frame.problem, rule, weight, effort=effort, keep=16)
+    if score is None and is_drafted:
         return _scored(frame.cache.get(_draft, frame.problem, keep=1), rule, weight)
     return score
 

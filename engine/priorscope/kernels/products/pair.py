@@ -46,7 +46,7 @@ class Pair(NamedTuple):
         integral = HubbardStratonovich(self.factors, gain)
         quick, slow = self._within_one_piece(gain), by_lattices(self.factors, gain, integral)
         kernel = _turned(falling_back(quick, slow), self.turn)
-        if len(gain) == 2 and abs(gain[:, 0] @ gain[:, 1]) > _CONFOUNDED * gains.prod():
+        if len(gain) == 2 and are_confounded(gain):
             return Confounded(kernel, quick, integral, self.turn)
         return kernel
 
@@ -80,6 +80,10 @@ class Pair(NamedTuple):
         if _is_few_gaussians(first.source):
             return _swapped(conditioned(second, first.source, gain[:, ::-1]))
         return None
+
+
+def are_confounded(gain: Array) -> bool:
+    return bool(abs(gain[:, 0] @ gain[:, 1]) > _CONFOUNDED * np.linalg.norm(gain, axis=0).prod())
 
 
 def _is_straight(source: Source) -> TypeGuard[Pieces]:

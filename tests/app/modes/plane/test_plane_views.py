@@ -185,10 +185,19 @@ def test_the_table_of_errors_and_the_report_give_the_engines_risks(app):
     assert app.row("errors.table").rows[-1] == ("MAP", "not defined")
 
 
-@pytest.mark.parametrize("name", ["blobs", "ring", "square", "constellation", "sparse-pair"])
-def test_in_a_drag_the_table_of_errors_is_true_to_its_last_digit(name):
-    scene = bundled(name).with_view(errors=True, panels=("prior",))
-    scene = scene.with_problem(A=((1.0, 0.3), (-0.2, 0.9)), noise_cov=((0.5, 0.1), (0.1, 0.7)))
+SKEW = {"A": ((1.0, 0.3), (-0.2, 0.9)), "noise_cov": ((0.5, 0.1), (0.1, 0.7))}
+
+
+@pytest.mark.parametrize(
+    ("name", "measurement"),
+    [
+        *((name, SKEW) for name in ("blobs", "ring", "square", "constellation", "sparse-pair", "any-pair")),
+        ("cross", {"A": ((1.0, 0.6),), "noise_cov": ((0.25,),)}),
+        ("three-clusters", {"noise_cov": ((0.0025, 0), (0, 0.0025))}),
+    ],
+)
+def test_in_a_drag_the_table_of_errors_is_true_to_its_last_digit(name, measurement):
+    scene = bundled(name).with_view(errors=True, panels=("prior",)).with_problem(**measurement)
     rows = picture(Request(scene, effort=Effort.LIVE, holding=True)).readouts["errors.table"][1:]
     shown = [row[1] for row in rows if row[1] != "not defined"]
     for text, risk in zip(shown, scene.problem.estimator().risks().values(), strict=True):
@@ -196,8 +205,9 @@ def test_in_a_drag_the_table_of_errors_is_true_to_its_last_digit(name):
         assert float(text) == pytest.approx(risk, rel=0.06)
 
 
-def test_under_a_heavy_tail_the_table_waits_for_a_pause():
-    scene = bundled("any-pair").with_view(errors=True, panels=("prior",))
+def test_a_table_that_could_take_seconds_waits_for_a_pause():
+    scene = bundled("laplace-pair").with_problem(A=((1.0, 0.95), (1.0, 1.0)))
+    scene = scene.with_view(errors=True, panels=("prior",))
     rows = picture(Request(scene, effort=Effort.LIVE, holding=True)).readouts["errors.table"][1:]
     assert {row[1] for row in rows} == {"…"}
 
