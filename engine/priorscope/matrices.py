@@ -24,6 +24,12 @@ def pivoted_svd(matrices: Array) -> tuple[Array, Array, Array]:
     return left, sizes, np.take_along_axis(right, np.argsort(order), -1)
 
 
+def inverse(matrix: Array) -> Array:
+    """It keeps the zeros of a triangle with its columns in any order, which pivoting would round."""
+    order = np.argsort(np.count_nonzero(matrix, axis=0), kind="stable")
+    return floats(np.linalg.inv(matrix[:, order])[np.argsort(order)])
+
+
 def dots(first: Array, second: Array) -> Array:
     """Of two stacks of vectors, shaped (k, N)."""
     return floats(np.einsum("in,in->n", first, second))

@@ -81,6 +81,17 @@ class MeanKernel(ABC):
     def means(self, u: Array) -> Array: ...
 
 
+class BlendedKernel(ABC):
+    """A kernel of several parts, whose ties can be softened."""
+
+    @abstractmethod
+    def __call__(self, u: Array) -> Moments: ...
+
+    @abstractmethod
+    def tempered(self, u: Array, temperature: Array) -> Moments:
+        """With the log odds of the parts divided by it. The mean and cov are still derivatives of one K."""
+
+
 class Source(Protocol):
     """A measure in the form that one of the numerical methods takes."""
 
@@ -134,7 +145,9 @@ def exponentiate(log_weights: Array) -> Array:
     return top
 
 
-def blend(u: Array, gain: Array, penalties: Array, means: Array, covs: Array) -> Moments:
+def blend(
+    u: Array, gain: Array, penalties: Array, means: Array, covs: Array, temperature: Array | float = 1.0
+) -> Moments:
     """The posterior of a sum of K measures from theirs, which are stacked on a first axis.
 
     Everything is measured from the leading part's mean, so nothing cancels far from the origin.
@@ -145,15 +158,15 @@ def blend(u: Array, gain: Array, penalties: Array, means: Array, covs: Array) ->
     residual = u - gain @ anchor
     offsets = means - anchor
     seen = gain @ offsets
-    weights = (seen * (residual - seen / 2)).sum(axis=1) - penalties
+    weights = ((seen * (residual - seen / 2)).sum(axis=1) - penalties) / temperature
     top = exponentiate(weights)
     total = weights.sum(axis=0)
     weights /= total
     shift = np.einsum("kn,kdn->dn", weights, offsets)
     offsets -= shift
-    cov = np.einsum("kn,kijn->ijn", weights, covs + offsets[:, :, None] * offsets[:, None])
+    cov = np.einsum("kn,kijn->ijn", weights, covs + offsets[:, :, None] * (offsets / temperature)[:, None])
     seen_shift = gain @ shift
-    penalty = (seen_shift * (residual - seen_shift / 2)).sum(axis=0) - top - np.log(total)
+    penalty = (seen_shift * (residual - seen_shift / 2)).sum(axis=0) - temperature * (top + np.log(total))
     return Moments(penalty, anchor + shift, cov)
 
 
@@ -165,55 +178,52 @@ class Sum(NamedTuple):
 
     def observed(self, gain: Array) -> Kernel:
         kernels = [term.observed(gain) for term in self.terms]
-        whole = _Blend(self.log_weights, kernels, gain)
-        leader = next((each for each in kernels if isinstance(each, GridKernel)), None)
-        if leader:
-            return _GridBlend(whole, leader)
-        turning = next((each for each in kernels if isinstance(each, TurningKernel)), None)
-        return _TurningBlend(whole, turning) if turning else whole
+        for kind, blended in ((GridKernel, _GridBlend), (TurningKernel, _TurningBlend)):
+            if any(isinstance(each, kind) for each in kernels):
+                return blended(self.log_weights, kernels, gain)
+        return _Blend(self.log_weights, kernels, gain)
 
 
-class _Blend:
+class _Blend(BlendedKernel):
     def __init__(self, log_weights: Array, kernels: list[Kernel], gain: Array) -> None:
         self._log_weights, self.kernels, self._gain = log_weights, kernels, gain
 
     def __call__(self, u: Array) -> Moments:
         return self.of(u, [each(u) for each in self.kernels])
 
-    def of(self, u: Array, parts: list[Moments]) -> Moments:
+    def tempered(self, u: Array, temperature: Array) -> Moments:
+        parts = [
+            each.tempered(u, temperature) if isinstance(each, BlendedKernel) else each(u)
+            for each in self.kernels
+        ]
+        return self.of(u, parts, temperature)
+
+    def of(self, u: Array, parts: list[Moments], temperature: Array | float = 1.0) -> Moments:
         penalties, means, covs = map(np.array, zip(*parts, strict=True))
-        return blend(u, self._gain, penalties - self._log_weights[:, None], means, covs)
-
-    def swapping(self, old: Kernel, new: Kernel) -> "_Blend":
-        return _Blend(self._log_weights, [new if each is old else each for each in self.kernels], self._gain)
+        return blend(u, self._gain, penalties - self._log_weights[:, None], means, covs, temperature)
 
 
-class _TurningBlend(TurningKernel):
-    def __init__(self, whole: _Blend, leader: TurningKernel) -> None:
-        self._whole, self._leader = whole, leader
-
-    def __call__(self, u: Array) -> Moments:
-        return self._whole(u)
-
+class _TurningBlend(_Blend, TurningKernel):
     def near(self, to_u: Array) -> Kernel:
-        if not isinstance(leader := self._leader.near(to_u), GridKernel):
+        first = next(each for each in self.kernels if isinstance(each, TurningKernel))
+        if not isinstance(lines := first.near(to_u), GridKernel):
             return self
-        return _GridBlend(self._whole.swapping(self._leader, leader), leader)
+        return _GridBlend(
+            self._log_weights, [lines if each is first else each for each in self.kernels], self._gain
+        )
 
 
-class _GridBlend(GridKernel):
+class _GridBlend(_Blend, GridKernel):
     """It keeps to the lattices of one of its terms."""
 
-    def __init__(self, whole: _Blend, leader: GridKernel) -> None:
-        self._whole, self._leader = whole, leader
+    @property
+    def _leader(self) -> GridKernel:
+        return next(each for each in self.kernels if isinstance(each, GridKernel))
 
     @property
     def to_u(self) -> Array:
         return self._leader.to_u
 
-    def __call__(self, u: Array) -> Moments:
-        return self._whole(u)
-
     def on_lattice(self, across: Array, up: Array) -> Moments:
         u, own = self.to_u @ lattice(across, up), self._leader.on_lattice(across, up)
-        return self._whole.of(u, [own if each is self._leader else each(u) for each in self._whole.kernels])
+        return self.of(u, [own if each is self._leader else each(u) for each in self.kernels])

@@ -13,7 +13,7 @@ import numpy as np
 
 from priorscope.arrays import Array, Indices, Mask, floats, lattice
 from priorscope.kernels.moments import Moments
-from priorscope.matrices import dots, solve
+from priorscope.matrices import dots, inverse, solve
 from priorscope.space.interpolation import Stencil, half_tangents, misses
 from priorscope.space.newton import is_within
 from priorscope.space.problem import SpaceProblem
@@ -25,7 +25,6 @@ _WORTH_INTERPOLATING = 500  # nodes
 _LOST = 3  # times the doubt that is allowed
 _ALIKE = 0.15  # of the penalty
 _COARSE_STEPS, _MOST_STEPS = 40, 600
-_MOST_LEFT = 0.1  # of the coarse nodes; more leave too few whole cells to interpolate in
 # Newton's method misses φ by less than half its shortfall, except beside a wall.
 _SHORTFALLS, _SHORTFALL_AT_WALLS = (1e-3, 0.02), 1e-5
 
@@ -62,9 +61,6 @@ class PenaltyGrid:
             corners, middles = (index[start::_STRIDE, start::_STRIDE] for start in (0, _STRIDE // 2))
             nodes = np.append(corners, middles)
             self._solve(nodes[self._unsure()[nodes]], hints, self._allowed() / 3, _COARSE_STEPS)
-            if len(left := nodes[self._unsure()[nodes]]) > len(nodes) * _MOST_LEFT:
-                # A long curved valley. Crawling along it on the fine grid would cost eight times as much.
-                self._solve(left, np.full_like(hints, np.nan), self._allowed() / 3, _MOST_STEPS)
             self._interpolate(corners, middles)
         self._solve(np.flatnonzero(self._unsure()), hints, self._allowed(), _MOST_STEPS)
         gain = self.problem.gain
@@ -74,7 +70,7 @@ class PenaltyGrid:
         """The u that keeps the penalty's slope, where it has hardly changed. On a crease that starts best."""
         z, gain = lattice(*self.axes), self.problem.gain
         is_alike = np.abs(self.penalty - earlier.penalty) < _ALIKE * (3 + self.penalty - self.least)
-        return np.where(is_alike, gain @ z + np.linalg.inv(gain).T @ earlier.slope, np.nan)
+        return np.where(is_alike, gain @ z + inverse(gain).T @ earlier.slope, np.nan)
 
     def _allowed(self) -> Array:
         return floats(
@@ -104,7 +100,7 @@ class PenaltyGrid:
         self.doubt[nodes] = np.where(is_solved, 0, UNKNOWN)
         # One more step costs nothing: the last evaluation already holds it.
         step = np.where(is_solved, solve(moments.cov, z - moments.mean), 0)
-        self.u[:, nodes] = u + np.linalg.inv(problem.gain).T @ step
+        self.u[:, nodes] = u + inverse(problem.gain).T @ step
 
     def _interpolate(self, corners: Indices, middles: Indices) -> None:
         """The doubtful nodes, from the corners of the coarse cells. The middles put that to the test."""

@@ -15,6 +15,7 @@ from priorscope.space.newton import Newton
 
 # Shortfalls. Beside an atom at the end of a density, rounding stops the search at about 1e-8.
 _SETTLED, _SETTLED_SHARE = 1e-5, 1e-10
+_CLEAR_SPAN = 3000.0  # noise widths; the excess is then about a millionth
 
 
 @lru_cache(maxsize=8)
@@ -49,6 +50,14 @@ class SpaceProblem:
         """Of the prior, in standard deviations of the noise."""
         return float(np.ptp(self.outline.landmarks @ self.gain.T, axis=0).max())
 
+    @property
+    def faintness(self) -> float:
+        """By how much the noise must grow for the prior's own curvature to stand clear of rounding."""
+        return self.span / _CLEAR_SPAN
+
+    def under_noise(self, factor: float) -> "SpaceProblem":
+        return SpaceProblem(self.prior, self.gain / factor)
+
     @cached_property
     def bases(self) -> tuple[Array, Array]:
         """Orthonormal rows that span what the gain sees, and what it does not."""
@@ -63,7 +72,7 @@ class SpaceProblem:
 
     @cached_property
     def newton(self) -> Newton:
-        return Newton(self.kernel, self.gain, self.bases[0] / self.hull.scale)
+        return Newton(self.kernel, self.gain, self.bases[0] / self.hull.scale, self.hull.is_degenerate)
 
     def confine(self, mean: Array) -> Array:
         return mean

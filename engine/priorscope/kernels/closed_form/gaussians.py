@@ -16,6 +16,7 @@ from priorscope.arrays import Array, Indices
 from priorscope.kernels.closed_form.many_atoms import MANY_ATOMS, ManyAtoms
 from priorscope.kernels.moments import (
     LOG_NEGLIGIBLE,
+    BlendedKernel,
     Kernel,
     MeanKernel,
     Moments,
@@ -62,7 +63,7 @@ class GaussianSet(NamedTuple):
         return _ObservedGaussians(self, gain)
 
 
-class _ObservedGaussians(MeanKernel):
+class _ObservedGaussians(MeanKernel, BlendedKernel):
     def __init__(self, prior: GaussianSet, gain: Array) -> None:
         rank = len(gain)
         # Along the singular vectors of BF each component is a set of scalar problems, and its
@@ -95,6 +96,10 @@ class _ObservedGaussians(MeanKernel):
 
     def __call__(self, u: Array) -> Moments:
         return in_chunks(self._moments, self._chunk)(u)
+
+    def tempered(self, u: Array, temperature: Array) -> Moments:
+        stacked = in_chunks(lambda rows: self._one_by_one(rows[:-1], rows[-1]), self._chunk)
+        return stacked(np.vstack([u, temperature]))
 
     def means(self, u: Array) -> Array:
         powers, (odds, sums, tame_reach) = _powers(u), self._mean_tables
@@ -150,12 +155,12 @@ class _ObservedGaussians(MeanKernel):
         residual = u - self._gain.dot(mean)
         return Moments(-(top + np.log(total) + np.einsum("rn,rn->n", residual, residual) / 2), mean, cov)
 
-    def _one_by_one(self, u: Array) -> Moments:
+    def _one_by_one(self, u: Array, temperature: Array | float = 1.0) -> Moments:
         distances = u - self._centres
         pulls = np.einsum("kij,kjn->kin", self._pull, distances)
         penalties = self._least_penalties[:, None] + np.square(pulls).sum(axis=1) / 2
         means = self._means + np.einsum("kij,kjn->kin", self._slopes, distances)
-        return blend(u, self._gain, penalties, means, self._covs[..., None])
+        return blend(u, self._gain, penalties, means, self._covs[..., None], temperature)
 
 
 def _powers(u: Array) -> Array:
