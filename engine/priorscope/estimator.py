@@ -70,7 +70,8 @@ class Estimator:
         noise_cov: Listed | None = None,
     ) -> None:
         prior = as_prior(prior)
-        self.__setstate__((prior, Observation(prior.dimension, A, noise_std, noise_cov)))
+        extents = np.ptp(_landmarks(prior), axis=0)
+        self.__setstate__((prior, Observation(extents, A, noise_std, noise_cov)))
 
     def __repr__(self) -> str:
         return f"Estimator({self.prior!r}, {self.observation.arguments})"
@@ -189,7 +190,7 @@ class Estimator:
         `z` is a point, or an array of them. `h` matters only for a wide A, and adds h(z₂, ψ₂(y)) over
         its null space: the "squared" or "absolute" distance, or your own function of those coordinates.
         "convex" gives K*(z) − ½zᵀAᵀΣ⁻¹Az instead, which makes the objective convex.
-        The answer is NaN where that y cannot be found, as between parts of a prior a million widths from z.
+        The answer is NaN where that y cannot be found, as between two parts of a prior where φ passes 1e15.
 
         A Gaussian prior gives ridge, z²/2·std²:
 

@@ -6,16 +6,16 @@ from priorscope.arrays import SMALLEST, Array, Listed, covariance_factor, floats
 from priorscope.errors import InputError
 
 _RANK_TOLERANCE = 1e-13  # some hundred roundings of a singular value, of columns of length 1
-_UNEVEN = 1e6  # a ratio of the lengths of two columns, at which a tilt loses six digits
+_UNEVEN = 1e6  # a ratio of two coordinates' spans in u, at which a tilt loses six digits
 
 
 class Observation:
-    """A and Σ, checked. Methods take and return points as columns."""
+    """A and Σ, checked, for a prior with these extents. Methods take and return points as columns."""
 
     def __init__(
-        self, dimension: int, A: Listed | None, noise_std: float | None, noise_cov: Listed | None
+        self, extents: Array, A: Listed | None, noise_std: float | None, noise_cov: Listed | None
     ) -> None:
-        matrix = numbers("A", 1.0 if A is None else A, 0, 2)
+        matrix, dimension = numbers("A", 1.0 if A is None else A, 0, 2), len(extents)
         self.is_scalar = dimension == 1 and matrix.ndim == 0
         self.A = frozen(matrix * np.eye(dimension) if matrix.ndim == 0 else matrix)
         self.rows, columns = self.A.shape
@@ -26,7 +26,7 @@ class Observation:
             raise InputError("A is zero, so y is pure noise and says nothing about z")
         self._whitener = np.linalg.inv(self._factor) if self._factor.ndim else self._factor
 
-        self._basis, self.gain = _factors(self.whiten(self.A))
+        self._basis, self.gain = _factors(self.whiten(self.A), extents)
         self.rank = len(self.gain)
         self._is_reduced = self.rank == self.rows and np.array_equal(self._basis, np.eye(self.rank))
         if not SMALLEST < np.abs(self.gain).max() < 1 / SMALLEST:
@@ -87,17 +87,19 @@ def _noise_factor(rows: int, noise_std: float | None, noise_cov: Listed | None) 
     return factor
 
 
-def _factors(matrix: Array) -> tuple[Array, Array]:
+def _factors(matrix: Array, extents: Array) -> tuple[Array, Array]:
     """An orthonormal basis of the range, and the gain in that basis.
 
-    A coordinate that is barely seen needs a vast u. A triangular gain keeps that out of the others' tilts.
+    A coordinate that is barely seen, or barely varies, needs a vast u. A triangular gain keeps that out of
+    the others' tilts.
     """
     lengths = np.linalg.norm(matrix, axis=0)
     basis = _range_basis(matrix / np.where(lengths > 0, lengths, 1))
     gain = basis.T @ matrix
-    if len(gain) == 1 or lengths.max() < _UNEVEN * lengths[lengths > 0].min():
+    spans = lengths * np.where(extents > 0, extents, extents.max() or 1)
+    if len(gain) == 1 or spans.max() < _UNEVEN * spans[spans > 0].min():
         return basis, gain
-    longest_first = np.argsort(-lengths)
+    longest_first = np.argsort(-spans)
     turn, gain[:, longest_first] = np.linalg.qr(gain[:, longest_first])
     return basis @ turn, gain
 

@@ -118,7 +118,7 @@ def _problem_from_json(data: dict[str, Any]) -> ScalarProblem | MatrixProblem:
     dimension = prior.dimension if prior else (A.shape[1] if A.ndim else 1)
     # A zero A is a state that the window can be in, so only the shape of A is checked here.
     noise_cov = Observation(
-        dimension, np.ones(A.shape), data.get("noise_std"), data.get("noise_cov")
+        np.ones(dimension), np.ones(A.shape), data.get("noise_std"), data.get("noise_cov")
     ).noise_cov
     if dimension == 1 and A.size == 1:
         return ScalarProblem(prior, float(data.get("noise_std") or np.sqrt(noise_cov.item())), A.item())

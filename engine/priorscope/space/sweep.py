@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, Mask, floats, lattice
+from priorscope.arrays import Array, Mask, lattice
 from priorscope.kernels.moments import GridKernel, Kernel, Moments, TurningKernel
-from priorscope.matrices import dots, eigenvalues, sandwich
+from priorscope.matrices import dots, eigenvalues, inverse, sandwich
 from priorscope.progress import checkpoint
 from priorscope.space.problem import SpaceProblem
 from priorscope.space.transform import Jet
@@ -148,12 +148,12 @@ class _Need(NamedTuple):
 
 def _first_axes(problem: SpaceProblem, views: Views, to_u: Array, earlier: Sweep | None) -> list[Array]:
     if earlier:
-        change = to_u.T @ problem.gain @ np.linalg.inv(earlier.to_w) - np.eye(2)
+        change = to_u.T @ problem.gain @ inverse(earlier.to_w) - np.eye(2)
         if np.abs(change).max() < _ALIKE:
             return list(earlier.scout)
     # The likelihood alone would need these tilts. A few more move a posterior as wide as the view.
     seen = problem.gain @ views.z
-    low, high = _box(np.linalg.inv(to_u) @ (seen if views.u is None else np.hstack([seen, views.u])))
+    low, high = _box(inverse(to_u) @ (seen if views.u is None else np.hstack([seen, views.u])))
     margin = 12 / np.ptp(to_u.T @ seen, axis=1)
     return list(np.linspace(low - margin, high + margin, _SCOUT_SIDE, axis=1))
 
@@ -170,7 +170,7 @@ def _needs(problem: SpaceProblem, sweep: Sweep, views: Views) -> list[_Need]:
     is_vast = (_VAST * np.ptp(views.z, axis=1) < np.ptp(means, axis=0).T).T.any(axis=0)
     in_u, tau_size = np.zeros_like(in_z), np.ones(2)
     if views.u is not None:
-        tau_view = _box(np.linalg.inv(sweep.to_u) @ views.u)
+        tau_view = _box(inverse(sweep.to_u) @ views.u)
         columns, rows = map(_meets, (jet.across, jet.up), tau_view.T)
         in_u, tau_size = np.outer(rows, columns), np.ptp(tau_view, axis=0)
     slopes = _corners(sweep.shaped(eigenvalues(sandwich(problem.gain, sweep.moments.cov))))
@@ -234,7 +234,7 @@ def _basis(problem: SpaceProblem, view_size: Array) -> tuple[Kernel, Array]:
         if isinstance(kernel, TurningKernel) and isinstance(lines := kernel.near(to_u), GridKernel):
             return lines, lines.to_u
         return kernel, to_u
-    return kernel, kernel.to_u if isinstance(kernel, GridKernel) else floats(np.linalg.inv(problem.gain).T)
+    return kernel, kernel.to_u if isinstance(kernel, GridKernel) else inverse(problem.gain).T
 
 
 def _sole_normal(problem: SpaceProblem) -> Array | None:

@@ -13,7 +13,7 @@ from priorscope.arrays import Array, floats, lattice
 from priorscope.kernels.large_grid import LARGE_SIDE, LargeGrid
 from priorscope.kernels.moments import GridKernel, Moments
 from priorscope.kernels.node_grid import LOG_EMPTY, NodeGrid, Nodes, Tilted
-from priorscope.matrices import pivoted_svd, sandwich
+from priorscope.matrices import inverse, pivoted_svd, sandwich
 
 _WORTH_NOTICING = 256  # points
 
@@ -55,7 +55,7 @@ class ObservedPainting(GridKernel):
 
     @cached_property
     def to_u(self) -> Array:
-        return floats(np.linalg.inv(self._to_theta))
+        return inverse(floats(self._to_theta))
 
     def __call__(self, u: Array) -> Moments:
         u = u - self._gain @ self._centre
