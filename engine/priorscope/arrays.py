@@ -87,3 +87,11 @@ def interior_points(low: Array, high: Array, pieces: Indices) -> Array:
     """The points that cut each interval into its number of equal pieces."""
     owner, place = runs(pieces - 1)
     return low[owner] + (high - low)[owner] * ((place + 1) / pieces[owner])
+
+
+def united(intervals: Array) -> Array:
+    """Rows of (low, high), sorted, with those that meet made one."""
+    low, high = intervals[np.argsort(intervals[:, 0])].T
+    high = np.maximum.accumulate(high)
+    apart = low[1:] > high[:-1]
+    return np.column_stack([np.append(low[:1], low[1:][apart]), np.append(high[:-1][apart], high[-1:])])

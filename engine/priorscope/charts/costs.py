@@ -1,7 +1,5 @@
 """What a chart can afford while it is being dragged."""
 
-import numpy as np
-
 from priorscope.charts.chart import Chart
 from priorscope.kernels.closed_form.gaussians import GaussianSet
 from priorscope.kernels.closed_form.painting import Painting

@@ -12,7 +12,7 @@ from priorscope.arrays import Array, Indices, Mask, lattice
 from priorscope.charts.chart import Chart, Forward
 from priorscope.charts.costs import is_costly, is_quick_on_grids
 from priorscope.kernels.moments import Moments
-from priorscope.matrices import dots, inverses
+from priorscope.matrices import dots, inverse, inverses
 from priorscope.rounding import EPSILON
 from priorscope.space.interpolation import Stencil, around_nodes, half_tangents, misses
 from priorscope.space.polish import PenaltyGrid, Polished
@@ -30,6 +30,8 @@ _BESIDE_THE_WALL = 0.03
 _DOUBT_IN_EVIDENCE = 0.015
 _ROUNDING = 100 * EPSILON  # of K, which under weak noise is far larger than φ
 _BLIND_STRIDE = 6.0  # posterior standard deviations
+_BLURS_A_CELL = 8.0  # a failure fades into rounding within about six noise widths
+_FLAT = -0.9  # no rounding hides the sign of a lower excess
 _STEEP = 1.1  # a slope of ψ between two nodes that interpolation cannot have made up
 
 
@@ -82,9 +84,10 @@ class Maps:
         assert self._y_axes
         y, is_read = lattice(*self._y_axes), self._interpolates and (self._is_costly or not at_rest)
         most_doubt = _DOUBT_IN_EVIDENCE / (2 if at_rest else 1)
-        found = _shaped(
-            self._interpolated(y, most_doubt) if is_read else self._chart.forward(y), self._y_axes
-        )
+        flat = self._interpolated(y, most_doubt) if is_read else self._chart.forward(y)
+        cell = self._chart.whiten * _steps(self._y_axes)
+        self._reveal_faint_failures(flat.excess, self._chart.u_of(y), cell)
+        found = _shaped(flat, self._y_axes)
         if not self._problem.outline.is_log_concave:
             self._reveal_thin_failures(found, self._y_axes)
         return found
@@ -104,6 +107,7 @@ class Maps:
             problem, self._z_axes, self._inside, self._sweep.least, most_doubt, self._bends_of, *rough
         )
         self._polished = grid.polish(self._polished)
+        self._reveal_faint_failures(grid.bends[:2], grid.u, problem.gain * _steps(self._z_axes))
         y = chart.colour @ grid.u[: chart.rank] + chart.A @ chart.origin
         whole = Backward(grid.penalty + chart.log_normaliser, y, grid.bends[:2], grid.bends[2])
         if not self._inside.all():
@@ -147,7 +151,7 @@ class Maps:
         """`Chart.forward`, read from the sweep wherever that resolves it."""
         chart, sweep = self._chart, self._sweep
         u = chart.u_of(y)
-        tau = np.linalg.inv(sweep.to_u) @ u
+        tau = inverse(sweep.to_u) @ u
         stencil = Stencil(sweep.jet.across, sweep.jet.up, tau)
         level, doubt, slope, mean, logs, cov = stencil.blend(*self._forward_table)
         value = level + dots(slope, tau) / 2
@@ -193,6 +197,21 @@ class Maps:
         nearest = distance_transform_edt(outside, return_distances=False, return_indices=True)
         return np.asarray(np.ravel_multi_index(nearest, outside.shape, mode="clip"), np.intp).ravel()
 
+    def _reveal_faint_failures(self, excess: Array, u: Array, cell: Array) -> None:
+        """Rounding hides them under a faint noise. One that is stronger, but far within a cell, shows them.
+
+        The columns of `cell` are the steps of the grid, in noise widths.
+        """
+        chart, problem = self._chart, self._problem
+        factor = min(problem.faintness, float(np.linalg.norm(cell, -2)) / _BLURS_A_CELL)
+        if factor < 2 or self._is_costly or problem.outline.is_log_concave or chart.convexity.ties:
+            return
+        flat = np.flatnonzero(((excess > _FLAT) & (excess <= 0)).any(axis=0))
+        if flat.size:
+            clear, at = problem.under_noise(factor), u[:, flat] / factor
+            found = chart.excess(clear, at, clear.kernel(at)) / factor**2
+            excess[:, flat] = np.maximum(excess[:, flat], found)
+
     def _reveal_thin_failures(self, found: Forward, axes: Axes) -> None:
         """A band can pass between two nodes. ψ then rises faster than y between them, which proves it."""
         for k, at in enumerate(axes):
@@ -201,6 +220,10 @@ class Maps:
             along, excess = (each.T if k else each for each in (along, found.excess[-1]))
             hidden = (np.diff(along) > _STEEP) & (excess[:, :-1] <= 0) & (excess[:, 1:] <= 0)
             excess[:, :-1][hidden] = excess[:, 1:][hidden] = 1e-3 - excess[:, :-1][hidden] / 20
+
+
+def _steps(axes: Axes) -> Array:
+    return np.array([at[1] - at[0] for at in axes])
 
 
 def _corners(axes: Axes) -> Array:

@@ -4,7 +4,7 @@ import numpy as np
 
 from priorscope.arrays import Array, floats
 from priorscope.kernels.moments import Moments
-from priorscope.rounding import EPSILON
+from priorscope.rounding import EPSILON, MATRIX_PRODUCT
 
 QUADRATURE = 1e-9  # of the noise's variance: the accuracy to which every quadrature is tested
 
@@ -16,7 +16,12 @@ def variance_rounding(penalty: Array) -> Array:
 
 def covariance_rounding(u: Array, gain: Array, moments: Moments) -> Array:
     """A bound on the error of a small excess: that of quadrature, and what cancels."""
-    return QUADRATURE + cancellation(u, gain, moments)
+    return QUADRATURE + cancellation(u, gain, moments) + MATRIX_PRODUCT * uncancelled(gain, moments.cov)
+
+
+def uncancelled(gain: Array, cov: Array) -> Array:
+    """The size of the terms of the seen variance. It is vast where a broad direction is hardly seen."""
+    return floats(np.einsum("ij,ijn->n", np.abs(gain).T @ np.abs(gain), np.abs(cov)))
 
 
 def cancellation(u: Array, gain: Array, moments: Moments) -> Array:

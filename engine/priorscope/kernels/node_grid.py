@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from priorscope.arrays import Array, floats
+from priorscope.arrays import Array, Interval, floats
 from priorscope.kernels.moments import Moments, chunks
 
 # Within a block exp(θ·x) stays inside exp(±_SWING), so smaller weights than this never matter.
@@ -146,7 +146,7 @@ class NodeGrid:
         return floats(beyond[:, None] * self._ends[0][(beyond > 0).astype(np.intp)])
 
     @cached_property
-    def _ends(self) -> tuple[Array, list[float]]:
+    def _ends(self) -> tuple[Array, Interval]:
         """The first and the last place in each row that is not empty, and the tilts that leave only those."""
         at, is_full = self._across.at, self._logs > LOG_EMPTY / 2
         ends = np.array([is_full.argmax(axis=1), len(at) - 1 - is_full[:, ::-1].argmax(axis=1)])
@@ -155,7 +155,7 @@ class NodeGrid:
             behind, distance = self._logs - np.take_along_axis(self._logs, end, 1), np.abs(at - at[end])
             others = is_full & (distance > 0)
             tilts.append(sign * ((behind[others] + _LEAD) / distance[others]).max(initial=0))
-        return at[ends], tilts
+        return at[ends], (tilts[0], tilts[1])
 
     def _tilted_rows(self, theta_across: float) -> tuple[Array, Array]:
         """The log of each row's largest weight, and the weights relative to that."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from priorscope.arrays import Array, Interval, frozen, numbers
+from priorscope.arrays import Array, Interval, frozen, numbers, united
 from priorscope.errors import InputError
 from priorscope.kernels.closed_form.pieces import Pieces
 from priorscope.kernels.quadrature.meshed import Meshed, unobserved
@@ -47,7 +47,7 @@ class Cut(Density):
         if isinstance(self.prior, Cut):
             gaps = np.concatenate([self.prior.gaps, gaps])
             self._set("prior", self.prior.prior)
-        self._set("gaps", frozen(_union(gaps)))
+        self._set("gaps", frozen(united(gaps)))
         if not np.isfinite(self.log_kept):
             raise InputError("the gaps leave nothing of the prior")
 
@@ -122,10 +122,3 @@ def _checked_gaps(value: object) -> Array:
         if (gaps[:, 0] < gaps[:, 1]).all():
             return gaps
     raise InputError("gaps must be rows of [low, high], each with low less than high")
-
-
-def _union(intervals: Array) -> Array:
-    low, high = intervals[np.argsort(intervals[:, 0])].T
-    high = np.maximum.accumulate(high)
-    apart = low[1:] > high[:-1]
-    return np.column_stack([low[np.append(True, apart)], high[np.append(apart, True)]])

@@ -9,27 +9,29 @@ from dataclasses import dataclass
 import numpy as np
 
 from priorscope.arrays import Array
-from priorscope.kernels.accuracy import QUADRATURE, variance_rounding
+from priorscope.kernels.accuracy import QUADRATURE, uncancelled, variance_rounding
 from priorscope.line.convexity import Survey
 from priorscope.line.denoiser import Denoiser, Projection, Samples
 from priorscope.matrices import sandwich
 from priorscope.priors.product import Product
 from priorscope.progress import checkpoint
+from priorscope.rounding import MATRIX_PRODUCT
 from priorscope.space.problem import SpaceProblem
 from priorscope.verdict import DOWNWARD, LOG_CONCAVE, UPWARD, Verdict
 
-_MOST_CANCELLED = 1e5  # times the quadrature's error, this leaves the variance four digits
+_MOST_CANCELLED = 1e5  # past this, far out, the slope of the mean keeps more digits
+_MOST_SUMMED = 10.0  # a lattice sum measures from its own centre, and loses a digit more
 _SLOPE_STEP = 1e-4  # of the distance, so that the central difference errs by about 1e-8
 
 
 @dataclass(frozen=True, eq=False)
 class _ProjectedSamples(Samples):
-    unseen: Array
-    """The variance of which the seen one is what cancellation leaves, over 1 + the seen one."""
+    cancelled: Array
+    """The error in the seen variance, which is what cancellation leaves of a far larger one."""
 
     @property
     def rounding(self) -> Array:
-        return variance_rounding(self.penalty) + QUADRATURE * self.unseen
+        return variance_rounding(self.penalty) + self.cancelled
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -56,7 +58,7 @@ class ProjectedDenoiser(Denoiser):
         checkpoint()
         penalty, mean, cov = self.kernel(u[None])
         variance = sandwich(self.row, cov)[0, 0]
-        unseen = sandwich(np.abs(self.row), np.abs(cov))[0, 0] / (1 + np.abs(variance))
+        unseen = uncancelled(self.row, cov) / (1 + np.abs(variance))
         # Far out, a vast unseen variance can drown the seen one. That is also the slope of the mean.
         distance = np.abs(u - self.profile.landmarks.mean())
         if (lost_to_cancellation := (unseen > _MOST_CANCELLED) & (distance > 4 * self.profile.span)).any():
@@ -69,7 +71,8 @@ class ProjectedDenoiser(Denoiser):
             )
             variance[lost_to_cancellation] = np.diff(ends.reshape(2, -1), axis=0)[0] / (2 * step)
         table = np.array([u, self.row[0] @ mean, variance, penalty])
-        return _ProjectedSamples(table, np.minimum(unseen, _MOST_CANCELLED))
+        rounded = np.where(lost_to_cancellation, 0, MATRIX_PRODUCT * unseen)
+        return _ProjectedSamples(table, QUADRATURE * np.minimum(unseen, _MOST_SUMMED) + rounded)
 
 
 def line_verdict(denoiser: Denoiser, survey: Survey) -> Verdict:

@@ -23,6 +23,7 @@ from priorscope_app.scene.scene import ChoiceOfH
 
 # One more than a multiple of 16, so that the warped grid's lines lie on nodes.
 SIDE = 129
+_FAINTEST = 1e-300  # a lower density has too few digits for the ticks of its colour bar
 
 Kept = TypeVar("Kept")
 Arguments = TypeVarTuple("Arguments")
@@ -72,7 +73,8 @@ class PlaneFrame(Frame):
     @cached_property
     def density(self) -> Array:
         prior = self.scene.problem.prior
-        return prior.density_on_grid(*self.z_grid.axes()) if prior else np.zeros((2, 2))
+        density = prior.density_on_grid(*self.z_grid.axes()) if prior else np.zeros((2, 2))
+        return np.where(density > _FAINTEST, density, 0)
 
     @cached_property
     def probe_y(self) -> Array:
