@@ -51,7 +51,9 @@ class _Gauge:
             error += 10 * self.by_parts.value_error(samples)
         hidden = ~(np.abs(excess) > error)
         depth = -np.log(np.clip(np.abs(excess), error, 1e300))
-        table = np.array([u, samples.mean - u, error + 1e-14 * np.abs(u), np.where(hidden, 0, excess), depth])
+        # The same error in the weights moves the mean by a share of its spread.
+        score_error = error * np.sqrt(np.maximum(samples.variance, 1)) + 1e-14 * np.abs(u)
+        table = np.array([u, samples.mean - u, score_error, np.where(hidden, 0, excess), depth])
         if self.by_parts:
             if hidden.any():
                 table[:, hidden] = self.by_parts.read(u[hidden])

@@ -28,3 +28,10 @@ def test_the_search_does_not_chase_the_rounding_of_a_distant_origin():
     # Near 0 the wide part is a level floor, which takes over from the peak about five widths out.
     ends = np.ravel(estimator.nonconvex_intervals())
     assert [np.searchsorted(ends, y) % 2 for y in (-1.7, 0, 1.7)] == [1, 0, 1]
+
+
+def test_the_search_does_not_chase_the_rounding_of_a_vast_tie():
+    z = 1e7 * np.array([-9, -5, -1, -1, 1, 1, 5, 9])
+    estimator = ps.Estimator(ps.Drawn(z=z, density=[0, 2, 1, 0, 0, 1, 2, 0]), 0.7)
+    assert np.ravel(estimator.nonconvex_intervals()) == pytest.approx([0, 0], abs=1e-5)
+    assert len(estimator.problem.survey.samples.u) < 5000
