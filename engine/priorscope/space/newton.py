@@ -21,7 +21,7 @@ from priorscope.progress import checkpoint
 _STEPS_A_ROUND = 40
 # Temperatures, as shares of the size of K. Under the last, rounding would hide the odds of two parts.
 _HOTTEST, _COOLING, _COLDEST = 1 / 300, 30.0, 1e-12
-_MOST_TEMPERATURES = 24
+_MOST_TEMPERATURES, _MOST_HEATINGS = 24, 6
 _CRAWLING = 1e-4  # a shortfall after one round; towards a corner or a wall it falls further
 _WARM_TOLERANCE = 1e-9  # a shortfall; a part of weight w shows in it only as w
 _ROUNDING = 1e-13  # of a penalty
@@ -80,7 +80,8 @@ class Newton:
         z, u, before = z[:, which], found.u[:, which], found.moments.penalty[which]
         temperature = np.maximum(_HOTTEST * self._size(z, u, before), 1)
         settled, warm = np.full_like(u, np.nan), np.arange(len(which))
-        for _ in range(_MOST_TEMPERATURES):
+        for count in range(_MOST_TEMPERATURES):
+            warm = warm[np.isfinite(settled[0, warm]) | (count <= _MOST_HEATINGS)]
             if not warm.size:
                 break
             now = temperature[warm]
@@ -96,7 +97,7 @@ class Newton:
             warm = warm[~is_settled | (temperature[warm] > coldest)]
         cooled, going = self._descend(z, u, tolerances[which], temperature=temperature)
         # Each penalty is a lower bound, so the highest is best.
-        is_taken = cooled.moments.penalty > before - 10 * temperature
+        is_taken = (cooled.moments.penalty > before - 10 * temperature) & np.isfinite(settled[0])
         is_taken[warm] = False
         found.overwrite(which[is_taken], cooled, np.flatnonzero(is_taken))
         return np.setdiff1d(which[is_taken], which[going])
