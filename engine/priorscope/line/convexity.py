@@ -154,9 +154,8 @@ def _resolve(
         # What rounding hides may still add to the integral.
         hidden = np.where(excess == 0, size, 0)
         allowed += step * (hidden[:-1] + hidden[1:])
-        unsure = (
-            (mismatch > allowed) | _jumps(readings) | _may_touch_zero(readings) | _fades_too_fast(readings)
-        )
+        narrow = _jumps(readings) & ~_rises_steadily(readings, hidden)
+        unsure = (mismatch > allowed) | narrow | _may_touch_zero(readings) | _fades_too_fast(readings)
         open_ = np.flatnonzero(unsure & (step > 1e-13 * np.abs(u[1:])))
         if not open_.size:
             break
@@ -186,6 +185,14 @@ def _jumps(readings: Readings) -> Mask:
     rises: Mask = np.diff(score) > 10 * (error[:-1] + error[1:])
     rises &= (excess[:-1] <= 0) & (excess[1:] <= 0)
     return rises
+
+
+def _rises_steadily(readings: Readings, hidden: Array) -> Mask:
+    """As the steps either side do, and by what rounding can hide. Shorter steps would only lose that rise."""
+    rate = np.diff(readings.score) / np.diff(readings.u)
+    around = np.pad(rate, 1, "edge")
+    is_hidden = rate < np.minimum(hidden[:-1], hidden[1:]) * 2
+    return np.asarray(is_hidden & (rate < 8 * np.minimum(around[:-2], around[2:])))
 
 
 def _may_touch_zero(readings: Readings) -> Mask:

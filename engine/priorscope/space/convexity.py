@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from priorscope.arrays import Array, united
+from priorscope.arrays import Array
 from priorscope.line.convexity import FailingTails, Survey, survey
 from priorscope.line.denoiser import Denoiser
 from priorscope.line.problem import LineProblem
@@ -17,7 +17,7 @@ from priorscope.space.follow import failure_near
 from priorscope.space.gaussians import Widths, gaussians_of, is_narrow, widths_of
 from priorscope.space.marginals import Marginal, marginals, sole_pair
 from priorscope.space.problem import SpaceProblem
-from priorscope.space.projection import ProjectedDenoiser, line_verdict
+from priorscope.space.projection import ProjectedDenoiser, line_verdict, with_broad_failures
 from priorscope.space.search import Search, search
 from priorscope.space.sum_tails import sum_tails
 from priorscope.space.ties import Ties
@@ -28,7 +28,6 @@ MOST_TIED = 200
 """Components. More of them are searched through their kernel."""
 # Under a prior this many noise widths wide, a kernel's excess can sink below its rounding.
 _WEAK_NOISE = 2e3
-_BROAD = 80.0  # noise widths; a failure that the noise itself spreads fades within half of that
 _CLEARANCE = 1e-5  # past a followed failure's end, so that a search does not find that one again
 _PUSHES = np.concatenate([-np.geomspace(1e4, 0.1, 16), [0], np.geomspace(0.1, 1e4, 16)])
 
@@ -117,17 +116,12 @@ class Convexity:
 
     @cached_property
     def survey(self) -> Survey:
-        """Under a faint noise, rounding hides the broad failures. They hardly move under a stronger one."""
         if self._measured:
             return self._measured.survey
         found, factor = survey(self.denoiser, self._summed_tails), self._problem.faintness
         if factor < 2 or self._is_log_concave:
             return found
-        own, clear = found.failures, factor * self._at(factor).survey.failures
-        thin = own[np.diff(own)[:, 0] < _BROAD * factor]
-        is_known = ((thin[:, 0] < clear[:, 1:]) & (clear[:, :1] < thin[:, 1])).any(axis=1)
-        added = clear[~is_known | (np.diff(clear)[:, 0] >= _BROAD * factor)]
-        return found._replace(failures=united(np.vstack([thin, added])))
+        return with_broad_failures(found, self._at(factor).survey, factor)
 
     @cached_property
     def ties(self) -> Ties | None:

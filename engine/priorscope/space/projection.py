@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from priorscope.arrays import Array
+from priorscope.arrays import Array, united
 from priorscope.kernels.accuracy import QUADRATURE, uncancelled, variance_rounding
 from priorscope.line.convexity import Survey
 from priorscope.line.denoiser import Denoiser, Projection, Samples
@@ -21,6 +21,8 @@ from priorscope.verdict import DOWNWARD, LOG_CONCAVE, UPWARD, Verdict
 
 _MOST_CANCELLED = 1e5  # past this, far out, the slope of the mean keeps more digits
 _MOST_SUMMED = 10.0  # a lattice sum measures from its own centre, and loses a digit more
+_BROAD = 80.0  # noise widths; a failure that the noise itself spreads fades within half of that
+_SHARP = 1e-3  # an excess that no broad failure reaches under a faint noise
 _SLOPE_STEP = 1e-4  # of the distance, so that the central difference errs by about 1e-8
 
 
@@ -73,6 +75,23 @@ class ProjectedDenoiser(Denoiser):
         table = np.array([u, self.row[0] @ mean, variance, penalty])
         rounded = np.where(lost_to_cancellation, 0, MATRIX_PRODUCT * unseen)
         return _ProjectedSamples(table, QUADRATURE * np.minimum(unseen, _MOST_SUMMED) + rounded)
+
+
+def with_broad_failures(faint: Survey, clear: Survey, factor: float) -> Survey:
+    """Rounding hides them under a faint noise, and they hardly move under `factor` times as much.
+
+    Thin failures and sharp ends do move, and those the faint noise shows.
+    """
+    assert faint.readings
+    own, added, broad = faint.failures, factor * clear.failures, _BROAD * factor
+    thin = own[np.diff(own)[:, 0] < broad]
+    is_known = ((thin[:, 0] < added[:, 1:]) & (added[:, :1] < thin[:, 1])).any(axis=1)
+    added = added[~is_known | (np.diff(added)[:, 0] >= broad)]
+    failing = faint.readings.u[faint.readings.excess > _SHARP]
+    for ends, blurred in zip(own.T, added.T, strict=True):
+        for end in ends[(np.abs(ends[:, None] - failing) < _BROAD).any(axis=1)]:
+            blurred[np.abs(blurred - end) < broad / 4] = end
+    return faint._replace(failures=united(np.vstack([thin, added[added[:, 0] < added[:, 1]]])))
 
 
 def line_verdict(denoiser: Denoiser, survey: Survey) -> Verdict:

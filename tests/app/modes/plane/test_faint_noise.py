@@ -63,3 +63,10 @@ def test_a_density_at_the_end_of_the_floats_leaves_a_colour_bar():
     scene = scene.with_view(panels=("prior",), surfaces=()).with_ranges({"z1": (38.52, 40), "z2": (-1, 1)})
     [panel] = picture(Request(scene)).panels
     assert len(ticks_along(panel.bar, 6).values) > 1
+
+
+def test_a_broad_failure_that_starts_at_an_atom_keeps_its_sharp_end():
+    """Beside the pair's atom, the slabs take over within ten noise widths."""
+    prior = ps.Product(factors=[ps.BernoulliLaplace(share=0.3, scale=1.5)] * 2)
+    failures = frame_of(bundled("ring").with_problem(prior=prior), 1e-4, ((1.0, 0.6),)).psi_curve.failures
+    assert 2e-4 < failures[-1, 0] < 1e-3
