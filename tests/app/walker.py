@@ -63,7 +63,7 @@ _REFUSALS = {
     "simulate": "the canvas is blank|must not be zero|1 to 16 panels",
     "try_it": "the canvas is blank|must not be zero|1 to 16 panels|no variance|one atom",
     "remove_panel": "1 to 16 panels",
-    "drag": "^The prior is now a painting|the canvas is blank",
+    "drag": "^The prior is now a painting|the canvas is blank|must be less than high",
     "control": r"1 to 16 panels|the canvas is blank|at most 1e\+50|must be less than high|noise.* must be"
     "|needs at least one feature|target does not vary|must not be all zero"
     "|times as wide|widths from the prior",
