@@ -29,12 +29,16 @@ def scenes():
     yield "Laplace pair, 10⁶ in A", laplace.with_problem(A=((1.0, 1e6), (0.0, 1.0)))
     heavy = laplace.with_problem(prior=ps.Product(factors=[STUDENT, STUDENT]))
     yield "Student t pair, rows of A 1.5° apart", heavy.with_problem(A=((1.0, 0.95), (1.0, 1.0)))
+    positive = heavy.with_problem(prior=ps.Product(factors=[ps.Exponential(scale=1)] * 2))
+    yield "Exponential pair, rows of A 1.5° apart", positive.with_problem(A=((1.0, 0.95), (1.0, 1.0)))
     square = bundled("square").with_view(probe=None)
     yield "Square, one measurement, the convex h", square.with_problem(A=ONE_ROW, noise_cov=((0.25,),))
     once = laplace.with_problem(A=ONE_ROW, noise_cov=((0.01,),))
     yield "Laplace pair, one measurement, noise 0.1", once
     sparse = ps.Product(factors=[ps.BernoulliLaplace(share=0.3, scale=1.5)] * 2)
     yield "Bernoulli-Laplace pair, one measurement, noise 0.1", once.with_problem(prior=sparse)
+    horseshoes = ps.Product(factors=[ps.Horseshoe(scale=1)] * 2)
+    yield "Horseshoe pair, one measurement, noise 0.1", once.with_problem(prior=horseshoes)
     for name, other in (("Laplace", ps.Laplace(scale=1)), ("Student t", STUDENT)):
         prior = ps.Product(factors=[STUDENT, other])
         yield f"Student t and {name}, one measurement", once.with_problem(prior=prior, noise_cov=((0.25,),))

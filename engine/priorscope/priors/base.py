@@ -150,9 +150,15 @@ class Prior(ABC):
         return []
 
     def density_on_grid(self, across: Array, up: Array) -> Array:
-        """In the plane, with one row for each of `up`."""
+        """In the plane, with one row for each of `up`. A node on a pole stands for the cell around it."""
         z = np.array(np.meshgrid(across, up)).reshape(2, -1).T
-        return np.exp(np.minimum(self.log_pdf(z), 300)).reshape(len(up), len(across))
+        logs = self.log_pdf(z)
+        if self.has_pole():
+            # A fifth of a cell, where a logarithmic pole has its mean, and along no axis or diagonal.
+            step = np.array([0.2 * np.ptp(across) / len(across), 0.17 * np.ptp(up) / len(up)])
+            beside = np.maximum(self.log_pdf(z - step), self.log_pdf(z + step))
+            logs = np.where(logs > beside + 1, beside, logs)
+        return np.exp(np.minimum(logs, 300)).reshape(len(up), len(across))
 
     def has_pole(self) -> bool:
         return any(each.has_pole() for each in self.children)
