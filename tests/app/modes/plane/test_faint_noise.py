@@ -1,4 +1,4 @@
-"""The failures of a 2-D scene, where rounding hides the sign of the excess."""
+"""The failures and colours of a 2-D scene, where rounding hides them."""
 
 import numpy as np
 import pytest
@@ -70,3 +70,12 @@ def test_a_broad_failure_that_starts_at_an_atom_keeps_its_sharp_end():
     prior = ps.Product(factors=[ps.BernoulliLaplace(share=0.3, scale=1.5)] * 2)
     failures = frame_of(bundled("ring").with_problem(prior=prior), 1e-4, ((1.0, 0.6),)).psi_curve.failures
     assert 2e-4 < failures[-1, 0] < 1e-3
+
+
+@pytest.mark.parametrize("surfaces", [(), ("log_evidence",)])
+@pytest.mark.parametrize("distance", [1e9, 1e40])
+def test_an_evidence_too_low_to_vary_leaves_a_colour_bar(distance, surfaces):
+    scene = bundled("ring").with_problem(prior=ps.Gaussian(mean=[distance, 0], cov=np.eye(2)))
+    scene = scene.with_view(panels=("log_evidence",), surfaces=surfaces)
+    [panel] = picture(Request(scene.with_ranges({"y1": (0, 1e-9), "y2": (0, 1e-9)}))).panels
+    assert len(ticks_along(panel.surface.height if surfaces else panel.bar, 6).values) > 1

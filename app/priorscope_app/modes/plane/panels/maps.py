@@ -48,6 +48,7 @@ def evidence_panel(frame: PlaneFrame) -> Panel:
         values, grid = frame.evidence.log_evidence, frame.y_grid
         top = float(values.max())
         depth = shaded_depth(top - values[::2, ::2])
+        depth = max(depth, 1e-9 * abs(top))  # far out, rounding would swallow less
         bar = _bar(frame, "log_evidence", (top - depth, top + depth / 20))
         marks += [Shade(values, values, is_judged=True), *failure_marks(frame.y_failures, grid)]
         # Squares crowd the levels at the top, where the mass is, and space a Gaussian's rings evenly.

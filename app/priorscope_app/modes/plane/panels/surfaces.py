@@ -107,7 +107,7 @@ def _hills(frame: PlaneFrame, panel: Panel) -> Interval:
     assert panel.shade
     top = float(panel.shade.exact.max())
     valley = _quantile(panel, _midpoints(frame.known.A @ _draws(frame)), 0.02)
-    depth = _HEADROOM * (top - valley) + 3
+    depth = max(_HEADROOM * (top - valley) + 3, 1e-9 * abs(top))
     return top - depth, top + depth / 40
 
 
